@@ -1,0 +1,8 @@
+package codecs
+
+import (
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
+)
+
+// families is every codec that the service offers. A row here is all it takes to add one.
+var families = []codec.Family{}
