@@ -2,7 +2,10 @@ package codecs
 
 import (
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
+	"github.com/ncdserver/ncdserver/internal/codecs/mix"
 )
 
 // families is every codec that the service offers. A row here is all it takes to add one.
-var families = []codec.Family{}
+var families = []codec.Family{
+	mix.Family,
+}
