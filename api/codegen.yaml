@@ -1,0 +1,12 @@
+package: api
+output: api.gen.go
+generate:
+  models: true
+  chi-server: true
+  client: true
+compatibility:
+  always-prefix-enum-values: true
+output-options:
+  name-normalizer: ToCamelCaseWithInitialisms
+  additional-initialisms: [NCD, SHA256, LZ77]
+  response-type-suffix: Reply

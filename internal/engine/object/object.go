@@ -1,0 +1,46 @@
+// Package object names the inputs of a computation by their content.
+package object
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+
+	"github.com/ncdserver/ncdserver/internal/fault"
+)
+
+// RefPrefix starts a reference to an object by its digest.
+const RefPrefix = "sha256:"
+
+// Digest is the SHA-256 of an object as it was sent.
+type Digest [sha256.Size]byte
+
+func (d Digest) String() string { return hex.EncodeToString(d[:]) }
+
+// Ref returns the reference that users send for the object.
+func (d Digest) Ref() string { return RefPrefix + d.String() }
+
+// ParseDigest reads 64 hex digits.
+func ParseDigest(text string) (Digest, error) {
+	raw, err := hex.DecodeString(text)
+	if err != nil || len(raw) != sha256.Size {
+		return Digest{}, fault.New(fault.Invalid, "bad_ref", "%.80q is not a SHA-256, which is 64 hex digits", text)
+	}
+	return Digest(raw), nil
+}
+
+// Input is one named object.
+type Input struct {
+	Name, Label string
+	Digest      Digest
+	Size        int64
+	// Data is the object as it was sent. It is nil for a stored object, which is read by its digest when needed.
+	Data []byte
+}
+
+// New returns an input that holds its data.
+func New(name, label string, data []byte) Input {
+	if data == nil {
+		data = []byte{}
+	}
+	return Input{Name: name, Label: label, Digest: sha256.Sum256(data), Size: int64(len(data)), Data: data}
+}

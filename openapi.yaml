@@ -1,0 +1,1432 @@
+openapi: 3.0.3
+info:
+  title: ncdserver
+  version: '1'
+  description: |
+    The normalized compression distance (NCD): how alike two files are, judged by how well they compress together.
+
+    An option has one name, and works in the query string, as a form field and as a JSON key. An unknown option, or
+    two different values for one, is a 400. Every error is `application/problem+json`.
+  license: {name: MIT}
+security:
+  - {}
+  - token: []
+tags:
+  - {name: Computations, description: 'Each answers directly, or as a job when sent with `Prefer: respond-async`.'}
+  - {name: Stored data, description: Content-addressed objects and named corpora.}
+  - {name: Jobs, description: Computations that outlive their request and a restart.}
+  - {name: Service, description: The server itself.}
+paths:
+  /v1/ncd:
+    post:
+      operationId: ncd
+      tags: [Computations]
+      summary: The distance between two inputs
+      description: Takes `x` and `y`.
+      parameters:
+        - $ref: '#/components/parameters/codec'
+        - $ref: '#/components/parameters/formula'
+        - $ref: '#/components/parameters/prepare'
+        - $ref: '#/components/parameters/separator'
+        - $ref: '#/components/parameters/overhead'
+        - name: format
+          in: query
+          description: The form of the answer. `Accept` works too.
+          schema: {type: string, enum: [json], default: json}
+        - $ref: '#/components/parameters/Prefer'
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PairInputs'}
+            example:
+              x: {text: The quick brown fox jumps over the lazy dog.}
+              y: {text: The quick brown fox jumped over the lazy dogs.}
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/PairForm'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Distance'}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/sweep:
+    post:
+      operationId: sweep
+      tags: [Computations]
+      summary: The distance of growing prefixes
+      description: Takes `x`, and optionally `y`, or many inputs. Finds the size up to which each codec is acceptable.
+      parameters:
+        - $ref: '#/components/parameters/codecs'
+        - $ref: '#/components/parameters/formula'
+        - $ref: '#/components/parameters/prepare'
+        - $ref: '#/components/parameters/separator'
+        - $ref: '#/components/parameters/overhead'
+        - $ref: '#/components/parameters/points'
+        - $ref: '#/components/parameters/step'
+        - $ref: '#/components/parameters/lengths'
+        - $ref: '#/components/parameters/edits'
+        - $ref: '#/components/parameters/seed'
+        - $ref: '#/components/parameters/corpus'
+        - name: format
+          in: query
+          description: The form of the answer. `Accept` works too.
+          schema: {type: string, enum: [json, csv, svg, html], default: json}
+        - $ref: '#/components/parameters/Prefer'
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Inputs'}
+            example:
+              x: {text: The quick brown fox jumps over the lazy dog.}
+              codec: mix,gzip
+              points: 4
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/Form'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Sweep'}
+            text/csv:
+              schema: {type: string}
+            image/svg+xml:
+              schema: {type: string}
+            text/html:
+              schema: {type: string}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/audit:
+    post:
+      operationId: audit
+      tags: [Computations]
+      summary: Whether codecs are normal compressors on these inputs
+      description: Takes three or more inputs. Tries the four axioms of a normal compressor and the properties of a distance.
+      parameters:
+        - $ref: '#/components/parameters/codecs'
+        - $ref: '#/components/parameters/formula'
+        - $ref: '#/components/parameters/prepare'
+        - $ref: '#/components/parameters/separator'
+        - $ref: '#/components/parameters/overhead'
+        - $ref: '#/components/parameters/sample'
+        - $ref: '#/components/parameters/seed'
+        - $ref: '#/components/parameters/corpus'
+        - $ref: '#/components/parameters/split'
+        - $ref: '#/components/parameters/labels'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/name_column'
+        - $ref: '#/components/parameters/text_column'
+        - $ref: '#/components/parameters/label_column'
+        - name: format
+          in: query
+          description: The form of the answer. `Accept` works too.
+          schema: {type: string, enum: [json, html], default: json}
+        - $ref: '#/components/parameters/Prefer'
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Inputs'}
+            example:
+              items:
+                - {name: cat, label: pets, text: The cat sat on the mat and watched the birds in the garden.}
+                - {name: dog, label: pets, text: The dog sat on the mat and watched the cat in the garden.}
+                - {name: rise, label: markets, text: Shares rose sharply after the bank cut its interest rate.}
+                - {name: fall, label: markets, text: Shares fell sharply after the bank raised its interest rate.}
+              codec: mix,gzip
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/Form'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Audit'}
+            text/html:
+              schema: {type: string}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/explain:
+    post:
+      operationId: explain
+      tags: [Computations]
+      summary: A teaching model, step by step
+      description: Takes a short `x` and optionally `y`, which is otherwise `x` again.
+      parameters:
+        - $ref: '#/components/parameters/model'
+        - $ref: '#/components/parameters/window'
+        - $ref: '#/components/parameters/lookahead'
+        - $ref: '#/components/parameters/block'
+        - $ref: '#/components/parameters/formula'
+        - $ref: '#/components/parameters/prepare'
+        - name: format
+          in: query
+          description: The form of the answer. `Accept` works too.
+          schema: {type: string, enum: [json, html], default: json}
+        - $ref: '#/components/parameters/Prefer'
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PairInputs'}
+            example:
+              x: {text: drdobbs}
+              model: lz77
+              window: 7
+              lookahead: 3
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/PairForm'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Explanation'}
+            text/html:
+              schema: {type: string}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/matrix:
+    post:
+      operationId: matrix
+      tags: [Computations]
+      summary: All distances among many inputs
+      description: A square among the inputs, or a rectangle of the inputs (rows, x) against others (columns, y).
+      parameters:
+        - $ref: '#/components/parameters/codec'
+        - $ref: '#/components/parameters/formula'
+        - $ref: '#/components/parameters/prepare'
+        - $ref: '#/components/parameters/separator'
+        - $ref: '#/components/parameters/overhead'
+        - $ref: '#/components/parameters/corpus'
+        - $ref: '#/components/parameters/against'
+        - $ref: '#/components/parameters/condensed'
+        - $ref: '#/components/parameters/split'
+        - $ref: '#/components/parameters/labels'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/name_column'
+        - $ref: '#/components/parameters/text_column'
+        - $ref: '#/components/parameters/label_column'
+        - name: format
+          in: query
+          description: The form of the answer. `Accept` works too.
+          schema: {type: string, enum: [json, csv, phylip, nexus, complearn, npy, svg], default: json}
+        - $ref: '#/components/parameters/Prefer'
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Inputs'}
+            example:
+              items:
+                - {name: cat, label: pets, text: The cat sat on the mat and watched the birds in the garden.}
+                - {name: dog, label: pets, text: The dog sat on the mat and watched the cat in the garden.}
+                - {name: rise, label: markets, text: Shares rose sharply after the bank cut its interest rate.}
+                - {name: fall, label: markets, text: Shares fell sharply after the bank raised its interest rate.}
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/Form'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Matrix'}
+            text/csv:
+              schema: {type: string}
+            text/x-phylip:
+              schema: {type: string}
+            text/x-nexus:
+              schema: {type: string}
+            text/x-complearn:
+              schema: {type: string}
+            application/x-npy:
+              schema: {type: string, format: binary}
+            image/svg+xml:
+              schema: {type: string}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/tree:
+    post:
+      operationId: tree
+      tags: [Computations]
+      summary: A tree of many inputs
+      description: Takes many inputs, or a finished `matrix`.
+      parameters:
+        - $ref: '#/components/parameters/codec'
+        - $ref: '#/components/parameters/formula'
+        - $ref: '#/components/parameters/prepare'
+        - $ref: '#/components/parameters/separator'
+        - $ref: '#/components/parameters/overhead'
+        - $ref: '#/components/parameters/corpus'
+        - $ref: '#/components/parameters/method'
+        - $ref: '#/components/parameters/steps'
+        - $ref: '#/components/parameters/seed'
+        - $ref: '#/components/parameters/split'
+        - $ref: '#/components/parameters/labels'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/name_column'
+        - $ref: '#/components/parameters/text_column'
+        - $ref: '#/components/parameters/label_column'
+        - name: format
+          in: query
+          description: The form of the answer. `Accept` works too.
+          schema: {type: string, enum: [json, newick, dot, nexus, svg], default: json}
+        - $ref: '#/components/parameters/Prefer'
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Inputs'}
+            example:
+              items:
+                - {name: cat, label: pets, text: The cat sat on the mat and watched the birds in the garden.}
+                - {name: dog, label: pets, text: The dog sat on the mat and watched the cat in the garden.}
+                - {name: rise, label: markets, text: Shares rose sharply after the bank cut its interest rate.}
+                - {name: fall, label: markets, text: Shares fell sharply after the bank raised its interest rate.}
+              method: nj
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/Form'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Tree'}
+            text/x-newick:
+              schema: {type: string}
+            text/vnd.graphviz:
+              schema: {type: string}
+            text/x-nexus:
+              schema: {type: string}
+            image/svg+xml:
+              schema: {type: string}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/search:
+    post:
+      operationId: search
+      tags: [Computations]
+      summary: The nearest neighbours of each query
+      description: Queries are many inputs or `query_corpus`. With neither, each item of the corpus is sought among the others.
+      parameters:
+        - $ref: '#/components/parameters/codec'
+        - $ref: '#/components/parameters/formula'
+        - $ref: '#/components/parameters/prepare'
+        - $ref: '#/components/parameters/separator'
+        - $ref: '#/components/parameters/overhead'
+        - $ref: '#/components/parameters/corpus'
+        - $ref: '#/components/parameters/query_corpus'
+        - $ref: '#/components/parameters/k'
+        - $ref: '#/components/parameters/split'
+        - $ref: '#/components/parameters/labels'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/name_column'
+        - $ref: '#/components/parameters/text_column'
+        - $ref: '#/components/parameters/label_column'
+        - name: format
+          in: query
+          description: The form of the answer. `Accept` works too.
+          schema: {type: string, enum: [json, csv], default: json}
+        - $ref: '#/components/parameters/Prefer'
+        - $ref: '#/components/parameters/IdempotencyKey'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Inputs'}
+            example:
+              items:
+                - {name: query, text: Shares rose after the bank held its interest rate.}
+              corpus_items:
+                - {name: cat, label: pets, text: The cat sat on the mat and watched the birds in the garden.}
+                - {name: dog, label: pets, text: The dog sat on the mat and watched the cat in the garden.}
+                - {name: rise, label: markets, text: Shares rose sharply after the bank cut its interest rate.}
+                - {name: fall, label: markets, text: Shares fell sharply after the bank raised its interest rate.}
+              k: 2
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/Form'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Search'}
+            text/csv:
+              schema: {type: string}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/codecs:
+    get:
+      operationId: listCodecs
+      tags: [Service]
+      summary: Each codec's levels, version and reach
+      responses:
+        '200':
+          description: The codecs.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CodecList'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/objects:
+    post:
+      operationId: createObject
+      tags: [Stored data]
+      summary: Store the body as an object
+      requestBody:
+        content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
+      responses:
+        '201':
+          description: The object is on disk.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/StoredObject'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/objects/{sha256}:
+    parameters:
+      - $ref: '#/components/parameters/sha256'
+    get:
+      operationId: getObject
+      tags: [Stored data]
+      summary: An object, as it was sent
+      responses:
+        '200':
+          description: The object.
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
+        default:
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: deleteObject
+      tags: [Stored data]
+      summary: Delete an object that no corpus holds
+      responses:
+        '204':
+          description: Deleted.
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/corpora:
+    get:
+      operationId: listCorpora
+      tags: [Stored data]
+      summary: The stored and mounted corpora, by name
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/CorpusPage'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/corpora/{corpus}:
+    parameters:
+      - $ref: '#/components/parameters/corpusName'
+    get:
+      operationId: getCorpus
+      tags: [Stored data]
+      summary: A corpus's size and labels
+      responses:
+        '200':
+          description: The corpus.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Corpus'}
+        default:
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: deleteCorpus
+      tags: [Stored data]
+      summary: Delete a corpus, and free the objects that only it holds
+      responses:
+        '204':
+          description: Deleted.
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/corpora/{corpus}/objects:
+    parameters:
+      - $ref: '#/components/parameters/corpusName'
+    get:
+      operationId: listMembers
+      tags: [Stored data]
+      summary: A corpus's objects, by name
+      parameters:
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/MemberPage'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/corpora/{corpus}/objects/{name}:
+    parameters:
+      - $ref: '#/components/parameters/corpusName'
+      - $ref: '#/components/parameters/memberName'
+    put:
+      operationId: putMember
+      tags: [Stored data]
+      summary: Store the body under a name
+      parameters:
+        - $ref: '#/components/parameters/label'
+      requestBody:
+        content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
+      responses:
+        '200':
+          description: Replaced.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Member'}
+        '201':
+          description: Created, with the corpus if need be.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Member'}
+        default:
+          $ref: '#/components/responses/Problem'
+    get:
+      operationId: getMember
+      tags: [Stored data]
+      summary: An object of a corpus, as it was sent
+      responses:
+        '200':
+          description: The object.
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
+        default:
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: deleteMember
+      tags: [Stored data]
+      summary: Take an object out of a corpus
+      responses:
+        '204':
+          description: Deleted.
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/corpora/{corpus}/import:
+    parameters:
+      - $ref: '#/components/parameters/corpusName'
+    post:
+      operationId: importCorpus
+      tags: [Stored data]
+      summary: Import files, all or nothing
+      description: Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
+      parameters:
+        - $ref: '#/components/parameters/label'
+        - $ref: '#/components/parameters/split'
+        - $ref: '#/components/parameters/labels'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/name_column'
+        - $ref: '#/components/parameters/text_column'
+        - $ref: '#/components/parameters/label_column'
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/ImportForm'}
+      responses:
+        '200':
+          description: Everything is on disk.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Import'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/jobs:
+    get:
+      operationId: listJobs
+      tags: [Jobs]
+      summary: Jobs, newest first
+      parameters:
+        - $ref: '#/components/parameters/state'
+        - $ref: '#/components/parameters/limit'
+        - $ref: '#/components/parameters/after'
+      responses:
+        '200':
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/JobPage'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/jobs/{id}:
+    parameters:
+      - $ref: '#/components/parameters/jobID'
+    get:
+      operationId: getJob
+      tags: [Jobs]
+      summary: A job's state and progress
+      responses:
+        '200':
+          description: The job.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Job'}
+        default:
+          $ref: '#/components/responses/Problem'
+    delete:
+      operationId: deleteJob
+      tags: [Jobs]
+      summary: Cancel a job and delete its result
+      responses:
+        '204':
+          description: Deleted.
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/jobs/{id}/result:
+    parameters:
+      - $ref: '#/components/parameters/jobID'
+    get:
+      operationId: getJobResult
+      tags: [Jobs]
+      summary: What the direct call would have answered
+      parameters:
+        - name: format
+          in: query
+          description: By default the format that the job was sent with. `Accept` works too.
+          schema: {type: string}
+      responses:
+        '200':
+          description: The result, in any format of its computation.
+          content:
+            application/json:
+              schema:
+                x-go-type: json.RawMessage
+                anyOf:
+                  - $ref: '#/components/schemas/Distance'
+                  - $ref: '#/components/schemas/Sweep'
+                  - $ref: '#/components/schemas/Audit'
+                  - $ref: '#/components/schemas/Explanation'
+                  - $ref: '#/components/schemas/Matrix'
+                  - $ref: '#/components/schemas/Tree'
+                  - $ref: '#/components/schemas/Search'
+            text/csv:
+              schema: {type: string}
+            image/svg+xml:
+              schema: {type: string}
+            text/html:
+              schema: {type: string}
+            text/x-phylip:
+              schema: {type: string}
+            text/x-nexus:
+              schema: {type: string}
+            text/x-complearn:
+              schema: {type: string}
+            application/x-npy:
+              schema: {type: string, format: binary}
+            text/x-newick:
+              schema: {type: string}
+            text/vnd.graphviz:
+              schema: {type: string}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/jobs/{id}/events:
+    parameters:
+      - $ref: '#/components/parameters/jobID'
+    get:
+      operationId: getJobEvents
+      tags: [Jobs]
+      summary: Server-sent progress
+      responses:
+        '200':
+          description: Each event's data is the job. The stream ends when the job does.
+          content:
+            text/event-stream:
+              schema: {type: string}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/jobs/{id}/cancel:
+    parameters:
+      - $ref: '#/components/parameters/jobID'
+    post:
+      operationId: cancelJob
+      tags: [Jobs]
+      summary: Stop a job
+      responses:
+        '200':
+          description: The job.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Job'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /healthz:
+    get:
+      operationId: getHealth
+      tags: [Service]
+      summary: Whether the process is alive
+      security: []
+      responses:
+        '200':
+          description: It is.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Status'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /readyz:
+    get:
+      operationId: getReadiness
+      tags: [Service]
+      summary: Whether the server takes work
+      security: []
+      responses:
+        '200':
+          description: It does.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Status'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Service]
+      summary: Prometheus metrics
+      responses:
+        '200':
+          description: The text exposition format.
+          content:
+            text/plain:
+              schema: {type: string}
+        default:
+          $ref: '#/components/responses/Problem'
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: Needed where the server has a token.}
+  headers:
+    Reliable:
+      description: The result's `reliable`, for formats that have no place for it.
+      schema: {type: boolean}
+    Warnings:
+      description: The result's `warnings` as a JSON array in ASCII, in formats other than JSON.
+      schema: {type: string}
+  responses:
+    Problem:
+      description: 400 or 422 for a bad request, 401, 403, 404, 408, 409, 413 past a limit, 415, 429 when full, 503, 507.
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Accepted:
+      description: The job is on disk.
+      headers:
+        Location:
+          schema: {type: string}
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Job'}
+  parameters:
+    codec:
+      name: codec
+      in: query
+      description: NAME or NAME:LEVEL, where a level is a number, `best` (the default) or `fast`.
+      schema: {type: string, default: mix}
+    codecs:
+      name: codec
+      in: query
+      description: One or more of NAME or NAME:LEVEL, separated by commas.
+      schema: {type: string, default: mix}
+    formula:
+      name: formula
+      in: query
+      description: '`max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.'
+      schema: {type: string, enum: [max, classic, min, mean], default: max}
+    prepare:
+      name: prepare
+      in: query
+      description: '`auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.'
+      schema: {type: string, enum: [auto, none], default: auto}
+    separator:
+      name: separator
+      in: query
+      description: Text put between x and y.
+      schema: {type: string}
+    overhead:
+      name: overhead
+      in: query
+      description: '`include`; `exclude` takes the container''s fixed bytes out of every size; a signed number is added to every size.'
+      schema: {type: string, default: include}
+    points:
+      name: points
+      in: query
+      description: How many evenly spaced lengths to measure. Give at most one of `points`, `step` and `lengths`.
+      schema: {type: integer, minimum: 1, default: 64}
+    step:
+      name: step
+      in: query
+      description: Measure every multiple of this many bytes.
+      schema: {type: integer, minimum: 1}
+    lengths:
+      name: lengths
+      in: query
+      description: The lengths to measure, separated by commas.
+      schema: {type: string}
+    edits:
+      name: edits
+      in: query
+      description: Makes y a seeded copy of x with this share of its bytes changed.
+      schema: {type: number, format: double, minimum: 0, maximum: 1}
+    seed:
+      name: seed
+      in: query
+      description: The same seed gives the same answer.
+      schema: {type: integer, minimum: 0, default: 1}
+    sample:
+      name: sample
+      in: query
+      description: Of more inputs than this, a seeded sample is audited.
+      schema: {type: integer, minimum: 3, default: 24}
+    corpus:
+      name: corpus
+      in: query
+      description: A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+      schema: {type: string}
+    against:
+      name: against
+      in: query
+      description: A corpus whose objects are the columns.
+      schema: {type: string}
+    query_corpus:
+      name: query_corpus
+      in: query
+      description: A corpus whose objects are the queries.
+      schema: {type: string}
+    condensed:
+      name: condensed
+      in: query
+      description: Gives the upper triangle as one vector, as SciPy's `pdist` does, in JSON and npy.
+      schema: {type: boolean, default: false}
+    model:
+      name: model
+      in: query
+      description: The teaching model.
+      schema: {type: string, enum: [lz77, blocksort], default: lz77}
+    window:
+      name: window
+      in: query
+      description: How far back `lz77` looks.
+      schema: {type: integer, minimum: 1, default: 32}
+    lookahead:
+      name: lookahead
+      in: query
+      description: The longest match of `lz77`.
+      schema: {type: integer, minimum: 1, default: 16}
+    block:
+      name: block
+      in: query
+      description: The block length of `blocksort`.
+      schema: {type: integer, minimum: 1, default: 16}
+    method:
+      name: method
+      in: query
+      description: Neighbour joining, UPGMA, or Cilibrasi and Vitányi's quartet method.
+      schema: {type: string, enum: [nj, upgma, quartet], default: nj}
+    steps:
+      name: steps
+      in: query
+      description: The quartet search's budget. The default follows the number of items.
+      schema: {type: integer, minimum: 1}
+    k:
+      name: k
+      in: query
+      description: How many neighbours to find.
+      schema: {type: integer, minimum: 1, default: 5}
+    split:
+      name: split
+      in: query
+      description: '`auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.'
+      schema: {type: string, enum: [auto, none], default: auto}
+    labels:
+      name: labels
+      in: query
+      description: '`folder` labels each file with the name of the folder that holds it.'
+      schema: {type: string, enum: [none, folder], default: none}
+    delimiter:
+      name: delimiter
+      in: query
+      description: A table's separator, one character or `tab`. It makes a table of a file of any name.
+      schema: {type: string}
+    header:
+      name: header
+      in: query
+      description: Whether a table has a header. By default it has one where the columns are not all given by number.
+      schema: {type: boolean}
+    name_column:
+      name: name_column
+      in: query
+      description: The column of names in a table, by header or by number from 1, or the key in JSON Lines.
+      schema: {type: string}
+    text_column:
+      name: text_column
+      in: query
+      description: The column of texts in a table, by header or by number from 1, or the key in JSON Lines.
+      schema: {type: string}
+    label_column:
+      name: label_column
+      in: query
+      description: The column of labels in a table, by header or by number from 1, or the key in JSON Lines.
+      schema: {type: string}
+    label:
+      name: label
+      in: query
+      description: The label of what is stored, where it brings none.
+      schema: {type: string}
+    limit:
+      name: limit
+      in: query
+      description: The most entries on a page.
+      schema: {type: integer, minimum: 1, default: 100, maximum: 10000}
+    after:
+      name: after
+      in: query
+      description: The `next` of the page before.
+      schema: {type: string}
+    state:
+      name: state
+      in: query
+      description: Lists only jobs in this state.
+      schema: {$ref: '#/components/schemas/JobState'}
+    Prefer:
+      name: Prefer
+      in: header
+      description: '`respond-async` makes the computation a job.'
+      schema: {type: string}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: A job that is sent again under the same key is not run again.
+      schema: {type: string, maxLength: 255}
+    sha256:
+      name: sha256
+      in: path
+      required: true
+      description: The SHA-256 of the object, in hex.
+      schema: {type: string}
+    corpusName:
+      name: corpus
+      in: path
+      required: true
+      description: The name of the corpus.
+      schema: {type: string}
+    memberName:
+      name: name
+      in: path
+      required: true
+      description: The name in the corpus, with any slash written as %2F.
+      schema: {type: string}
+    jobID:
+      name: id
+      in: path
+      required: true
+      description: The job's id.
+      schema: {type: string}
+  schemas:
+    Input:
+      description: Exactly one of text, base64 and ref. A string is never taken for a path or a URL.
+      type: object
+      properties:
+        text: {type: string}
+        base64: {type: string, format: byte}
+        ref: {type: string, description: 'CORPUS/NAME or sha256:HEX'}
+        name: {type: string, x-go-type-skip-optional-pointer: true}
+        label: {type: string, x-go-type-skip-optional-pointer: true}
+    PairInputs:
+      description: Two inputs, and any options.
+      type: object
+      required: [x]
+      properties:
+        x: {$ref: '#/components/schemas/Input'}
+        'y': {$ref: '#/components/schemas/Input'}
+    PairForm:
+      description: Two inputs, each a file or a reference, and any options.
+      type: object
+      properties:
+        x: {type: string, format: binary}
+        'y': {type: string, format: binary}
+        x_ref: {type: string}
+        y_ref: {type: string}
+    Inputs:
+      description: The inputs that the computation takes, and any options.
+      type: object
+      properties:
+        x: {$ref: '#/components/schemas/Input'}
+        'y': {$ref: '#/components/schemas/Input'}
+        items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true}
+        against_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'A matrix''s columns, in place of `against`.'}
+        corpus_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'What a search searches, in place of `corpus`.'}
+        matrix: {x-go-type: json.RawMessage, x-go-type-skip-optional-pointer: true, description: 'For a tree: the JSON of a matrix, or an Input that holds one as JSON, CSV, PHYLIP or CompLearn text.'}
+    Form:
+      description: The inputs that the computation takes, named by their file names, and any options.
+      type: object
+      properties:
+        x: {type: string, format: binary}
+        'y': {type: string, format: binary}
+        x_ref: {type: string}
+        y_ref: {type: string}
+        files: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true}
+        against_files: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true}
+        corpus_files: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true}
+        matrix: {type: string, format: binary}
+    ImportForm:
+      description: Any options, and then the files.
+      type: object
+      required: [files]
+      properties:
+        files: {type: array, items: {type: string, format: binary}}
+    Problem:
+      description: An error, as in RFC 9457.
+      type: object
+      required: [type, title, status, code, detail]
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        code: {type: string, description: 'Stable, for programs.'}
+        detail: {type: string, description: 'The cause and the cure.'}
+        request_id: {type: string, x-go-type-skip-optional-pointer: true}
+    Status:
+      description: The server's state.
+      type: object
+      required: [status, version]
+      properties:
+        status: {type: string}
+        version: {type: string}
+    Warning:
+      description: Something to know about a result. Each code but empty_input and renamed makes it unreliable.
+      type: object
+      required: [code, message]
+      properties:
+        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, empty_input, renamed]}
+        message: {type: string, description: 'What happened, and what to send instead.'}
+        codec: {type: string, x-go-type-skip-optional-pointer: true}
+        items: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The first 20 of the items concerned.'}
+        count: {type: integer, x-go-type-skip-optional-pointer: true, description: 'How many items are concerned.'}
+    InputInfo:
+      description: An input as it was compared.
+      type: object
+      required: [name, bytes, sha256, prepared]
+      properties:
+        name: {type: string}
+        bytes: {type: integer, format: int64, description: 'The size after preparation.'}
+        sha256: {type: string, description: 'Of the bytes as sent.'}
+        prepared: {type: array, items: {type: string}, description: 'The steps that changed something.'}
+    Compressed:
+      description: C(x), C(y), C(xy) and C(yx).
+      type: object
+      required: [x, 'y', xy, yx]
+      properties:
+        x: {type: number, format: double}
+        'y': {type: number, format: double}
+        xy: {type: number, format: double}
+        yx: {type: number, format: double}
+    Distance:
+      description: The distance of a pair. Sizes are in bytes.
+      type: object
+      required: [ncd, codec, codec_version, formula, x, 'y', compressed, reliable, warnings]
+      properties:
+        ncd: {type: number, format: double, description: 'The formula applied to `compressed`, never clamped.'}
+        codec: {type: string}
+        codec_version: {type: string}
+        formula: {type: string}
+        x: {$ref: '#/components/schemas/InputInfo'}
+        'y': {$ref: '#/components/schemas/InputInfo'}
+        compressed: {$ref: '#/components/schemas/Compressed'}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    SweepPoint:
+      description: The distance of the first n bytes.
+      type: object
+      required: ['n', ncd]
+      properties:
+        'n': {type: integer}
+        ncd: {type: number, format: double}
+    SweepSeries:
+      description: One input under one codec.
+      type: object
+      required: [name, codec, codec_version, ratio, tested_up_to, acceptable_up_to, points]
+      properties:
+        name: {type: string}
+        codec: {type: string}
+        codec_version: {type: string}
+        ratio: {type: number, format: double, description: 'Compressed size over size, at `tested_up_to`.'}
+        tested_up_to: {type: integer}
+        acceptable_up_to: {type: integer, nullable: true, description: 'Bytes, always from x against x. Null where there is no break, 0 where no length is acceptable.'}
+        points: {type: array, items: {$ref: '#/components/schemas/SweepPoint'}}
+        near_copy_points: {type: array, items: {$ref: '#/components/schemas/SweepPoint'}, x-go-type-skip-optional-pointer: true, description: 'For `mix`, which knows equal inputs at sight, where x is swept against itself: x against a copy with 0.1% of its bytes changed.'}
+    SweepSummary:
+      description: One codec over all inputs.
+      type: object
+      required: [codec, ratio, tested_up_to, acceptable_up_to]
+      properties:
+        codec: {type: string}
+        ratio: {type: number, format: double, description: 'Total compressed size over total size.'}
+        tested_up_to: {type: integer}
+        acceptable_up_to: {type: integer, nullable: true, description: 'The median of the series that break.'}
+    Sweep:
+      description: Curves of distance against length.
+      type: object
+      required: [formula, against, series, summary, reliable, warnings]
+      properties:
+        formula: {type: string}
+        against: {type: string, description: '`self`, `y` or `edits`.'}
+        edits: {type: number, format: double, x-go-type-skip-optional-pointer: true}
+        series: {type: array, items: {$ref: '#/components/schemas/SweepSeries'}}
+        summary: {type: array, items: {$ref: '#/components/schemas/SweepSummary'}}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    AuditProperty:
+      description: The worst trial of one property, which is the one that uses most of its allowance.
+      type: object
+      required: [property, statement, unit, worst_deviation, allowance, witnesses, trials, failures, verdict]
+      properties:
+        property: {type: string, enum: [idempotency, monotonicity, symmetry, distributivity, identity, near_identity, distance_symmetry, triangle_inequality, range]}
+        statement: {type: string}
+        unit: {type: string, enum: [bytes, ncd]}
+        worst_deviation: {type: number, format: double}
+        allowance: {type: number, format: double}
+        witnesses: {type: array, items: {type: string}}
+        trials: {type: integer}
+        failures: {type: integer}
+        verdict: {type: string, enum: [holds, fails]}
+    CodecAudit:
+      description: One codec's audit.
+      type: object
+      required: [codec, codec_version, normal, metric, properties]
+      properties:
+        codec: {type: string}
+        codec_version: {type: string}
+        normal: {type: boolean, description: 'Whether the four axioms hold.'}
+        metric: {type: boolean, description: 'Whether the properties of a distance hold.'}
+        properties: {type: array, items: {$ref: '#/components/schemas/AuditProperty'}}
+    Audit:
+      description: The axioms, tried on real inputs.
+      type: object
+      required: [formula, allowance, items, names, sampled, seed, results, reliable, warnings]
+      properties:
+        formula: {type: string}
+        allowance: {type: string, description: 'The rule behind each allowance.'}
+        items: {type: integer, description: 'How many inputs were given.'}
+        names: {type: array, items: {type: string}, description: 'The inputs that were audited.'}
+        sampled: {type: boolean}
+        seed: {type: integer, format: int64}
+        results: {type: array, items: {$ref: '#/components/schemas/CodecAudit'}}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    LZ77Step:
+      description: One token.
+      type: object
+      required: [position, window, lookahead, offset, length, text]
+      properties:
+        position: {type: integer}
+        window: {type: string}
+        lookahead: {type: string}
+        offset: {type: integer, description: '0 for a literal.'}
+        length: {type: integer}
+        text: {type: string, description: 'What the token stands for.'}
+    HuffmanCode:
+      description: The code of one move-to-front rank.
+      type: object
+      required: [rank, count, code]
+      properties:
+        rank: {type: integer}
+        count: {type: integer}
+        code: {type: string}
+    SortedBlock:
+      description: One block's way through block sorting.
+      type: object
+      required: [text, rotations, sorted, last_column, alphabet, move_to_front, codes, bits]
+      properties:
+        text: {type: string}
+        rotations: {type: array, items: {type: string}}
+        sorted: {type: array, items: {type: string}}
+        last_column: {type: string}
+        alphabet: {type: string, description: 'The move-to-front list at the start.'}
+        move_to_front: {type: array, items: {type: integer}}
+        codes: {type: array, items: {$ref: '#/components/schemas/HuffmanCode'}}
+        bits: {type: integer}
+    ExplainedString:
+      description: The compression of one string.
+      type: object
+      required: [of, text, size]
+      properties:
+        of: {type: string, enum: [x, 'y', xy, yx]}
+        text: {type: string}
+        size: {type: integer}
+        tokens: {type: array, items: {$ref: '#/components/schemas/LZ77Step'}, x-go-type-skip-optional-pointer: true}
+        blocks: {type: array, items: {$ref: '#/components/schemas/SortedBlock'}, x-go-type-skip-optional-pointer: true}
+    Explanation:
+      description: A distance under a teaching model.
+      type: object
+      required: [ncd, model, formula, unit, compressed, steps, reliable, warnings]
+      properties:
+        ncd: {type: number, format: double}
+        model: {type: string}
+        formula: {type: string}
+        window: {type: integer, x-go-type-skip-optional-pointer: true}
+        lookahead: {type: integer, x-go-type-skip-optional-pointer: true}
+        block: {type: integer, x-go-type-skip-optional-pointer: true}
+        unit: {type: string, description: '`bytes` or `bits`.'}
+        compressed: {$ref: '#/components/schemas/Compressed'}
+        steps: {type: array, items: {$ref: '#/components/schemas/ExplainedString'}}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    Matrix:
+      description: Distances, with a row for each x.
+      type: object
+      required: [codec, codec_version, formula, names, self, reliable, warnings]
+      properties:
+        codec: {type: string}
+        codec_version: {type: string}
+        formula: {type: string}
+        names: {type: array, items: {type: string}}
+        labels: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'Beside `names`, where any item has one.'}
+        columns: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The columns of a rectangle.'}
+        column_labels: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true}
+        self: {type: array, items: {type: number, format: double}, description: 'Each row''s measured NCD(x,x).'}
+        distances: {type: array, items: {type: array, items: {type: number, format: double}}, x-go-type-skip-optional-pointer: true, description: 'A square has a zero diagonal.'}
+        condensed: {type: array, items: {type: number, format: double}, x-go-type-skip-optional-pointer: true, description: 'In place of `distances`, where asked for.'}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    TreeNode:
+      description: A leaf, which has a name, or a fork.
+      type: object
+      required: [parent, length]
+      properties:
+        parent: {type: integer, description: 'The parent''s place in `nodes`, always before this one; -1 for the root.'}
+        length: {type: number, format: double, description: 'Of the branch to the parent; never negative.'}
+        name: {type: string, x-go-type-skip-optional-pointer: true}
+        label: {type: string, x-go-type-skip-optional-pointer: true}
+    Tree:
+      description: A tree with one leaf for each item.
+      type: object
+      required: [method, newick, score, rooted, nodes, reliable, warnings]
+      properties:
+        method: {type: string}
+        codec: {type: string, x-go-type-skip-optional-pointer: true}
+        codec_version: {type: string, x-go-type-skip-optional-pointer: true}
+        formula: {type: string, x-go-type-skip-optional-pointer: true}
+        newick: {type: string}
+        score: {type: number, format: double, nullable: true, description: 'S(T). Null below 4 items, and above the number in the docs.'}
+        rooted: {type: boolean}
+        seed: {type: integer, format: int64, x-go-type-skip-optional-pointer: true}
+        steps: {type: integer, x-go-type-skip-optional-pointer: true}
+        nodes: {type: array, items: {$ref: '#/components/schemas/TreeNode'}}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    Neighbor:
+      description: An item near a query.
+      type: object
+      required: [name, ncd]
+      properties:
+        name: {type: string}
+        ncd: {type: number, format: double}
+        label: {type: string, x-go-type-skip-optional-pointer: true}
+    SearchResult:
+      description: One query's neighbours, nearest first.
+      type: object
+      required: [name, neighbors, votes]
+      properties:
+        name: {type: string}
+        neighbors: {type: array, items: {$ref: '#/components/schemas/Neighbor'}}
+        label: {type: string, x-go-type-skip-optional-pointer: true, description: 'The label that won the vote.'}
+        votes: {type: object, additionalProperties: {type: integer}}
+        expected: {type: string, x-go-type-skip-optional-pointer: true, description: 'The query''s own label.'}
+    Confusion:
+      description: How many queries with one label were given another.
+      type: object
+      required: [expected, predicted, count]
+      properties:
+        expected: {type: string}
+        predicted: {type: string}
+        count: {type: integer}
+    Search:
+      description: The exact nearest neighbours.
+      type: object
+      required: [codec, codec_version, formula, k, leave_one_out, results, queries_in_corpus, reliable, warnings]
+      properties:
+        codec: {type: string}
+        codec_version: {type: string}
+        formula: {type: string}
+        k: {type: integer}
+        leave_one_out: {type: boolean}
+        results: {type: array, items: {$ref: '#/components/schemas/SearchResult'}}
+        accuracy: {type: number, format: double, description: 'Over the queries that have labels.'}
+        confusion: {type: array, items: {$ref: '#/components/schemas/Confusion'}, x-go-type-skip-optional-pointer: true}
+        queries_in_corpus: {type: integer, description: 'Queries whose content also stands in the corpus, which flatters the accuracy.'}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    CodecLevel:
+      description: One level of a codec.
+      type: object
+      required: [codec, reach]
+      properties:
+        codec: {type: string, description: 'What to send as `codec`.'}
+        level: {type: integer, x-go-type-skip-optional-pointer: true}
+        reach: {type: integer, format: int64, nullable: true, description: 'The measured bytes of x and y together within which it finds x in y. Null where there is no bound.'}
+    CodecInfo:
+      description: A compressor.
+      type: object
+      required: [name, summary, version, default, overhead, levels]
+      properties:
+        name: {type: string}
+        summary: {type: string}
+        version: {type: string}
+        default: {type: boolean}
+        overhead: {type: integer, description: 'The container''s fixed bytes.'}
+        levels: {type: array, items: {$ref: '#/components/schemas/CodecLevel'}}
+    CodecList:
+      description: The codecs.
+      type: object
+      required: [codecs]
+      properties:
+        codecs: {type: array, items: {$ref: '#/components/schemas/CodecInfo'}}
+    StoredObject:
+      description: An object on disk.
+      type: object
+      required: [ref, bytes]
+      properties:
+        ref: {type: string}
+        bytes: {type: integer, format: int64}
+    Corpus:
+      description: A named set of objects.
+      type: object
+      required: [name, mounted, objects, bytes]
+      properties:
+        name: {type: string}
+        mounted: {type: boolean, description: 'A read-only folder, not stored data.'}
+        objects: {type: integer, format: int64}
+        bytes: {type: integer, format: int64}
+        labels: {type: object, additionalProperties: {type: integer, format: int64}, x-go-type-skip-optional-pointer: true, description: 'How many objects have each label. Left out of lists.'}
+    CorpusPage:
+      description: One page of corpora.
+      type: object
+      required: [corpora]
+      properties:
+        corpora: {type: array, items: {$ref: '#/components/schemas/Corpus'}}
+        next: {type: string, x-go-type-skip-optional-pointer: true}
+    Member:
+      description: An object in a corpus.
+      type: object
+      required: [name, ref, bytes]
+      properties:
+        name: {type: string}
+        ref: {type: string}
+        bytes: {type: integer, format: int64}
+        label: {type: string, x-go-type-skip-optional-pointer: true}
+    MemberPage:
+      description: One page of a corpus.
+      type: object
+      required: [objects]
+      properties:
+        objects: {type: array, items: {$ref: '#/components/schemas/Member'}}
+        next: {type: string, x-go-type-skip-optional-pointer: true}
+    Skipped:
+      description: Something that an import left out.
+      type: object
+      required: [name, reason]
+      properties:
+        name: {type: string}
+        reason: {type: string}
+    Import:
+      description: What an import did.
+      type: object
+      required: [corpus, stored, replaced, bytes, skipped, skipped_count]
+      properties:
+        corpus: {type: string}
+        stored: {type: integer, format: int64, description: 'Objects put in the corpus.'}
+        replaced: {type: integer, format: int64, description: 'Those of them that took the place of one with the same name.'}
+        bytes: {type: integer, format: int64}
+        skipped: {type: array, items: {$ref: '#/components/schemas/Skipped'}, description: 'The first 100.'}
+        skipped_count: {type: integer, format: int64}
+    JobState:
+      type: string
+      enum: [queued, running, succeeded, failed, cancelled]
+    Progress:
+      description: Tiles of work.
+      type: object
+      required: [done, total]
+      properties:
+        done: {type: integer}
+        total: {type: integer}
+    JobError:
+      description: Why a job failed.
+      type: object
+      required: [code, detail]
+      properties:
+        code: {type: string}
+        detail: {type: string}
+    Job:
+      description: A durable computation.
+      type: object
+      required: [id, kind, state, progress, created_at]
+      properties:
+        id: {type: string}
+        kind: {type: string, description: 'The computation, such as `matrix`.'}
+        state: {$ref: '#/components/schemas/JobState'}
+        progress: {$ref: '#/components/schemas/Progress'}
+        error: {$ref: '#/components/schemas/JobError'}
+        created_at: {type: string, format: date-time}
+        finished_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time}
+    JobPage:
+      description: One page of jobs.
+      type: object
+      required: [jobs]
+      properties:
+        jobs: {type: array, items: {$ref: '#/components/schemas/Job'}}
+        next: {type: string, x-go-type-skip-optional-pointer: true}
