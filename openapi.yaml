@@ -24,17 +24,17 @@ paths:
       summary: The distance between two inputs
       description: Takes `x` and `y`.
       parameters:
-        - $ref: '#/components/parameters/codec'
-        - $ref: '#/components/parameters/formula'
-        - $ref: '#/components/parameters/prepare'
-        - $ref: '#/components/parameters/separator'
-        - $ref: '#/components/parameters/overhead'
+        - $ref: '#/components/parameters/codecParam'
+        - $ref: '#/components/parameters/formulaParam'
+        - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/separatorParam'
+        - $ref: '#/components/parameters/overheadParam'
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
           schema: {type: string, enum: [json], default: json}
-        - $ref: '#/components/parameters/Prefer'
-        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
         content:
           application/json:
@@ -64,23 +64,23 @@ paths:
       summary: The distance of growing prefixes
       description: Takes `x`, and optionally `y`, or many inputs. Finds the size up to which each codec is acceptable.
       parameters:
-        - $ref: '#/components/parameters/codecs'
-        - $ref: '#/components/parameters/formula'
-        - $ref: '#/components/parameters/prepare'
-        - $ref: '#/components/parameters/separator'
-        - $ref: '#/components/parameters/overhead'
-        - $ref: '#/components/parameters/points'
-        - $ref: '#/components/parameters/step'
-        - $ref: '#/components/parameters/lengths'
-        - $ref: '#/components/parameters/edits'
-        - $ref: '#/components/parameters/seed'
-        - $ref: '#/components/parameters/corpus'
+        - $ref: '#/components/parameters/codecsParam'
+        - $ref: '#/components/parameters/formulaParam'
+        - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/separatorParam'
+        - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/pointsParam'
+        - $ref: '#/components/parameters/stepParam'
+        - $ref: '#/components/parameters/lengthsParam'
+        - $ref: '#/components/parameters/editsParam'
+        - $ref: '#/components/parameters/seedParam'
+        - $ref: '#/components/parameters/corpusParam'
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
           schema: {type: string, enum: [json, csv, svg, html], default: json}
-        - $ref: '#/components/parameters/Prefer'
-        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
         content:
           application/json:
@@ -117,27 +117,27 @@ paths:
       summary: Whether codecs are normal compressors on these inputs
       description: Takes three or more inputs. Tries the four axioms of a normal compressor and the properties of a distance.
       parameters:
-        - $ref: '#/components/parameters/codecs'
-        - $ref: '#/components/parameters/formula'
-        - $ref: '#/components/parameters/prepare'
-        - $ref: '#/components/parameters/separator'
-        - $ref: '#/components/parameters/overhead'
-        - $ref: '#/components/parameters/sample'
-        - $ref: '#/components/parameters/seed'
-        - $ref: '#/components/parameters/corpus'
-        - $ref: '#/components/parameters/split'
-        - $ref: '#/components/parameters/labels'
-        - $ref: '#/components/parameters/delimiter'
-        - $ref: '#/components/parameters/header'
-        - $ref: '#/components/parameters/name_column'
-        - $ref: '#/components/parameters/text_column'
-        - $ref: '#/components/parameters/label_column'
+        - $ref: '#/components/parameters/codecsParam'
+        - $ref: '#/components/parameters/formulaParam'
+        - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/separatorParam'
+        - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/sampleParam'
+        - $ref: '#/components/parameters/seedParam'
+        - $ref: '#/components/parameters/corpusParam'
+        - $ref: '#/components/parameters/splitParam'
+        - $ref: '#/components/parameters/labelsParam'
+        - $ref: '#/components/parameters/delimiterParam'
+        - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/name_columnParam'
+        - $ref: '#/components/parameters/text_columnParam'
+        - $ref: '#/components/parameters/label_columnParam'
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
           schema: {type: string, enum: [json, html], default: json}
-        - $ref: '#/components/parameters/Prefer'
-        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
         content:
           application/json:
@@ -173,18 +173,18 @@ paths:
       summary: A teaching model, step by step
       description: Takes a short `x` and optionally `y`, which is otherwise `x` again.
       parameters:
-        - $ref: '#/components/parameters/model'
-        - $ref: '#/components/parameters/window'
-        - $ref: '#/components/parameters/lookahead'
-        - $ref: '#/components/parameters/block'
-        - $ref: '#/components/parameters/formula'
-        - $ref: '#/components/parameters/prepare'
+        - $ref: '#/components/parameters/modelParam'
+        - $ref: '#/components/parameters/windowParam'
+        - $ref: '#/components/parameters/lookaheadParam'
+        - $ref: '#/components/parameters/blockParam'
+        - $ref: '#/components/parameters/formulaParam'
+        - $ref: '#/components/parameters/prepareParam'
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
           schema: {type: string, enum: [json, html], default: json}
-        - $ref: '#/components/parameters/Prefer'
-        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
         content:
           application/json:
@@ -218,27 +218,27 @@ paths:
       summary: All distances among many inputs
       description: A square among the inputs, or a rectangle of the inputs (rows, x) against others (columns, y).
       parameters:
-        - $ref: '#/components/parameters/codec'
-        - $ref: '#/components/parameters/formula'
-        - $ref: '#/components/parameters/prepare'
-        - $ref: '#/components/parameters/separator'
-        - $ref: '#/components/parameters/overhead'
-        - $ref: '#/components/parameters/corpus'
-        - $ref: '#/components/parameters/against'
-        - $ref: '#/components/parameters/condensed'
-        - $ref: '#/components/parameters/split'
-        - $ref: '#/components/parameters/labels'
-        - $ref: '#/components/parameters/delimiter'
-        - $ref: '#/components/parameters/header'
-        - $ref: '#/components/parameters/name_column'
-        - $ref: '#/components/parameters/text_column'
-        - $ref: '#/components/parameters/label_column'
+        - $ref: '#/components/parameters/codecParam'
+        - $ref: '#/components/parameters/formulaParam'
+        - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/separatorParam'
+        - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/corpusParam'
+        - $ref: '#/components/parameters/againstParam'
+        - $ref: '#/components/parameters/condensedParam'
+        - $ref: '#/components/parameters/splitParam'
+        - $ref: '#/components/parameters/labelsParam'
+        - $ref: '#/components/parameters/delimiterParam'
+        - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/name_columnParam'
+        - $ref: '#/components/parameters/text_columnParam'
+        - $ref: '#/components/parameters/label_columnParam'
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
           schema: {type: string, enum: [json, csv, phylip, nexus, complearn, npy, svg], default: json}
-        - $ref: '#/components/parameters/Prefer'
-        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
         content:
           application/json:
@@ -283,28 +283,28 @@ paths:
       summary: A tree of many inputs
       description: Takes many inputs, or a finished `matrix`.
       parameters:
-        - $ref: '#/components/parameters/codec'
-        - $ref: '#/components/parameters/formula'
-        - $ref: '#/components/parameters/prepare'
-        - $ref: '#/components/parameters/separator'
-        - $ref: '#/components/parameters/overhead'
-        - $ref: '#/components/parameters/corpus'
-        - $ref: '#/components/parameters/method'
-        - $ref: '#/components/parameters/steps'
-        - $ref: '#/components/parameters/seed'
-        - $ref: '#/components/parameters/split'
-        - $ref: '#/components/parameters/labels'
-        - $ref: '#/components/parameters/delimiter'
-        - $ref: '#/components/parameters/header'
-        - $ref: '#/components/parameters/name_column'
-        - $ref: '#/components/parameters/text_column'
-        - $ref: '#/components/parameters/label_column'
+        - $ref: '#/components/parameters/codecParam'
+        - $ref: '#/components/parameters/formulaParam'
+        - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/separatorParam'
+        - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/corpusParam'
+        - $ref: '#/components/parameters/methodParam'
+        - $ref: '#/components/parameters/stepsParam'
+        - $ref: '#/components/parameters/seedParam'
+        - $ref: '#/components/parameters/splitParam'
+        - $ref: '#/components/parameters/labelsParam'
+        - $ref: '#/components/parameters/delimiterParam'
+        - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/name_columnParam'
+        - $ref: '#/components/parameters/text_columnParam'
+        - $ref: '#/components/parameters/label_columnParam'
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
           schema: {type: string, enum: [json, newick, dot, nexus, svg], default: json}
-        - $ref: '#/components/parameters/Prefer'
-        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
         content:
           application/json:
@@ -346,27 +346,27 @@ paths:
       summary: The nearest neighbours of each query
       description: Queries are many inputs or `query_corpus`. With neither, each item of the corpus is sought among the others.
       parameters:
-        - $ref: '#/components/parameters/codec'
-        - $ref: '#/components/parameters/formula'
-        - $ref: '#/components/parameters/prepare'
-        - $ref: '#/components/parameters/separator'
-        - $ref: '#/components/parameters/overhead'
-        - $ref: '#/components/parameters/corpus'
-        - $ref: '#/components/parameters/query_corpus'
-        - $ref: '#/components/parameters/k'
-        - $ref: '#/components/parameters/split'
-        - $ref: '#/components/parameters/labels'
-        - $ref: '#/components/parameters/delimiter'
-        - $ref: '#/components/parameters/header'
-        - $ref: '#/components/parameters/name_column'
-        - $ref: '#/components/parameters/text_column'
-        - $ref: '#/components/parameters/label_column'
+        - $ref: '#/components/parameters/codecParam'
+        - $ref: '#/components/parameters/formulaParam'
+        - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/separatorParam'
+        - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/corpusParam'
+        - $ref: '#/components/parameters/query_corpusParam'
+        - $ref: '#/components/parameters/kParam'
+        - $ref: '#/components/parameters/splitParam'
+        - $ref: '#/components/parameters/labelsParam'
+        - $ref: '#/components/parameters/delimiterParam'
+        - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/name_columnParam'
+        - $ref: '#/components/parameters/text_columnParam'
+        - $ref: '#/components/parameters/label_columnParam'
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
           schema: {type: string, enum: [json, csv], default: json}
-        - $ref: '#/components/parameters/Prefer'
-        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
         content:
           application/json:
@@ -429,7 +429,7 @@ paths:
           $ref: '#/components/responses/Problem'
   /v1/objects/{sha256}:
     parameters:
-      - $ref: '#/components/parameters/sha256'
+      - $ref: '#/components/parameters/sha256Param'
     get:
       operationId: getObject
       tags: [Stored data]
@@ -457,8 +457,8 @@ paths:
       tags: [Stored data]
       summary: The stored and mounted corpora, by name
       parameters:
-        - $ref: '#/components/parameters/limit'
-        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/limitParam'
+        - $ref: '#/components/parameters/afterParam'
       responses:
         '200':
           description: One page.
@@ -469,7 +469,7 @@ paths:
           $ref: '#/components/responses/Problem'
   /v1/corpora/{corpus}:
     parameters:
-      - $ref: '#/components/parameters/corpusName'
+      - $ref: '#/components/parameters/corpusNameParam'
     get:
       operationId: getCorpus
       tags: [Stored data]
@@ -493,14 +493,14 @@ paths:
           $ref: '#/components/responses/Problem'
   /v1/corpora/{corpus}/objects:
     parameters:
-      - $ref: '#/components/parameters/corpusName'
+      - $ref: '#/components/parameters/corpusNameParam'
     get:
       operationId: listMembers
       tags: [Stored data]
       summary: A corpus's objects, by name
       parameters:
-        - $ref: '#/components/parameters/limit'
-        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/limitParam'
+        - $ref: '#/components/parameters/afterParam'
       responses:
         '200':
           description: One page.
@@ -511,14 +511,14 @@ paths:
           $ref: '#/components/responses/Problem'
   /v1/corpora/{corpus}/objects/{name}:
     parameters:
-      - $ref: '#/components/parameters/corpusName'
-      - $ref: '#/components/parameters/memberName'
+      - $ref: '#/components/parameters/corpusNameParam'
+      - $ref: '#/components/parameters/memberNameParam'
     put:
       operationId: putMember
       tags: [Stored data]
       summary: Store the body under a name
       parameters:
-        - $ref: '#/components/parameters/label'
+        - $ref: '#/components/parameters/labelParam'
       requestBody:
         content:
           application/octet-stream:
@@ -559,21 +559,21 @@ paths:
           $ref: '#/components/responses/Problem'
   /v1/corpora/{corpus}/import:
     parameters:
-      - $ref: '#/components/parameters/corpusName'
+      - $ref: '#/components/parameters/corpusNameParam'
     post:
       operationId: importCorpus
       tags: [Stored data]
       summary: Import files, all or nothing
       description: Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
       parameters:
-        - $ref: '#/components/parameters/label'
-        - $ref: '#/components/parameters/split'
-        - $ref: '#/components/parameters/labels'
-        - $ref: '#/components/parameters/delimiter'
-        - $ref: '#/components/parameters/header'
-        - $ref: '#/components/parameters/name_column'
-        - $ref: '#/components/parameters/text_column'
-        - $ref: '#/components/parameters/label_column'
+        - $ref: '#/components/parameters/labelParam'
+        - $ref: '#/components/parameters/splitParam'
+        - $ref: '#/components/parameters/labelsParam'
+        - $ref: '#/components/parameters/delimiterParam'
+        - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/name_columnParam'
+        - $ref: '#/components/parameters/text_columnParam'
+        - $ref: '#/components/parameters/label_columnParam'
       requestBody:
         required: true
         content:
@@ -593,9 +593,9 @@ paths:
       tags: [Jobs]
       summary: Jobs, newest first
       parameters:
-        - $ref: '#/components/parameters/state'
-        - $ref: '#/components/parameters/limit'
-        - $ref: '#/components/parameters/after'
+        - $ref: '#/components/parameters/stateParam'
+        - $ref: '#/components/parameters/limitParam'
+        - $ref: '#/components/parameters/afterParam'
       responses:
         '200':
           description: One page.
@@ -606,7 +606,7 @@ paths:
           $ref: '#/components/responses/Problem'
   /v1/jobs/{id}:
     parameters:
-      - $ref: '#/components/parameters/jobID'
+      - $ref: '#/components/parameters/jobIDParam'
     get:
       operationId: getJob
       tags: [Jobs]
@@ -630,7 +630,7 @@ paths:
           $ref: '#/components/responses/Problem'
   /v1/jobs/{id}/result:
     parameters:
-      - $ref: '#/components/parameters/jobID'
+      - $ref: '#/components/parameters/jobIDParam'
     get:
       operationId: getJobResult
       tags: [Jobs]
@@ -677,7 +677,7 @@ paths:
           $ref: '#/components/responses/Problem'
   /v1/jobs/{id}/events:
     parameters:
-      - $ref: '#/components/parameters/jobID'
+      - $ref: '#/components/parameters/jobIDParam'
     get:
       operationId: getJobEvents
       tags: [Jobs]
@@ -692,7 +692,7 @@ paths:
           $ref: '#/components/responses/Problem'
   /v1/jobs/{id}/cancel:
     parameters:
-      - $ref: '#/components/parameters/jobID'
+      - $ref: '#/components/parameters/jobIDParam'
     post:
       operationId: cancelJob
       tags: [Jobs]
@@ -771,205 +771,205 @@ components:
         application/json:
           schema: {$ref: '#/components/schemas/Job'}
   parameters:
-    codec:
+    codecParam:
       name: codec
       in: query
       description: NAME or NAME:LEVEL, where a level is a number, `best` (the default) or `fast`.
       schema: {type: string, default: mix}
-    codecs:
+    codecsParam:
       name: codec
       in: query
       description: One or more of NAME or NAME:LEVEL, separated by commas.
       schema: {type: string, default: mix}
-    formula:
+    formulaParam:
       name: formula
       in: query
       description: '`max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.'
       schema: {type: string, enum: [max, classic, min, mean], default: max}
-    prepare:
+    prepareParam:
       name: prepare
       in: query
       description: '`auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.'
       schema: {type: string, enum: [auto, none], default: auto}
-    separator:
+    separatorParam:
       name: separator
       in: query
       description: Text put between x and y.
       schema: {type: string}
-    overhead:
+    overheadParam:
       name: overhead
       in: query
       description: '`include`; `exclude` takes the container''s fixed bytes out of every size; a signed number is added to every size.'
       schema: {type: string, default: include}
-    points:
+    pointsParam:
       name: points
       in: query
       description: How many evenly spaced lengths to measure. Give at most one of `points`, `step` and `lengths`.
       schema: {type: integer, minimum: 1, default: 64}
-    step:
+    stepParam:
       name: step
       in: query
       description: Measure every multiple of this many bytes.
       schema: {type: integer, minimum: 1}
-    lengths:
+    lengthsParam:
       name: lengths
       in: query
       description: The lengths to measure, separated by commas.
       schema: {type: string}
-    edits:
+    editsParam:
       name: edits
       in: query
       description: Makes y a seeded copy of x with this share of its bytes changed.
       schema: {type: number, format: double, minimum: 0, maximum: 1}
-    seed:
+    seedParam:
       name: seed
       in: query
       description: The same seed gives the same answer.
       schema: {type: integer, minimum: 0, default: 1}
-    sample:
+    sampleParam:
       name: sample
       in: query
       description: Of more inputs than this, a seeded sample is audited.
       schema: {type: integer, minimum: 3, default: 24}
-    corpus:
+    corpusParam:
       name: corpus
       in: query
       description: A mounted or stored corpus. It is the inputs or, in a search, what is searched.
       schema: {type: string}
-    against:
+    againstParam:
       name: against
       in: query
       description: A corpus whose objects are the columns.
       schema: {type: string}
-    query_corpus:
+    query_corpusParam:
       name: query_corpus
       in: query
       description: A corpus whose objects are the queries.
       schema: {type: string}
-    condensed:
+    condensedParam:
       name: condensed
       in: query
       description: Gives the upper triangle as one vector, as SciPy's `pdist` does, in JSON and npy.
       schema: {type: boolean, default: false}
-    model:
+    modelParam:
       name: model
       in: query
       description: The teaching model.
       schema: {type: string, enum: [lz77, blocksort], default: lz77}
-    window:
+    windowParam:
       name: window
       in: query
       description: How far back `lz77` looks.
       schema: {type: integer, minimum: 1, default: 32}
-    lookahead:
+    lookaheadParam:
       name: lookahead
       in: query
       description: The longest match of `lz77`.
       schema: {type: integer, minimum: 1, default: 16}
-    block:
+    blockParam:
       name: block
       in: query
       description: The block length of `blocksort`.
       schema: {type: integer, minimum: 1, default: 16}
-    method:
+    methodParam:
       name: method
       in: query
       description: Neighbour joining, UPGMA, or Cilibrasi and Vitányi's quartet method.
       schema: {type: string, enum: [nj, upgma, quartet], default: nj}
-    steps:
+    stepsParam:
       name: steps
       in: query
       description: The quartet search's budget. The default follows the number of items.
       schema: {type: integer, minimum: 1}
-    k:
+    kParam:
       name: k
       in: query
       description: How many neighbours to find.
       schema: {type: integer, minimum: 1, default: 5}
-    split:
+    splitParam:
       name: split
       in: query
       description: '`auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.'
       schema: {type: string, enum: [auto, none], default: auto}
-    labels:
+    labelsParam:
       name: labels
       in: query
       description: '`folder` labels each file with the name of the folder that holds it.'
       schema: {type: string, enum: [none, folder], default: none}
-    delimiter:
+    delimiterParam:
       name: delimiter
       in: query
       description: A table's separator, one character or `tab`. It makes a table of a file of any name.
       schema: {type: string}
-    header:
+    headerParam:
       name: header
       in: query
       description: Whether a table has a header. By default it has one where the columns are not all given by number.
       schema: {type: boolean}
-    name_column:
+    name_columnParam:
       name: name_column
       in: query
       description: The column of names in a table, by header or by number from 1, or the key in JSON Lines.
       schema: {type: string}
-    text_column:
+    text_columnParam:
       name: text_column
       in: query
       description: The column of texts in a table, by header or by number from 1, or the key in JSON Lines.
       schema: {type: string}
-    label_column:
+    label_columnParam:
       name: label_column
       in: query
       description: The column of labels in a table, by header or by number from 1, or the key in JSON Lines.
       schema: {type: string}
-    label:
+    labelParam:
       name: label
       in: query
       description: The label of what is stored, where it brings none.
       schema: {type: string}
-    limit:
+    limitParam:
       name: limit
       in: query
       description: The most entries on a page.
       schema: {type: integer, minimum: 1, default: 100, maximum: 10000}
-    after:
+    afterParam:
       name: after
       in: query
       description: The `next` of the page before.
       schema: {type: string}
-    state:
+    stateParam:
       name: state
       in: query
       description: Lists only jobs in this state.
       schema: {$ref: '#/components/schemas/JobState'}
-    Prefer:
+    PreferParam:
       name: Prefer
       in: header
       description: '`respond-async` makes the computation a job.'
       schema: {type: string}
-    IdempotencyKey:
+    IdempotencyKeyParam:
       name: Idempotency-Key
       in: header
       description: A job that is sent again under the same key is not run again.
       schema: {type: string, maxLength: 255}
-    sha256:
+    sha256Param:
       name: sha256
       in: path
       required: true
       description: The SHA-256 of the object, in hex.
       schema: {type: string}
-    corpusName:
+    corpusNameParam:
       name: corpus
       in: path
       required: true
       description: The name of the corpus.
       schema: {type: string}
-    memberName:
+    memberNameParam:
       name: name
       in: path
       required: true
       description: The name in the corpus, with any slash written as %2F.
       schema: {type: string}
-    jobID:
+    jobIDParam:
       name: id
       in: path
       required: true
