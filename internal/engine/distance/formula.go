@@ -1,0 +1,36 @@
+// Package distance turns compressed sizes into a distance, and says when that distance cannot be trusted.
+package distance
+
+import "github.com/ncdserver/ncdserver/internal/codecs/codec"
+
+// Formula is a way to make a distance of four sizes. Each rises with XY and with YX, so floors on those give a floor
+// on the distance.
+type Formula string
+
+// The formulas.
+const (
+	Max     Formula = "max" // equation 3 of Cebrián, Alfonseca and Ortega
+	Classic Formula = "classic"
+	Min     Formula = "min"
+	Mean    Formula = "mean"
+)
+
+// NeedsBothOrders reports whether the formula reads YX.
+func (f Formula) NeedsBothOrders() bool { return f != Classic }
+
+// NCD applies the formula.
+func (f Formula) NCD(c codec.Sizes) float64 {
+	smaller, larger := min(c.X, c.Y), max(c.X, c.Y)
+	if larger == 0 {
+		return 0 // two empty inputs, with nothing to tell them apart
+	}
+	switch f {
+	case Max:
+		return max(c.XY-c.X, c.YX-c.Y) / larger
+	case Min:
+		return (min(c.XY, c.YX) - smaller) / larger
+	case Mean:
+		return (float64((c.XY+c.YX)/2) - smaller) / larger // the conversion forbids a fused multiply-add
+	}
+	return (c.XY - smaller) / larger
+}

@@ -1,0 +1,148 @@
+package distance
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/codecs"
+)
+
+// BlindAbove is the distance of an input from itself past which a codec tells nothing about it.
+const BlindAbove = 0.6
+
+const mostNamedItems = 20
+
+// Subject is what the warnings need to know about one input.
+type Subject struct {
+	Name  string
+	Bytes int
+	// Size is the codec's own C(x).
+	Size float64
+	// SelfNCD is measured within the codec's reach, and is 0 where it was not measured.
+	SelfNCD float64
+	// Compressed names the compressed format that the input is still in.
+	Compressed string
+	// Of the inputs that this one was compared with: the longest length, and the smallest compressed size.
+	PartnerBytes int
+	PartnerSize  float64
+}
+
+// PairAcross sets the partners where each of rows was compared with each of columns.
+func PairAcross(rows, columns []Subject) {
+	for _, sides := range [][2][]Subject{{rows, columns}, {columns, rows}} {
+		longest, smallest := 0, math.Inf(1)
+		for i := range sides[1] {
+			longest, smallest = max(longest, sides[1][i].Bytes), min(smallest, sides[1][i].Size)
+		}
+		for i := range sides[0] {
+			sides[0][i].PartnerBytes, sides[0][i].PartnerSize = longest, smallest
+		}
+	}
+}
+
+// PairAmong sets the partners where each subject was compared with each of the others.
+func PairAmong(subjects []Subject) {
+	longest, smallest := 0, math.Inf(1)
+	for i := range subjects {
+		s := &subjects[i]
+		s.PartnerBytes, s.PartnerSize = longest, smallest
+		longest, smallest = max(longest, s.Bytes), min(smallest, s.Size)
+	}
+	longest, smallest = 0, math.Inf(1)
+	for i := range slices.Backward(subjects) {
+		s := &subjects[i]
+		s.PartnerBytes, s.PartnerSize = max(s.PartnerBytes, longest), min(s.PartnerSize, smallest)
+		longest, smallest = max(longest, s.Bytes), min(smallest, s.Size)
+	}
+}
+
+// rule is one kind of warning. Its message is worded on the first subject that it concerns.
+type rule struct {
+	code     api.WarningCode
+	concerns func(*Subject) bool
+	message  func(*Subject) string
+}
+
+// CodecWarnings returns the warnings that another codec would cure.
+func (m *Measure) CodecWarnings(subjects []Subject) []api.Warning {
+	overhead := float64(m.Family.OverheadBytes) + m.Offset
+	cure := "send codec=" + codecs.Default
+	return apply(m.Name, subjects, rule{
+		api.WarningCodeWindowExceeded,
+		func(s *Subject) bool { return !m.Reaches(s.Bytes, s.PartnerBytes) },
+		func(s *Subject) string {
+			return fmt.Sprintf("%s sees %d bytes at a time, and two inputs here have %d together, so alike ones can look unrelated; %s, which has no window",
+				m.Name, m.Reach, s.Bytes+len(m.Separator)+s.PartnerBytes, cure)
+		},
+	}, rule{
+		api.WarningCodeCodecBlind,
+		func(s *Subject) bool { return s.Bytes > 0 && s.SelfNCD > BlindAbove },
+		func(s *Subject) string {
+			advice := cure
+			if m.Name == codecs.Default {
+				advice = "send no separator and no overhead"
+			}
+			return fmt.Sprintf("%s puts %q at %.2f from itself, so it cannot see what such inputs share; %s", m.Name, s.Name, s.SelfNCD, advice)
+		},
+	}, rule{
+		api.WarningCodeOverheadDominates,
+		func(s *Subject) bool { return overhead > 0 && overhead > (max(s.Size, s.PartnerSize)+m.Offset)/2 },
+		func(*Subject) string {
+			return fmt.Sprintf("%g fixed bytes are over half of the compressed sizes under %s, so unlike inputs look close; %s, or overhead=exclude",
+				overhead, m.Name, cure)
+		},
+	})
+}
+
+// InputWarnings returns the warnings that hold under any codec.
+func InputWarnings(subjects []Subject) []api.Warning {
+	return apply("", subjects, rule{
+		api.WarningCodeAlreadyCompressed,
+		func(s *Subject) bool { return s.Compressed != "" },
+		func(s *Subject) string {
+			return fmt.Sprintf("%q is compressed as %s, which hides what it shares with other inputs; send its decoded content (prepare=auto unpacks gzip, bzip2, zstd, xz and zip)",
+				s.Name, s.Compressed)
+		},
+	}, rule{
+		api.WarningCodeEmptyInput,
+		func(s *Subject) bool { return s.Bytes == 0 },
+		func(s *Subject) string {
+			return fmt.Sprintf("%q is empty, so it shares nothing with any other input; check that the right file was sent", s.Name)
+		},
+	})
+}
+
+// Warnings returns all the warnings for a result under one codec.
+func (m *Measure) Warnings(subjects []Subject) []api.Warning {
+	return append(m.CodecWarnings(subjects), InputWarnings(subjects)...)
+}
+
+// Reliable reports whether a result with these warnings can be trusted.
+func Reliable(warnings []api.Warning) bool {
+	return !slices.ContainsFunc(warnings, func(w api.Warning) bool { return w.Code != api.WarningCodeEmptyInput })
+}
+
+func apply(codecName string, subjects []Subject, rules ...rule) []api.Warning {
+	warnings := []api.Warning{}
+	for _, rule := range rules {
+		warning := api.Warning{Code: rule.code, Codec: codecName}
+		for i := range subjects {
+			subject := &subjects[i]
+			if !rule.concerns(subject) {
+				continue
+			}
+			if warning.Count++; warning.Count == 1 {
+				warning.Message = rule.message(subject)
+			}
+			if warning.Count <= mostNamedItems {
+				warning.Items = append(warning.Items, subject.Name)
+			}
+		}
+		if warning.Count > 0 {
+			warnings = append(warnings, warning)
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,123 @@
+package pool
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/ncdserver/ncdserver/internal/fault"
+)
+
+const (
+	// A request that holds more than smallBytes leaves one part in keptForSmall of the budget to those that hold less.
+	smallBytes   = 4 << 20
+	keptForSmall = 8
+	// A request that has waited this long for memory is told to come again.
+	longestWait = 20 * time.Second
+)
+
+type memory struct {
+	budget int64
+
+	mutex sync.Mutex
+	used  int64
+	// stuck is the part of used whose holders are waiting for more, and so will not free it.
+	stuck   int64
+	waiters int
+	freed   chan struct{} // closed and replaced to wake the waiters
+}
+
+// AdmittedBytes returns the memory that requests hold.
+func (p *Pool) AdmittedBytes() int64 {
+	p.memory.mutex.Lock()
+	defer p.memory.mutex.Unlock()
+	return p.memory.used
+}
+
+// Reserve adds to the ticket's memory, and waits if others must first free some.
+func (t *Ticket) Reserve(ctx context.Context, bytes int64) error {
+	m := &t.pool.memory
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if t.take(bytes) {
+		return nil
+	}
+	if ceiling := m.ceiling(t.heldBytes + bytes); t.heldBytes+bytes > ceiling {
+		return fault.New(fault.TooLarge, "memory_limit",
+			"this request needs at least %s of memory, and one request may have %s (--memory); send fewer or smaller inputs",
+			fault.Bytes(t.heldBytes+bytes), fault.Bytes(ceiling))
+	}
+	t.setWaiting(+1)
+	defer t.setWaiting(-1)
+	patience, cancel := context.WithTimeout(ctx, longestWait)
+	defer cancel()
+	// Where every holder is waiting, one must give way.
+	for m.stuck < m.used && m.waiters <= t.pool.config.Queue && patience.Err() == nil {
+		freed := m.freed
+		m.mutex.Unlock()
+		select {
+		case <-freed:
+		case <-patience.Done():
+		}
+		m.mutex.Lock()
+		if t.take(bytes) {
+			return nil
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return fault.New(fault.Busy, "memory_full", "other requests hold the server's memory (--memory); send this again shortly")
+}
+
+// Release gives back up to bytes of the ticket's memory.
+func (t *Ticket) Release(bytes int64) {
+	m := &t.pool.memory
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	t.hold(-min(bytes, t.heldBytes))
+	if m.waiters > 0 {
+		close(m.freed)
+		m.freed = make(chan struct{})
+	}
+}
+
+func (t *Ticket) tryReserve(bytes int64) bool {
+	t.pool.memory.mutex.Lock()
+	defer t.pool.memory.mutex.Unlock()
+	return t.take(bytes)
+}
+
+func (m *memory) ceiling(heldBytes int64) int64 {
+	if heldBytes <= smallBytes {
+		return m.budget
+	}
+	return m.budget - m.budget/keptForSmall
+}
+
+func (t *Ticket) take(bytes int64) bool {
+	m := &t.pool.memory
+	if bytes > 0 && m.used+bytes > m.ceiling(t.heldBytes+bytes) {
+		return false
+	}
+	t.hold(bytes)
+	return true
+}
+
+func (t *Ticket) hold(bytes int64) {
+	t.heldBytes += bytes
+	t.pool.memory.used += bytes
+	if t.waits > 0 {
+		t.pool.memory.stuck += bytes
+	}
+}
+
+func (t *Ticket) setWaiting(change int) {
+	m := &t.pool.memory
+	if t.waits == 0 || t.waits+change == 0 {
+		m.stuck += int64(change) * t.heldBytes
+	}
+	t.waits += change
+	m.waiters += change
+	t.pool.waiting.Add(int64(change))
+}

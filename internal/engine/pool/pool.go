@@ -1,0 +1,195 @@
+// Package pool shares the machine's cores and memory among requests.
+//
+// Work runs in one of three lanes, by the length of the whole request, and each lane has a slot for every core. So a
+// short request never queues behind a long one: they share the cores by time slice. Within a lane, requests take turns
+// task by task.
+package pool
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ncdserver/ncdserver/internal/fault"
+)
+
+// The most estimated work that each of the two quicker lanes takes.
+const (
+	ShortWork  = 20 * time.Millisecond
+	MediumWork = 2 * time.Second
+)
+
+// Less work than this takes longer to hand to another core than to do.
+const leastSharedWork = 300 * time.Microsecond
+
+// Config sizes a pool.
+type Config struct {
+	Workers     int
+	MemoryBytes int64
+	// Queue is how many requests a lane holds beyond one for each worker.
+	Queue int
+	// ObserveWait, if set, is told how long each batch waited for its first slot.
+	ObserveWait func(time.Duration)
+}
+
+// Pool is safe for concurrent use.
+type Pool struct {
+	config        Config
+	lanes         [3]lane
+	memory        memory
+	busy, waiting atomic.Int64
+}
+
+type lane struct {
+	slots   chan struct{}
+	members atomic.Int64
+}
+
+// New returns an idle pool.
+func New(config Config) *Pool {
+	p := &Pool{config: config, memory: memory{budget: config.MemoryBytes, freed: make(chan struct{})}}
+	for i := range p.lanes {
+		p.lanes[i].slots = make(chan struct{}, config.Workers)
+	}
+	return p
+}
+
+// Busy returns the number of tasks that are running.
+func (p *Pool) Busy() int64 { return p.busy.Load() }
+
+// Waiting returns the number of tasks that wait for a core or for memory.
+func (p *Pool) Waiting() int64 { return p.waiting.Load() }
+
+// Ticket is one request's claim on the pool. It is safe for concurrent use.
+type Ticket struct {
+	pool *Pool
+
+	laneMutex sync.Mutex
+	lane      *lane
+
+	// Guarded by the pool's memory.
+	heldBytes int64
+	waits     int
+}
+
+// Ticket returns a claim that holds nothing yet. It must be closed.
+func (p *Pool) Ticket() *Ticket { return &Ticket{pool: p} }
+
+// Close gives back the ticket's memory and its place in the queue.
+func (t *Ticket) Close() {
+	t.Release(t.pool.memory.budget)
+	_ = t.join(nil) // leaving cannot fail
+}
+
+// Batch describes a set of independent tasks.
+type Batch struct {
+	Tasks int
+	// Work is the estimated time on one core of all that the request is about to do.
+	Work time.Duration
+	// ScratchBytes is the memory that one task needs while it runs.
+	ScratchBytes int64
+}
+
+// Each runs a batch on as many cores as it has memory for, and stops at the first error. A panic is an error.
+func (t *Ticket) Each(ctx context.Context, batch Batch, run func(ctx context.Context, task int) error) error {
+	if batch.Tasks == 0 {
+		return nil
+	}
+	lane := t.pool.laneFor(batch.Work)
+	if err := t.join(lane); err != nil {
+		return err
+	}
+	arrived := time.Now()
+	if err := t.Reserve(ctx, batch.ScratchBytes); err != nil {
+		return err
+	}
+	width := 1
+	for batch.Work >= leastSharedWork && width < min(t.pool.config.Workers, batch.Tasks) && t.tryReserve(batch.ScratchBytes) {
+		width++
+	}
+	defer t.Release(int64(width) * batch.ScratchBytes)
+
+	var taken atomic.Int64
+	drain := func(ctx context.Context) error {
+		for task := int(taken.Add(1)) - 1; task < batch.Tasks; task = int(taken.Add(1)) - 1 {
+			err := t.pool.inSlot(ctx, lane, func() error {
+				if task == 0 && t.pool.config.ObserveWait != nil {
+					t.pool.config.ObserveWait(time.Since(arrived))
+				}
+				return run(ctx, task)
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if width == 1 {
+		return drain(ctx)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for range width {
+		group.Go(func() error { return drain(ctx) })
+	}
+	return group.Wait()
+}
+
+// Do runs one task.
+func (t *Ticket) Do(ctx context.Context, work time.Duration, run func() error) error {
+	return t.Each(ctx, Batch{Tasks: 1, Work: work}, func(context.Context, int) error { return run() })
+}
+
+func (p *Pool) laneFor(work time.Duration) *lane {
+	switch {
+	case work <= ShortWork:
+		return &p.lanes[0]
+	case work <= MediumWork:
+		return &p.lanes[1]
+	}
+	return &p.lanes[2]
+}
+
+func (t *Ticket) join(next *lane) error {
+	t.laneMutex.Lock()
+	defer t.laneMutex.Unlock()
+	if next == t.lane {
+		return nil
+	}
+	if config := t.pool.config; next != nil && next.members.Add(1) > int64(config.Workers+config.Queue) {
+		next.members.Add(-1)
+		return fault.New(fault.Busy, "queue_full", "the queue of %d requests (--queue) is full; send this again shortly", config.Queue)
+	}
+	if t.lane != nil {
+		t.lane.members.Add(-1)
+	}
+	t.lane = next
+	return nil
+}
+
+func (p *Pool) inSlot(ctx context.Context, lane *lane, run func() error) (err error) {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	p.waiting.Add(1)
+	select {
+	case lane.slots <- struct{}{}:
+		p.waiting.Add(-1)
+	case <-ctx.Done():
+		p.waiting.Add(-1)
+		return ctx.Err()
+	}
+	p.busy.Add(1)
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+		p.busy.Add(-1)
+		<-lane.slots
+	}()
+	return run()
+}
