@@ -1,0 +1,75 @@
+package ppmz
+
+import (
+	"math"
+	"math/bits"
+)
+
+const (
+	// An anchor is a hash of the last anchorBytes bytes, which remembers where they last ended.
+	anchorBytes = 16
+	// anchorShift keeps one position in 16, by content, so that a copy has the anchors of its original.
+	anchorShift = 60
+	// The table of anchors doubles as the text grows, and never depends on text that is still to come.
+	minAnchors, maxAnchors, bytesPerAnchor = 1 << 8, 1 << 22, 4
+
+	// A trusted match outlives a miss after steadyLength right bytes, or with steadyOutcomes of the last 16 guesses right.
+	steadyLength, steadyOutcomes = 8, 11
+)
+
+// A match from the trie is untrusted. One from an anchor is trusted, and more so after longer runs.
+const (
+	untrusted = iota
+	trusted
+	trustLevels = 4
+)
+
+// match is the unbounded deterministic context: an earlier position that the last length bytes also led to.
+// It starts where the current node was last seen, or at an anchor, and grows with each byte that it predicts.
+type match struct {
+	source    int
+	length    int
+	predicted byte // the byte at source
+	trust     uint8
+	outcomes  uint16 // of the latest guesses, 1 for right
+	hash      uint64
+}
+
+// roll shifts a byte out of the hash after anchorBytes more.
+func roll(hash uint64, symbol byte) uint64 {
+	return hash<<(64/anchorBytes) + (uint64(symbol)+1)*0x9e3779b97f4a7c15
+}
+
+// survivesMiss reports whether a miss looks like an edit, after which the copy goes on.
+func (m *match) survivesMiss() bool {
+	return m.length >= steadyLength || bits.OnesCount16(m.outcomes) >= steadyOutcomes
+}
+
+// followAnchor moves the match to where the last bytes were seen before, if that context is longer.
+func (m *model) followAnchor() {
+	candidate := m.swapAnchor(m.hash)
+	if m.length >= runLength || candidate == m.source {
+		return
+	}
+	if shared := m.text.sharedBefore(candidate, m.position, runLength); shared >= anchorBytes && shared > m.length {
+		m.source, m.length, m.trust, m.outcomes = candidate, shared, max(m.trust, trusted), math.MaxUint16
+	}
+}
+
+// swapAnchor files the position under hash, and returns the earlier one that was there, or 0.
+func (m *model) swapAnchor(hash uint64) int {
+	a := &m.anchors
+	for len(a.items) < min(m.position/bytesPerAnchor, maxAnchors) {
+		// A slot is the low bits of a hash, so two copies of the table are a table of twice the size.
+		a.reserve(len(a.items))
+		a.items = append(a.items, a.items...)
+	}
+	slot := uint32((hash^hash>>32)*0x9e3779b97f4a7c15>>40) & uint32(len(a.items)-1)
+	earlier := int(a.items[slot])
+	a.items[slot] = uint32(m.position)
+	a.touch(slot)
+	if earlier == m.position {
+		return 0
+	}
+	return earlier
+}
