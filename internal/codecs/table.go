@@ -3,9 +3,11 @@ package codecs
 import (
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 	"github.com/ncdserver/ncdserver/internal/codecs/mix"
+	"github.com/ncdserver/ncdserver/internal/codecs/ppmz"
 )
 
 // families is every codec that the service offers. A row here is all it takes to add one.
 var families = []codec.Family{
 	mix.Family,
+	ppmz.Family,
 }
