@@ -10,8 +10,8 @@ const (
 	// halvingTotal leaves room below maxTotal for every symbol that may yet join.
 	halvingTotal = maxTotal - alphabet*(maxFirstCount+1)
 
-	// A list moves as it outgrows each of these, and then inlineSymbols.
-	firstCapacity, secondCapacity = 2, 6
+	// firstCapacity is the room in a new list. A full list moves to one of twice the size.
+	firstCapacity = 2
 	// entriesPerByte is the most that one byte allocates.
 	entriesPerByte = maxOrder * (alphabet + firstCapacity)
 )
@@ -30,7 +30,10 @@ func (m *model) learn(id, i uint32, symbol byte) {
 		m.halve(n)
 	}
 	m.current = e.next
-	if n.order < maxOrder {
+	if m.noisy {
+		m.current, m.pathOrder = root, 0
+		m.lookForOrder(m.position, m.last, symbol)
+	} else if n.order < maxOrder {
 		m.addToPath(n, e, i, symbol)
 	}
 	m.position++
@@ -45,11 +48,13 @@ func (m *model) learn(id, i uint32, symbol byte) {
 		m.source++
 		m.length = 0
 	default:
+		m.misses++
 		n = m.nodes.at(m.current)
 		m.source, m.length, m.trust = int(n.lastSeen), int(n.order), untrusted
 	}
 	if m.hash>>anchorShift == 0 {
 		m.followAnchor()
+		m.lookForNoise(m.position)
 	}
 	m.predicted = m.text.at(m.source)
 }
@@ -80,15 +85,17 @@ func (m *model) addToPath(holder *node, held *entry, i uint32, symbol byte) {
 		n := m.nodes.at(id)
 		m.nodes.touch(id)
 		size := uint32(n.size)
-		if size >= firstCapacity {
-			m.makePlace(n, symbol)
-		} else {
+		if size >= firstCapacity && size&(size-1) == 0 {
+			moved := m.entries.extend(2 * size)
+			copy(m.entries.items[moved:], m.entriesOf(n))
+			n.entries = moved
+		}
+		if size < inlineSymbols {
 			n.symbols[size] = symbol
 		}
-		e := m.entries.at(n.entries + size)
-		m.entries.touch(n.entries + size)
 		count := firstCount(n, share)
-		e.next, e.count, e.inSuffix = next, count, uint8(i)
+		*m.entries.at(n.entries + size) = entry{next: next, count: count, inSuffix: uint8(i), symbol: symbol}
+		m.entries.touch(n.entries + size)
 		n.lastSeen = uint32(m.position)
 		n.size++
 		n.total += count
@@ -110,39 +117,10 @@ func firstCount(n *node, share uint32) uint16 {
 	return uint16(joining)
 }
 
-// makePlace readies n's list for one more entry, and lets find see it as symbol.
-func (t *trie) makePlace(n *node, symbol byte) {
-	switch n.size {
-	case firstCapacity:
-		t.move(n, secondCapacity)
-	case secondCapacity:
-		t.move(n, inlineSymbols)
-	case inlineSymbols:
-		t.move(n, alphabet)
-		list := t.entries.items[n.entries:]
-		clear(list[inlineSymbols:])
-		for i := range inlineSymbols {
-			list[i].indexOf = 0
-		}
-	}
-	if n.size < inlineSymbols {
-		n.symbols[n.size] = symbol
-		return
-	}
-	t.entries.at(n.entries + uint32(symbol)).indexOf = uint8(n.size)
-	t.entries.touch(n.entries + uint32(symbol))
-}
-
-func (t *trie) move(n *node, capacity uint32) {
-	moved := t.entries.extend(capacity)
-	copy(t.entries.items[moved:], t.entriesOf(n))
-	n.entries = moved
-}
-
 // sprout puts a new, empty context on the path.
 func (m *model) sprout(suffix uint32, order uint8) uint32 {
 	id := m.nodes.extend(1)
-	*m.nodes.at(id) = node{order: order, suffix: suffix, entries: m.entries.extend(firstCapacity)}
+	m.nodes.items[id] = node{order: order, suffix: suffix, entries: m.entries.extend(firstCapacity)}
 	m.path[order] = id
 	return id
 }
@@ -173,7 +151,7 @@ func (m *model) plantRoot() {
 	m.nodes.items = append(m.nodes.items, n)
 	m.entries.extend(alphabet)
 	for symbol := range m.entries.items {
-		m.entries.items[symbol] = entry{next: root, count: 1, indexOf: uint8(symbol)}
+		m.entries.items[symbol] = entry{next: root, count: 1, symbol: byte(symbol)}
 	}
 	m.cursor = cursor{current: root}
 }

@@ -11,8 +11,8 @@ const bytesPerCheck = 1 << 16
 
 // coder receives the intervals whose lengths the model adds up. It is nil except in the proof that they can be decoded.
 type coder interface {
-	// decision is an outcome that has width out of total.
-	decision(yes bool, width, total uint64)
+	// decision is one of two outcomes, of which yes has yesWidth out of total.
+	decision(yes bool, yesWidth, total uint64)
 	// choice is entry i of n, out of total: the counts of n but for the guess and the symbols of longer, if any.
 	choice(n, longer *node, guess, i, total uint32)
 }
@@ -25,6 +25,7 @@ type progress struct {
 	cursor
 	match
 	runs
+	noise
 	see see
 }
 
@@ -41,8 +42,8 @@ type model struct {
 
 // modelBytes bounds the memory of a model, and its checkpoint, over n bytes of any kind.
 func modelBytes(n int64) int64 {
-	// A list has used the most room per symbol just after its last move.
-	const entriesPerSymbol = firstCapacity + 1 + (secondCapacity+inlineSymbols+alphabet)/(inlineSymbols+1)
+	// A symbol brings a new context's list, and at most 4 entries of its own list and those that it outgrew.
+	const entriesPerSymbol = firstCapacity + 4
 	arenaBytes := func(items, limit int64, itemBytes uintptr) int64 {
 		capacity := min(int64(1)<<bits.Len64(uint64(items)), limit)
 		return 2*capacity*int64(itemBytes) + capacity>>pageShift

@@ -7,12 +7,13 @@
 // A trie counts the symbols that followed each context of a few bytes (trie.go), and a pointer into the text follows
 // one deterministic context of any length (match.go). Each byte is coded in up to three stages:
 //
-//  1. Local order estimation takes a guess from the most confident context, and one decision says if it is right.
-//  2. If not, each context from the longest down says whether it holds the byte, or escapes to its suffix.
+//  1. Local order estimation starts at the deterministic context or at the trie, by which is the more confident.
+//     The deterministic context makes a guess, and one decision says if it is right.
+//  2. Otherwise each context from the longest down says that it holds the byte, or escapes.
 //  3. The context that holds it codes it by its count, among the symbols that are not yet excluded.
 //
 // Secondary estimation (see.go) learns the odds of those decisions from how like ones turned out. Once a deterministic
-// context is long, it alone predicts (run.go), at the speed of comparing memory.
+// context is long, it alone predicts (run.go), at the speed of comparing memory. Noise bypasses the trie (noise.go).
 //
 // The model sees xy as one string, and never where x ends. Time is linear in the input, and all arithmetic is on integers.
 package ppmz
@@ -35,7 +36,7 @@ var Family = codec.Family{
 }
 
 // timePerByte is what text takes once its model has outgrown the processor's caches.
-const timePerByte = 60 * time.Nanosecond
+const timePerByte = 80 * time.Nanosecond
 
 // objectBytes covers an object's own fields.
 const objectBytes = 32

@@ -27,8 +27,17 @@ func shapes(n int) map[string][]byte {
 	return map[string][]byte{
 		"text": testkit.Text(1, n), "dna": testkit.DNA(1, n), "noise": testkit.Noise(1, n),
 		"zeros": make([]byte, n), "periodic": bytes.Repeat([]byte("abcabda"), n)[:n],
-		"records": records[:n], "sparse": sparse, "wide": wide,
+		"records": records[:n], "sparse": sparse, "wide": wide, "many contexts": manyContexts(n),
 	}
+}
+
+// manyContexts fills the trie about as fast as anything can: it is only just too orderly to count as noise.
+func manyContexts(n int) []byte {
+	data := testkit.Noise(1, n)
+	for i := 0; i+2 <= n; i += 10 {
+		copy(data[i:], "ab")
+	}
+	return data
 }
 
 func pair(t testing.TB, x, y []byte) codec.Sizes {
@@ -81,7 +90,7 @@ func TestRowRollsBackARestartOfTheTrie(t *testing.T) {
 	if testing.Short() {
 		t.Skip("fills the trie")
 	}
-	checkRow(t, testkit.Text(1, 100_000), testkit.Noise(1, maxNodes/2), testkit.Text(1, 150_000)[90_000:])
+	checkRow(t, testkit.Text(1, 100_000), manyContexts(maxNodes*2/3), testkit.Text(1, 150_000)[90_000:])
 }
 
 func TestSweepEqualsPairs(t *testing.T) {
@@ -98,8 +107,8 @@ func TestSweepEqualsPairs(t *testing.T) {
 		}
 	}
 	if !testing.Short() {
-		noise := testkit.Noise(1, maxNodes/2)
-		check("across a restart", noise, noise, 1000, len(noise)/2, len(noise))
+		x := manyContexts(maxNodes * 2 / 3)
+		check("across a restart", x, x, 1000, len(x)/2, len(x))
 	}
 }
 
@@ -130,18 +139,29 @@ func TestDistanceGrowsWithEdits(t *testing.T) {
 	}
 }
 
+func TestNoiseStopsTheTrieOnlyWhileItLasts(t *testing.T) {
+	noise, prose := testkit.Noise(1, 100_000), testkit.Text(1, 20_000)
+	m, before := watched(t, noise, func(interval) {})
+	if nodes := len(m.nodes.items); nodes > maxOrder*noiseWindow {
+		t.Errorf("noise made %d contexts", nodes)
+	}
+	if after, alone := mustRead(t, m, text{noise, prose})-before, analyze(t, prose).Size(); after > 1.1*alone {
+		t.Errorf("prose takes %.0f bytes after noise, and %.0f alone", after, alone)
+	}
+}
+
 func TestFindsAShuffledCopyThatTheTrieHasForgotten(t *testing.T) {
 	if testing.Short() {
 		t.Skip("fills the trie")
 	}
-	x := testkit.Noise(1, 2*maxNodes)
+	x := manyContexts(2 * maxNodes)
 	pieces := slices.Collect(slices.Chunk(testkit.Edited(1, x, 1000), 50_000))
 	slices.Reverse(pieces)
 	m, alone := watched(t, x, func(interval) {})
 	if added := mustRead(t, m, text{x, slices.Concat(pieces...)}) - alone; added > 0.01*alone {
 		t.Errorf("the copy adds %.0f bytes to %.0f", added, alone)
 	}
-	checkMemory(t, "noise", m)
+	checkMemory(t, "a full trie", m)
 }
 
 func checkMemory(t *testing.T, name string, m *model) {
@@ -192,7 +212,7 @@ func TestSizesBelongToTheVersion(t *testing.T) {
 	for _, x := range shapes(20_000) {
 		sum += pair(t, x, testkit.Edited(1, x, 100)).XY * (8 << costShift)
 	}
-	if got := fmt.Sprintf("%s: %.0f", Family.Version, sum); got != "1: 5524132373487" {
+	if got := fmt.Sprintf("%s: %.0f", Family.Version, sum); got != "1: 7972027236346" {
 		t.Errorf("got %s", got)
 	}
 }

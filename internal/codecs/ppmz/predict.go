@@ -27,17 +27,26 @@ func (m *model) readBytes(part []byte) int {
 			continue
 		}
 
-		right, single, t, s := symbol == m.predicted, bit(n.size == 1), m.tables, &m.see.guess
-		m.decide(right, guessRate,
+		single, t, s := bit(n.size == 1), m.tables, &m.see.guess
+		w := weights{
 			&s.byMatch[m.trust%trustLevels][uint(m.length)%runLength][single],
 			&s.byCounts[t.level(count/4)][t.level((uint32(n.total)-count)/4)],
 			&s.byLast[m.last][single],
-			&s.byOutcomes[m.outcomes%(1<<recentGuesses)])
-		m.outcomes = m.outcomes<<1 | uint16(bit(right))
-		if !right {
+			&s.byOutcomes[m.outcomes%(1<<recentGuesses)],
+		}
+		if m.coder != nil {
+			m.report(symbol == m.predicted, w.logit())
+		}
+		if symbol == m.predicted {
+			w.correct(m.charge(w.logit(), guessRate))
+			m.outcomes = m.outcomes<<1 | 1
+			if count == 0 {
+				id, i = m.holderOf(id, symbol)
+			}
+		} else {
+			w.correct(-m.charge(^w.logit(), guessRate))
+			m.outcomes <<= 1
 			id, i = m.codeByCounts(id, symbol, uint32(m.predicted), count)
-		} else if count == 0 {
-			id, i = m.holderOf(id, symbol)
 		}
 		m.learn(id, i, symbol)
 	}
@@ -65,20 +74,26 @@ func (m *model) codeByCounts(id uint32, symbol byte, guess, guessCount uint32) (
 				i = m.findLate(n, symbol)
 			}
 			total, first, t, s := uint32(n.total)-excludedCount, bit(longer == nil), m.tables, &m.see.stay
-			if size < alphabet {
-				m.decide(i < size, escapeRate,
-					&s.byOrder[n.order][t.level(size-excluded-1)][first],
-					&s.byCounts[t.level(total/increment)][t.level(excludedCount/increment)],
-					&s.bySuffix[t.level(uint32(suffix.size)-size)][t.level(size-1)],
-					&s.byLast[m.last][first])
+			w := weights{
+				&s.byOrder[n.order][t.level(size-excluded-1)][first],
+				&s.byCounts[t.level(total/increment)][t.level(excludedCount/increment)],
+				&s.bySuffix[t.level(uint32(suffix.size)-size)][t.level(size-1)],
+				&s.byLast[m.last][first],
+			}
+			if m.coder != nil && size < alphabet {
+				m.report(i < size, w.logit())
 			}
 			if i < size {
+				if size < alphabet {
+					w.correct(m.charge(w.logit(), escapeRate))
+				}
 				m.cost += uint64(t.log[total] - t.log[m.entries.at(n.entries+i).count])
 				if m.coder != nil {
 					m.coder.choice(n, longer, guess, i, total)
 				}
 				return id, i
 			}
+			w.correct(-m.charge(^w.logit(), escapeRate))
 		}
 		m.path[n.order] = id
 		excluded, excludedCount = size, 0

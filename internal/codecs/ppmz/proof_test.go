@@ -19,11 +19,11 @@ type intervals struct {
 	emit  func(interval)
 }
 
-func (c intervals) decision(yes bool, width, total uint64) {
+func (c intervals) decision(yes bool, yesWidth, total uint64) {
 	if yes {
-		c.emit(interval{0, width, total})
+		c.emit(interval{0, yesWidth, total})
 	} else {
-		c.emit(interval{total - width, width, total})
+		c.emit(interval{yesWidth, total - yesWidth, total})
 	}
 }
 
@@ -123,19 +123,17 @@ func roundTrip(t testing.TB, x, y []byte) {
 }
 
 func TestSizesAreThoseOfADecodableStream(t *testing.T) {
-	n := 12_000
+	n := 8000
 	if testing.Short() {
 		n = 2000
 	}
 	for name, x := range shapes(n) {
 		t.Run(name, func(t *testing.T) {
-			if name == "noise" {
-				x = x[:n/3]
-			}
 			roundTrip(t, x, testkit.Edited(1, x, 200))
 		})
 	}
 	roundTrip(t, testkit.Text(1, n), testkit.Text(2, n))
+	roundTrip(t, testkit.Noise(1, noiseWindow+200), testkit.Text(1, 1000))
 	roundTrip(t, nil, nil)
 	roundTrip(t, nil, []byte{0, 0})
 }
@@ -144,13 +142,13 @@ func TestStreamDecodesAcrossARestartOfTheTrie(t *testing.T) {
 	if testing.Short() {
 		t.Skip("fills the trie")
 	}
-	noise := testkit.Noise(1, maxNodes)
+	data := manyContexts(maxNodes)
 	m := emptyModel()
 	n := 0
 	for ; len(m.nodes.items) < maxNodes-200; n += 20 {
-		mustRead(t, m, text{head: noise[:n]})
+		mustRead(t, m, text{head: data[:n]})
 	}
-	x, y := noise[:n], slices.Concat(noise[n:n+200], testkit.Edited(1, noise[:600], 200))
+	x, y := data[:n], slices.Concat(data[n:n+200], testkit.Edited(1, data[:600], 200))
 
 	encoder := arith.NewEncoder()
 	m, known := watched(t, x, func(s interval) { encoder.Encode(s.low, s.width, s.total) })

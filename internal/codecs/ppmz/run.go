@@ -38,7 +38,7 @@ func (m *model) readRun(part []byte) int {
 	source := m.text.from(m.source)
 	most := min(len(part), len(source), start-(m.length-start))
 	hits := sharedPrefix(part[:most], source)
-	m.codeRun(true, hits, runTotal-missWidth)
+	m.codeRun(true, hits, missWidth)
 	m.position += hits
 	m.source += hits
 	m.length += hits
@@ -58,10 +58,14 @@ func (m *model) readRun(part []byte) int {
 	return hits + 1
 }
 
-func (m *model) codeRun(hit bool, times int, width uint64) {
+func (m *model) codeRun(hit bool, times int, missWidth uint64) {
+	width := missWidth
+	if hit {
+		width = runTotal - missWidth
+	}
 	m.cost += uint64(times) * uint64(32<<costShift-log2(width))
 	for ; m.coder != nil && times > 0; times-- {
-		m.coder.decision(hit, width, runTotal)
+		m.coder.decision(hit, runTotal-missWidth, runTotal)
 	}
 }
 

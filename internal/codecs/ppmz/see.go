@@ -6,6 +6,7 @@ const (
 	// The rates say how far an error moves a weight. Higher suits short inputs, and lower suits long, steady ones.
 	guessRate  = 57
 	escapeRate = 110
+	rateShift  = 14
 	// recentGuesses is how many outcomes select a weight.
 	recentGuesses = 6
 )
@@ -50,24 +51,28 @@ var startingSee = sync.OnceValue(func() *see {
 	return s
 })
 
-// decide codes a decision by its four weights, and corrects them. It has no branch on the outcome, so the processor
-// gets through it while recovering from the caller's branch, which it often mispredicts.
-func (m *model) decide(yes bool, rate int32, a, b, c, d *int32) {
-	flip := int32(bit(yes)) - 1
-	step := uint32(((*a+*b+*c+*d)^flip)>>stepShift + oddsSteps/2)
-	if step >= oddsSteps {
-		step = uint32(^int32(step)>>31) % oddsSteps
-	}
-	o := m.tables.odds[step]
+// weights are the classes of one decision. Its steps are separate methods, each small enough to be inlined.
+type weights struct{ a, b, c, d *int32 }
+
+// logit returns the odds of yes. Those of no are its complement.
+func (w weights) logit() int32 { return *w.a + *w.b + *w.c + *w.d }
+
+func (w weights) correct(by int32) {
+	*w.a += by
+	*w.b += by
+	*w.c += by
+	*w.d += by
+}
+
+// charge adds the cost of an outcome that had these odds, and returns how far to move its weights towards it.
+func (m *model) charge(logit, rate int32) int32 {
+	o := m.tables.outcome(logit)
 	m.cost += uint64(o.cost)
-	correction := (int32(oddsTotal-o.width)*rate>>14 ^ flip) - flip
-	*a += correction
-	*b += correction
-	*c += correction
-	*d += correction
-	if m.coder != nil {
-		m.coder.decision(yes, uint64(o.width), oddsTotal)
-	}
+	return int32(oddsTotal-o.width) * rate >> rateShift
+}
+
+func (m *model) report(yes bool, logit int32) {
+	m.coder.decision(yes, uint64(m.tables.outcome(logit).width), oddsTotal)
 }
 
 func bit(b bool) uint32 {

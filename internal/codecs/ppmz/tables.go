@@ -70,3 +70,12 @@ func log2(n uint64) uint32 {
 
 // level returns a count's class. Classes are half an octave wide.
 func (t *tables) level(count uint32) uint8 { return t.levels[count%maxTotal] % levels }
+
+// outcome returns the side of a decision that has the given logit.
+func (t *tables) outcome(logit int32) outcome {
+	step := uint32(logit>>stepShift + oddsSteps/2)
+	if step >= oddsSteps {
+		step = uint32(^logit>>31) % oddsSteps // the nearer end
+	}
+	return t.odds[step]
+}

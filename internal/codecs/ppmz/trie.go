@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// maxOrder is the longest context that has counts. One more saves about 1.5% of the size, and takes 40% more time.
+	// maxOrder is the longest context that has counts. Higher compresses text a little better, and is much slower.
 	maxOrder = 4
 	// The trie starts again before it passes either limit. Matches reach back past that.
 	maxNodes   = 1 << 20
@@ -36,9 +36,7 @@ type entry struct {
 	next     uint32 // the context once the symbol is read
 	count    uint16
 	inSuffix uint8 // the symbol's index in the suffix, so that exclusion needs no search
-	// indexOf serves lists longer than inlineSymbols, which have room for the whole alphabet: in a list's entry s,
-	// it is the index of symbol s. It is 0 for symbols that are inline or absent.
-	indexOf uint8
+	symbol   byte
 }
 
 type trie struct {
@@ -78,8 +76,13 @@ func (t *trie) findLate(n *node, symbol byte) uint32 {
 	if i < inlineSymbols || n.size <= inlineSymbols {
 		return i
 	}
-	if i := t.entries.at(n.entries + uint32(symbol)).indexOf; i > 0 {
-		return uint32(i)
+	if n.order == 0 {
+		return uint32(symbol)
+	}
+	for i, e := range t.entriesOf(n)[inlineSymbols:] {
+		if e.symbol == symbol {
+			return uint32(inlineSymbols + i)
+		}
 	}
 	return absent
 }
