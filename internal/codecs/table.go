@@ -4,10 +4,12 @@ import (
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 	"github.com/ncdserver/ncdserver/internal/codecs/mix"
 	"github.com/ncdserver/ncdserver/internal/codecs/ppmz"
+	"github.com/ncdserver/ncdserver/internal/codecs/zlib"
 )
 
 // families is every codec that the service offers. A row here is all it takes to add one.
 var families = []codec.Family{
 	mix.Family,
 	ppmz.Family,
+	zlib.Family,
 }

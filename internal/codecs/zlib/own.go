@@ -1,0 +1,127 @@
+package zlib
+
+import (
+	"context"
+	"slices"
+	"unsafe"
+)
+
+const (
+	// maxOwnPositions covers the part of y that can reach x, and leaves the parse room to meet y's trail.
+	maxOwnPositions = windowBytes + 2048
+	// usesBeforeOwn is how many pairs go without own matches, which cost about as much as that many pairs to find.
+	usesBeforeOwn = 2
+)
+
+// ownMatches holds what a lazy level's search finds within y, at each of y's first positions. In xy the search meets
+// those candidates first, so all that is left to ask is whether x has a longer match.
+type ownMatches struct {
+	// full is for a search with the level's whole chain, and quarter for one with a quarter of it.
+	full, quarter []match
+	// steps counts the earlier positions of y on each position's chain3.
+	steps []uint16
+}
+
+func ownBytes(positions int) int64 { return int64(unsafe.Sizeof(ownMatches{})) + 10*int64(positions) }
+
+// worthOwnMatches says no to a text made of long matches: a parse searches few of its positions, and each search is slow.
+func worthOwnMatches(n int, size float64) bool { return float64(n) < 10*size }
+
+// ownMatches returns the object's own matches, or nil while it has been used too little to pay for them.
+func (o *object) ownMatches(ctx context.Context, l *level) (*ownMatches, error) {
+	own := o.own.Load()
+	if own != nil || o.ownPositions == 0 || o.uses.Add(1) != usesBeforeOwn+1 {
+		return own, nil
+	}
+	own, err := l.findOwnMatches(ctx, o.data, o.ownPositions)
+	if err != nil {
+		o.uses.Store(usesBeforeOwn)
+		return nil, err
+	}
+	o.own.Store(own)
+	return own, nil
+}
+
+func (l *level) findOwnMatches(ctx context.Context, y []byte, positions int) (*ownMatches, error) {
+	p := l.newParser()
+	defer p.release()
+	// One byte in front makes y's first position a candidate, as it is in xy.
+	p.open([]byte{0}, y[:min(len(y), positions+maxMatch)], 0)
+	p.index(p.end)
+	own := &ownMatches{full: make([]match, positions), steps: make([]uint16, positions)}
+	own.quarter = own.full
+	previous := noMatch
+	for i := range positions {
+		if i%256 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if back := int(p.links[chain3][uint16(i+1)]); back <= i {
+			own.steps[i] = own.steps[i-back] + 1
+		}
+		// What is left of the previous match is nearly always there to be found, so nothing shorter need be tried.
+		floor := newMatch(max(min(previous.length(), l.nice)-2, minMatch-1), 0)
+		if previous = p.improve(i+1, floor, l.chain); previous == floor && floor != noMatch {
+			previous = p.improve(i+1, noMatch, l.chain)
+		}
+		own.full[i] = previous
+	}
+	for i, found := range own.full {
+		if i%256 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		// Only a match longer than a good one counts in a search with a quarter of the chain.
+		if found.length() <= l.good || p.stepsBetween(i+1, i+1-found.distance()) <= l.chain/4 {
+			continue
+		}
+		if &own.quarter[0] == &own.full[0] {
+			own.quarter = slices.Clone(own.full)
+		}
+		own.quarter[i] = p.improve(i+1, noMatch, l.chain/4)
+	}
+	return own, nil
+}
+
+// parseY is parse for a stream whose own matches, if it has any, may end before limit.
+func (p *parser) parseY(ctx context.Context, limit int) error {
+	if p.own != nil && len(p.own.full) < len(p.y) {
+		if covered := len(p.x) + len(p.own.full) - maxStepBytes; limit > covered {
+			if err := p.parse(ctx, covered); err != nil {
+				return err
+			}
+			p.own = nil
+		}
+	}
+	return p.parse(ctx, limit)
+}
+
+// find is improve, through the own matches if there are any.
+func (p *parser) find(position int, best match, maxSteps int) match {
+	i := position - len(p.x)
+	if p.own == nil || i < 0 {
+		return p.improve(position, best, maxSteps)
+	}
+	matches := p.own.full
+	if maxSteps != p.level.chain {
+		matches = p.own.quarter
+	}
+	if own := matches[i]; own > best|0xffff {
+		best = own
+	}
+	if !p.filter.mayHold(p.word(position), best.length()+1) {
+		return best
+	}
+	p.linkToX(position, p.own.steps[i])
+	return p.improve(position, best, maxSteps)
+}
+
+// linkToX links a position of y to the chains of x, as if stepsInY positions lay between, but leaves it out of them.
+func (w *window) linkToX(position int, stepsInY uint16) {
+	at, now := uint16(position), w.origin+uint32(position)
+	h3, h4, h6, h12 := w.hashes(position)
+	back := link(now, w.heads[chain3][h3])
+	w.ranks[at] = w.ranks[at-back] + 1 + stepsInY
+	w.links[chain3][at] = back
+	w.links[chain4][at] = link(now, w.heads[chain4][h4])
+	w.links[chain6][at] = link(now, w.heads[chain6][h6])
+	w.links[chain12][at] = link(now, w.heads[chain12][h12])
+}

@@ -1,0 +1,138 @@
+package zlib
+
+import (
+	"context"
+	"sync"
+	"unsafe"
+)
+
+// A step is a literal, a match, or the literals that a lazy level gave up on its way to a match, with that match.
+// Between steps, zlib carries nothing over but its chains, so a parse can stop and resume there.
+
+const (
+	// strideBytes is how much is parsed between two looks at the context.
+	strideBytes = 4096
+	// maxStepBytes bounds a step: each literal in it made the match longer.
+	maxStepBytes = 2 * maxMatch
+
+	parserBytes = int64(unsafe.Sizeof(parser{}))
+)
+
+// parser turns a stream into steps, and prices them.
+type parser struct {
+	level *level
+	// trail, if set, records the steps.
+	trail *trail
+	// own, if set, holds y's matches with itself. Then y is not indexed, and filter holds the grams of x.
+	own *ownMatches
+	window
+	tally
+	huffman huffman
+	filter  filter
+}
+
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+func (l *level) newParser() *parser {
+	p := parsers.Get().(*parser)
+	p.level = l
+	return p
+}
+
+func (p *parser) release() {
+	p.x, p.y, p.trail, p.own = nil, nil, nil, nil
+	parsers.Put(p)
+}
+
+// parse takes each step that ends at or before limit.
+func (p *parser) parse(ctx context.Context, limit int) error {
+	for more := true; more && p.position < limit; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		stop := min(p.position+strideBytes, limit)
+		if p.level.greedy {
+			p.load(stop + maxStepBytes)
+			more = p.parseGreedy(stop, limit)
+			continue
+		}
+		if p.own != nil {
+			p.load(stop + maxStepBytes)
+		} else {
+			if start := p.position - maxDistance; start > p.indexed {
+				p.open(p.x, p.y, start)
+			}
+			p.index(stop + maxStepBytes)
+		}
+		more = p.parseLazy(stop, limit)
+	}
+	return nil
+}
+
+// parseGreedy takes the steps that start before stop. It returns false at one that would end past limit.
+func (p *parser) parseGreedy(stop, limit int) bool {
+	for p.position < stop {
+		position := p.position
+		found := p.greedyMatch(position)
+		length := found.length()
+		if length >= minMatch && position+length > limit {
+			break
+		}
+		p.insert(position)
+		p.inChain[uint16(position)] = true
+		p.makeRoom(&p.huffman)
+		if length < minMatch {
+			p.literal(p.text[uint16(position)])
+			continue
+		}
+		p.match(length, lengthSymbol(length), distanceSymbol(found.distance()))
+		indexed := length <= p.level.maxIndexed
+		for inner := position + 1; inner < position+length; inner++ {
+			p.inChain[uint16(inner)] = indexed
+			if indexed {
+				p.insert(inner)
+			}
+		}
+	}
+	p.indexed = p.position
+	return p.position >= stop
+}
+
+// parseLazy is parseGreedy for the lazy levels.
+func (p *parser) parseLazy(stop, limit int) bool {
+	l := p.level
+	for p.position < stop {
+		start := p.position
+		held := p.find(start, noMatch, l.chain)
+		if held == noMatch {
+			p.makeRoom(&p.huffman)
+			p.literal(p.text[uint16(start)])
+			continue
+		}
+		for held.length() < l.enough {
+			maxSteps := l.chain
+			if held.length() >= l.good {
+				maxSteps /= 4
+			}
+			next := p.find(start+1, held, maxSteps)
+			if next == held {
+				break
+			}
+			start, held = start+1, next
+		}
+		length, distance := held.length(), distanceSymbol(held.distance())
+		if start+length > limit {
+			return false
+		}
+		for p.position < start {
+			p.makeRoom(&p.huffman)
+			p.literal(p.text[uint16(p.position)])
+		}
+		if p.trail != nil {
+			p.trail.add(start, length, distance)
+		}
+		p.makeRoom(&p.huffman)
+		p.match(length, lengthSymbol(length), distance)
+	}
+	return true
+}

@@ -1,0 +1,98 @@
+package zlib
+
+import (
+	"context"
+
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
+)
+
+// row is a parser that holds the last window of x, and returns to it after each y.
+type row struct {
+	*parser
+	first *object
+	// x alone fills the chains from primedStart to primedEnd.
+	primedStart, primedEnd int
+	isPrimed, hasFilter    bool
+}
+
+// Prime implements codec.Codec.
+func (l *level) Prime(ctx context.Context, x codec.Object) (codec.Row, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return &row{parser: l.newParser(), first: x.(*object)}, nil
+}
+
+func (r *row) Close() { r.release() }
+
+func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) error {
+	for i, y := range ys {
+		var err error
+		if xy[i], err = r.joint(ctx, y.(*object)); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *row) joint(ctx context.Context, y *object) (float64, error) {
+	own, err := y.ownMatches(ctx, r.level)
+	if err != nil {
+		return 0, err
+	}
+	r.rewind()
+	r.y, r.end, r.tally, r.own = y.data, len(r.x)+len(y.data), r.first.resume, nil
+	// Own matches know nothing of a stream's first position, which zlib never matches, nor of an early slide.
+	if own != nil && len(r.x) > 0 && earlySlide(r.end) >= len(r.x)+len(own.full) {
+		r.useOwn(own)
+	}
+	if y.trail.start > 0 {
+		if err := r.join(ctx, &y.trail); err != nil {
+			return 0, err
+		}
+	}
+	if err := r.parseY(ctx, r.end); err != nil {
+		return 0, err
+	}
+	return r.finish(r.level, &r.huffman), nil
+}
+
+// rewind leaves the window with x alone: by undoing the last y if the rings still hold x, and otherwise from nothing.
+func (r *row) rewind() {
+	x := r.first.data
+	if r.isPrimed && r.start == r.primedStart && r.loaded-r.start < ringBytes-longestGram {
+		if r.level.greedy {
+			r.uninsert(r.primedEnd)
+		} else {
+			r.unindex(r.primedEnd)
+		}
+		r.loaded = len(x)
+		return
+	}
+	start := max(r.first.resume.position-maxDistance, 0)
+	r.open(x, nil, start)
+	r.load(len(x))
+	if r.level.greedy {
+		for i, inChain := range r.first.inChain {
+			if inChain {
+				r.insert(start + i)
+			}
+		}
+		r.indexed = r.first.resume.position
+	} else {
+		// The grams of the last positions reach into y.
+		r.index(len(x) - longestGram + 1)
+	}
+	r.primedStart, r.primedEnd, r.isPrimed = start, r.indexed, true
+}
+
+// useOwn makes the parser search x alone, and take y's matches with itself from own.
+func (r *row) useOwn(own *ownMatches) {
+	if !r.hasFilter {
+		r.filter.fill(&r.window)
+		r.hasFilter = true
+	}
+	r.index(len(r.x))
+	r.filter.addSeam(&r.window)
+	r.own = own
+}
