@@ -16,18 +16,19 @@ import (
 
 // shapes returns n bytes of each kind that takes its own way through the model.
 func shapes(n int) map[string][]byte {
-	var records, sparse, wide []byte
+	var records, sparse, wide, binary []byte
 	for i, b := range testkit.Noise(2, n) {
 		if len(records) < n {
 			records = fmt.Appendf(records, "day %d: the request was served by handler %d, with nothing else to report\n", i/500, b%10)
 		}
 		sparse = append(sparse, b*byte(bit(b%64 == 1)))
+		binary = append(binary, b%2)
 		wide = append(wide, [...]byte{0, 0, 0, 0, b}[i%5])
 	}
 	return map[string][]byte{
 		"text": testkit.Text(1, n), "dna": testkit.DNA(1, n), "noise": testkit.Noise(1, n),
 		"zeros": make([]byte, n), "periodic": bytes.Repeat([]byte("abcabda"), n)[:n],
-		"records": records[:n], "sparse": sparse, "wide": wide, "many contexts": manyContexts(n),
+		"records": records[:n], "sparse": sparse, "wide": wide, "binary": binary, "many contexts": manyContexts(n),
 	}
 }
 
@@ -114,6 +115,9 @@ func TestSweepEqualsPairs(t *testing.T) {
 
 func TestCopiesAreNearAtEveryLength(t *testing.T) {
 	lengths := []int{8192, 20_000, 70_000, 300_000}
+	if testing.Short() {
+		lengths = lengths[:2]
+	}
 	for name, x := range shapes(lengths[len(lengths)-1]) {
 		// One byte in front keeps the copy from being an equal input.
 		sizes, err := compressor{}.Sweep(t.Context(), x, append([]byte{'!'}, x...), lengths)
@@ -212,7 +216,7 @@ func TestSizesBelongToTheVersion(t *testing.T) {
 	for _, x := range shapes(20_000) {
 		sum += pair(t, x, testkit.Edited(1, x, 100)).XY * (8 << costShift)
 	}
-	if got := fmt.Sprintf("%s: %.0f", Family.Version, sum); got != "1: 7972027236346" {
+	if got := fmt.Sprintf("%s: %.0f", Family.Version, sum); got != "1: 8371281994243" {
 		t.Errorf("got %s", got)
 	}
 }
@@ -230,6 +234,19 @@ func TestCancellationLeavesARowUsable(t *testing.T) {
 	}
 	if err := row.Joint(t.Context(), []codec.Object{y}, xy); err != nil || xy[0] != pair(t, x.Data(), y.Data()).XY {
 		t.Errorf("afterwards: got %v, %v", xy[0], err)
+	}
+}
+
+func TestEveryPassStopsWhenCancelled(t *testing.T) {
+	x := testkit.Text(1, 3*bytesPerCheck)
+	_, analyzing := compressor{}.Analyze(&endsAfter{t.Context(), 1}, x)
+	_, priming := compressor{}.Prime(&endsAfter{t.Context(), 1}, &object{data: x})
+	_, sweepingX := compressor{}.Sweep(&endsAfter{t.Context(), 1}, x, x, []int{len(x)})
+	_, sweepingY := compressor{}.Sweep(&endsAfter{t.Context(), 5}, x, x, []int{len(x)})
+	for i, err := range []error{analyzing, priming, sweepingX, sweepingY} {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("pass %d: got %v", i, err)
+		}
 	}
 }
 

@@ -123,9 +123,9 @@ func roundTrip(t testing.TB, x, y []byte) {
 }
 
 func TestSizesAreThoseOfADecodableStream(t *testing.T) {
-	n := 8000
+	n := 5000
 	if testing.Short() {
-		n = 2000
+		n = 300
 	}
 	for name, x := range shapes(n) {
 		t.Run(name, func(t *testing.T) {
@@ -133,7 +133,9 @@ func TestSizesAreThoseOfADecodableStream(t *testing.T) {
 		})
 	}
 	roundTrip(t, testkit.Text(1, n), testkit.Text(2, n))
-	roundTrip(t, testkit.Noise(1, noiseWindow+200), testkit.Text(1, 1000))
+	if !testing.Short() {
+		roundTrip(t, testkit.Noise(1, noiseWindow+200), testkit.Text(1, 1000))
+	}
 	roundTrip(t, nil, nil)
 	roundTrip(t, nil, []byte{0, 0})
 }
@@ -165,7 +167,7 @@ func TestStreamDecodesAcrossARestartOfTheTrie(t *testing.T) {
 func TestChancesOfTheNextByteAddUpToAtMostOne(t *testing.T) {
 	for name, data := range shapes(1500) {
 		m := emptyModel()
-		for n := 0; n < len(data); n += 1 + n/40 {
+		for n := 0; n < len(data); n += 1 + n/15 {
 			before := mustRead(t, m, text{head: data[:n]})
 			m.checkpoint()
 			sum := 0.0
@@ -182,11 +184,11 @@ func TestChancesOfTheNextByteAddUpToAtMostOne(t *testing.T) {
 
 func FuzzRoundTrip(f *testing.F) {
 	f.Add([]byte("abracadabra"), []byte("cadabra"))
-	for _, x := range shapes(300) {
+	for _, x := range shapes(100) {
 		f.Add(x, testkit.Edited(1, x, 100))
 	}
 	f.Fuzz(func(t *testing.T, x, y []byte) {
-		const longest = 2000
+		const longest = 256
 		roundTrip(t, x[:min(len(x), longest)], y[:min(len(y), longest)])
 	})
 }

@@ -14,16 +14,11 @@ const (
 	minMissWidth = 1 << 8
 	// maxMisses is where a tally is halved. Lower forgets sooner.
 	maxMisses = 64
-
-	// A break is filed under windows of growing width, up to windowsPerGap times the distance from the last break.
-	// That bounds the hashing per byte of text.
-	windowsPerGap, windowGrowth, maxWindow = 32, 4, 1 << 15
 )
 
 // runs is the secondary estimation for runs: how often they broke, by trust and by the octave of their length.
 type runs struct {
-	tallies   [trustLevels][bits.UintSize]struct{ hits, misses uint32 }
-	lastBreak int
+	tallies [trustLevels][bits.UintSize]struct{ hits, misses uint32 }
 }
 
 // readRun codes the bytes that the match predicts, and the byte that breaks it. It returns how many it read.
@@ -82,18 +77,4 @@ func (m *model) breakRun(symbol, predicted byte) {
 	id, i := m.codeByCounts(id, symbol, uint32(predicted), 0)
 	m.learn(id, i, symbol)
 	m.followWidestWindow()
-}
-
-// followWidestWindow moves the match to the widest context that has ended in this break before. In text made of
-// like records every anchor has been seen in the last few lines, and only a wider context finds a copy's original.
-func (m *model) followWidestWindow() {
-	widest := min((m.position-m.lastBreak)*windowsPerGap, maxWindow, m.position)
-	m.lastBreak = m.position
-	var sum uint32
-	for covered, window := 0, runLength; window <= widest; covered, window = window, window*windowGrowth {
-		sum = m.text.checksum(sum, m.position-window, m.position-covered)
-		if earlier := m.swapAnchor(uint64(sum)); earlier >= window && m.text.equal(earlier-window, m.position-window, window) {
-			m.source, m.length, m.predicted = earlier, runLength, m.text.at(earlier)
-		}
-	}
 }
