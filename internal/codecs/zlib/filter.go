@@ -12,31 +12,33 @@ const (
 
 // filter is a set, with false positives, of the grams of minMatch to maxFilterGram bytes that start in x's last window.
 type filter struct {
-	mask uint32
+	// shift cuts a hash down to the size of the filter.
+	shift uint
 	// seam lists the bits that are set only for the present y.
-	seam     [seamGrams]uint32
+	seam     [seamGrams]uint
 	seamBits int
 	words    [1 << maxFilterBits / 64]uint64
 }
 
-func (f *filter) bit(word uint64, length int) uint32 {
-	gram := word << (uint(64-8*min(length, maxFilterGram)) & 63)
-	return uint32((gram^gram>>29+uint64(min(length, maxFilterGram)))*hashMultiplier>>(64-maxFilterBits)) & f.mask
+// bit hashes the first length bytes of a word, or all of it if it has fewer.
+func (f *filter) bit(word uint64, length int) uint {
+	unused := 8 * (maxFilterGram - length)
+	return uint(word << (unused &^ (unused >> 31) & 63) * hashMultiplier >> (f.shift & 63))
 }
 
-func (f *filter) word(bit uint32) *uint64 { return &f.words[bit/64%uint32(len(f.words))] }
+func (f *filter) word(bit uint) *uint64 { return &f.words[bit/64%uint(len(f.words))] }
 
 // mayHold reports false only if no match in x is as long as the given length. word holds the first bytes of the text.
 func (f *filter) mayHold(word uint64, length int) bool {
 	bit := f.bit(word, length)
-	return *f.word(bit)>>(bit%64)&1 != 0
+	return *f.word(bit)&(1<<(bit%64)) != 0
 }
 
 // fill makes the filter hold the grams that lie wholly in x.
 func (f *filter) fill(w *window) {
-	size := 1 << min(bits.Len(uint(len(w.x)-w.start))+7, maxFilterBits)
-	f.mask, f.seamBits = uint32(size-1), 0
-	clear(f.words[:size/64])
+	sizeBits := min(bits.Len(uint(len(w.x)-w.start))+8, maxFilterBits)
+	f.shift, f.seamBits = uint(64-sizeBits), 0
+	clear(f.words[:1<<sizeBits/64])
 	for position := w.start; position < len(w.x); position++ {
 		word := w.word(position)
 		for length := minMatch; length <= min(len(w.x)-position, maxFilterGram); length++ {

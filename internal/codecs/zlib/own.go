@@ -94,34 +94,3 @@ func (p *parser) parseY(ctx context.Context, limit int) error {
 	return p.parse(ctx, limit)
 }
 
-// find is improve, through the own matches if there are any.
-func (p *parser) find(position int, best match, maxSteps int) match {
-	i := position - len(p.x)
-	if p.own == nil || i < 0 {
-		return p.improve(position, best, maxSteps)
-	}
-	matches := p.own.full
-	if maxSteps != p.level.chain {
-		matches = p.own.quarter
-	}
-	if own := matches[i]; own > best|0xffff {
-		best = own
-	}
-	if !p.filter.mayHold(p.word(position), best.length()+1) {
-		return best
-	}
-	p.linkToX(position, p.own.steps[i])
-	return p.improve(position, best, maxSteps)
-}
-
-// linkToX links a position of y to the chains of x, as if stepsInY positions lay between, but leaves it out of them.
-func (w *window) linkToX(position int, stepsInY uint16) {
-	at, now := uint16(position), w.origin+uint32(position)
-	h3, h4, h6, h12 := w.hashes(position)
-	back := link(now, w.heads[chain3][h3])
-	w.ranks[at] = w.ranks[at-back] + 1 + stepsInY
-	w.links[chain3][at] = back
-	w.links[chain4][at] = link(now, w.heads[chain4][h4])
-	w.links[chain6][at] = link(now, w.heads[chain6][h6])
-	w.links[chain12][at] = link(now, w.heads[chain12][h12])
-}

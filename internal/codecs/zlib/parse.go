@@ -79,17 +79,14 @@ func (p *parser) parseGreedy(stop, limit int) bool {
 			break
 		}
 		p.insert(position)
-		p.inChain[uint16(position)] = true
 		p.makeRoom(&p.huffman)
 		if length < minMatch {
 			p.literal(p.text[uint16(position)])
 			continue
 		}
 		p.match(length, lengthSymbol(length), distanceSymbol(found.distance()))
-		indexed := length <= p.level.maxIndexed
-		for inner := position + 1; inner < position+length; inner++ {
-			p.inChain[uint16(inner)] = indexed
-			if indexed {
+		if length <= p.level.maxIndexed {
+			for inner := position + 1; inner < position+length; inner++ {
 				p.insert(inner)
 			}
 		}
@@ -101,25 +98,39 @@ func (p *parser) parseGreedy(stop, limit int) bool {
 // parseLazy is parseGreedy for the lazy levels.
 func (p *parser) parseLazy(stop, limit int) bool {
 	l := p.level
-	for p.position < stop {
-		start := p.position
-		held := p.find(start, noMatch, l.chain)
-		if held == noMatch {
+	var own ownMatches
+	if p.own != nil {
+		own = *p.own
+	}
+	// held is the match found at the byte before position, which a longer one at position displaces.
+	held, maxSteps, ownMatches := noMatch, l.chain, own.full
+	for position := p.position; p.position < stop; position++ {
+		found := held
+		if i := uint(position - len(p.x)); i < uint(len(ownMatches)) {
+			if ownMatches[i] > held|0xffff {
+				found = ownMatches[i]
+			}
+			if p.filter.mayHold(p.word(position), found.length()+1) {
+				found = p.improve(position, found, maxSteps)
+			}
+		} else if position-p.matchEnd <= quietBytes || !p.barren(position, int(p.links[chain3][uint16(position)])) {
+			found = p.improve(position, held, maxSteps)
+		}
+
+		start := position - 1
+		if found != held {
+			if held, start = found, position; held.length() < l.enough {
+				if held.length() >= l.good {
+					maxSteps, ownMatches = l.chain/4, own.quarter
+				}
+				continue
+			}
+		} else if held == noMatch {
 			p.makeRoom(&p.huffman)
-			p.literal(p.text[uint16(start)])
+			p.literal(p.text[uint16(position)])
 			continue
 		}
-		for held.length() < l.enough {
-			maxSteps := l.chain
-			if held.length() >= l.good {
-				maxSteps /= 4
-			}
-			next := p.find(start+1, held, maxSteps)
-			if next == held {
-				break
-			}
-			start, held = start+1, next
-		}
+
 		length, distance := held.length(), distanceSymbol(held.distance())
 		if start+length > limit {
 			return false
@@ -133,6 +144,7 @@ func (p *parser) parseLazy(stop, limit int) bool {
 		}
 		p.makeRoom(&p.huffman)
 		p.match(length, lengthSymbol(length), distance)
+		position, held, maxSteps, ownMatches = p.position-1, noMatch, l.chain, own.full
 	}
 	return true
 }

@@ -15,11 +15,18 @@ func newMatch(length, distance int) match { return match(length<<16 | distance) 
 func (m match) length() int               { return int(m >> 16) }
 func (m match) distance() int             { return int(uint16(m)) }
 
-// patience is how many positions a search tries before it looks for a shorter chain.
-const patience = 24
+const (
+	// patience is how many positions a search tries before it looks for a shorter chain.
+	patience = 24
+	// quietBytes is how many literals in a row make the text look like noise.
+	quietBytes = 32
+)
 
-// chainToBeat gives, for a length, the chain of the longest gram that any longer match must share.
-var chainToBeat = [longestGram]uint8{chain3, chain3, chain3, chain4, chain4, chain6, chain6, chain6, chain6, chain6, chain6, chain12}
+// chainToBeat returns the chain of the longest gram that any match longer than length must share.
+func chainToBeat(length int) uint8 {
+	reaches := func(gram int) uint8 { return uint8(uint(gram-2-length) >> (bits.UintSize - 1)) }
+	return (reaches(4) + reaches(6) + reaches(longestGram)) % chains
+}
 
 // commonLength returns how many bytes agree at two positions, up to most.
 func (w *window) commonLength(a, b, most int) int {
@@ -37,14 +44,18 @@ func (p *parser) atEdge(position, steps int) bool {
 }
 
 // improve returns the match that a lazy level finds at position within maxSteps of chain3, or best if none is longer.
+// At a position that is not indexed, it searches x alone.
 func (p *parser) improve(position int, best match, maxSteps int) match {
 	most := min(p.end-position, maxMatch)
 	nice := min(p.level.nice, most)
 	oldest := max(position-maxDistance, 1)
 	tries := patience
 	for length := best.length(); length < nice; {
-		chain := chainToBeat[min(length, longestGram-1)] % chains
+		chain := chainToBeat(length)
 		links := &p.links[chain]
+		if position >= p.indexed {
+			links[uint16(position)] = p.headDistance(position, chain)
+		}
 		// The walk follows the gram that lies offset bytes into the match.
 		offset, candidate, left := 0, position, tries
 		for {
@@ -52,18 +63,20 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 			if candidate < oldest {
 				return best
 			}
-			// Only the lowest byte of this probe can lie before the match.
-			if probe := length - 3; uint32(p.word(candidate+probe)^p.word(position+probe)) < 1<<8 {
+			if probe := length - 2; (p.word(candidate+probe)^p.word(position+probe))<<40 == 0 {
 				if found := p.commonLength(candidate, position, most); found > length {
-					steps, distance := p.stepsBetween(position, candidate), position-candidate
-					if steps > maxSteps || distance == maxDistance && !p.atEdge(position, steps) {
-						return best
+					distance := position - candidate
+					if position > maxSteps {
+						steps := p.stepsBetween(position, candidate)
+						if steps > maxSteps || distance == maxDistance && !p.atEdge(position, steps) {
+							return best
+						}
 					}
 					length = found
 					if found > minMatch || distance <= maxShortDistance {
 						best = newMatch(found, distance)
 					}
-					if found >= nice || chainToBeat[min(found, longestGram-1)] != chain {
+					if found >= nice || chainToBeat(found) != chain {
 						break
 					}
 					continue
@@ -72,7 +85,7 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 			if left--; left > 0 {
 				continue
 			}
-			if p.pastChain(position, candidate, maxSteps) {
+			if hash3(p.word(position)) == hash3(p.word(candidate)) && p.stepsBetween(position, candidate) > maxSteps {
 				return best
 			}
 			tries *= 2
@@ -86,13 +99,28 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 }
 
 // stepsBetween returns how far along the chain3 of position a candidate lies.
-func (w *window) stepsBetween(position, candidate int) int {
-	return int(w.ranks[uint16(position)] - w.ranks[uint16(candidate)])
+func (p *parser) stepsBetween(position, candidate int) int {
+	if position < p.indexed {
+		return int(p.ranks[uint16(position)] - p.ranks[uint16(candidate)])
+	}
+	return p.stepsIntoX(position, candidate)
 }
 
-// pastChain reports whether a candidate is known to lie more than maxSteps along the chain3 of position.
-func (w *window) pastChain(position, candidate, maxSteps int) bool {
-	return hash3(w.word(position)) == hash3(w.word(candidate)) && w.stepsBetween(position, candidate) > maxSteps
+func (p *parser) stepsIntoX(position, candidate int) int {
+	head := uint16(p.heads[chain3][hash3(p.word(position))] - p.origin)
+	return int(p.own.steps[position-len(p.x)]) + 1 + int(p.ranks[head]-p.ranks[uint16(candidate)])
+}
+
+// barren reports whether a chain3 that starts at the given distance ends soon, and holds no match. It has no branch to
+// mispredict, which makes it much faster on noise than a search.
+func (w *window) barren(position, distance int) bool {
+	word, matches := w.word(position), 0
+	for range 4 {
+		same := int((word^w.word(position-distance))<<40>>40) - 1
+		matches |= same & (distance - maxDistance - 1)
+		distance += int(w.links[chain3][uint16(position-distance)])
+	}
+	return matches|(distance-maxDistance-1) >= 0
 }
 
 // rarestGram returns the offset of the gram, among the span bytes at position, that was last seen longest ago.
@@ -116,6 +144,9 @@ func (p *parser) greedyMatch(position int) match {
 	most := min(p.end-position, maxMatch)
 	word := p.word(position)
 	distance := int(link(p.origin+uint32(position), p.heads[chain3][hash3(word)]))
+	if position-p.matchEnd > quietBytes && p.barren(position, distance) {
+		return noMatch
+	}
 	farthest := min(maxDistance-1, position-1)
 	if distance == maxDistance && position > maxDistance && p.atEdge(position, 1) {
 		farthest = maxDistance

@@ -72,7 +72,10 @@ func (w *window) load(to int) {
 		} else {
 			source = w.y[w.loaded-len(w.x) : to-len(w.x)]
 		}
-		w.loaded += copy(w.text[uint16(w.loaded):ringBytes], source)
+		at := uint16(w.loaded)
+		copied := copy(w.text[at:ringBytes], source)
+		clear(w.inChain[at:][:copied])
+		w.loaded += copied
 	}
 	copy(w.text[ringBytes:], w.text[:8])
 	w.latest = max(w.latest, w.origin+uint32(w.loaded))
@@ -85,15 +88,26 @@ func hash3(word uint64) uint32 {
 
 const hashMultiplier = 0x9e3779b97f4a7c15
 
-func (w *window) hashes(position int) (h3, h4, h6, h12 uint32) {
-	const shift = 64 - hashBits
-	word := w.word(position)
-	product := word * hashMultiplier
-	return hash3(word), uint32(product << 32 >> shift), uint32(product << 16 >> shift),
-		uint32((product ^ w.word(position+4)) * hashMultiplier >> shift)
+func hash4(word uint64) uint32 { return uint32(word * hashMultiplier << 32 >> (64 - hashBits)) }
+func hash6(word uint64) uint32 { return uint32(word * hashMultiplier << 16 >> (64 - hashBits)) }
+
+// hash12 takes the word at a position, and the one four bytes on.
+func hash12(word, later uint64) uint32 {
+	return uint32((word*hashMultiplier ^ later) * hashMultiplier >> (64 - hashBits))
 }
 
-func link(now, head uint32) uint16 { return uint16(min(now-head, math.MaxUint16)) }
+// link returns the distance back to a head. It is min without a branch, which the compiler would put in.
+func link(now, head uint32) uint16 {
+	distance := uint64(now - head)
+	return uint16(distance | (math.MaxUint16-distance)>>32)
+}
+
+// headDistance returns the link that a position would get if it were indexed next.
+func (w *window) headDistance(position int, chain uint8) uint16 {
+	word := w.word(position)
+	hashes := [chains]uint32{hash3(word), hash4(word), hash6(word), hash12(word, w.word(position+4))}
+	return link(w.origin+uint32(position), w.heads[chain%chains][hashes[chain%chains]%(1<<hashBits)])
+}
 
 // index puts each position before to in every chain, as the lazy levels need.
 func (w *window) index(to int) {
@@ -101,14 +115,17 @@ func (w *window) index(to int) {
 	w.load(to + longestGram - 1)
 	now := w.origin + uint32(w.indexed)
 	for position := w.indexed; position < to; position++ {
-		at := uint16(position)
-		h3, h4, h6, h12 := w.hashes(position)
-		back := link(now, w.heads[chain3][h3])
+		at, word := uint16(position), w.word(position)
+		head := &w.heads[chain3][hash3(word)]
+		back := link(now, *head)
+		w.links[chain3][at], *head = back, now
 		w.ranks[at] = w.ranks[at-back] + 1
-		w.links[chain3][at], w.heads[chain3][h3] = back, now
-		w.links[chain4][at], w.heads[chain4][h4] = link(now, w.heads[chain4][h4]), now
-		w.links[chain6][at], w.heads[chain6][h6] = link(now, w.heads[chain6][h6]), now
-		w.links[chain12][at], w.heads[chain12][h12] = link(now, w.heads[chain12][h12]), now
+		head = &w.heads[chain4][hash4(word)]
+		w.links[chain4][at], *head = link(now, *head), now
+		head = &w.heads[chain6][hash6(word)]
+		w.links[chain6][at], *head = link(now, *head), now
+		head = &w.heads[chain12][hash12(word, w.word(position+4))]
+		w.links[chain12][at], *head = link(now, *head), now
 		now++
 	}
 	w.indexed = max(w.indexed, to)
@@ -117,12 +134,11 @@ func (w *window) index(to int) {
 // unindex undoes index, back to a position.
 func (w *window) unindex(to int) {
 	for position := w.indexed - 1; position >= to; position-- {
-		at, now := uint16(position), w.origin+uint32(position)
-		h3, h4, h6, h12 := w.hashes(position)
-		w.heads[chain3][h3] = now - uint32(w.links[chain3][at])
-		w.heads[chain4][h4] = now - uint32(w.links[chain4][at])
-		w.heads[chain6][h6] = now - uint32(w.links[chain6][at])
-		w.heads[chain12][h12] = now - uint32(w.links[chain12][at])
+		at, now, word := uint16(position), w.origin+uint32(position), w.word(position)
+		w.heads[chain3][hash3(word)] = now - uint32(w.links[chain3][at])
+		w.heads[chain4][hash4(word)] = now - uint32(w.links[chain4][at])
+		w.heads[chain6][hash6(word)] = now - uint32(w.links[chain6][at])
+		w.heads[chain12][hash12(word, w.word(position+4))] = now - uint32(w.links[chain12][at])
 	}
 	w.indexed = to
 }
@@ -131,6 +147,7 @@ func (w *window) unindex(to int) {
 func (w *window) insert(position int) {
 	head, now := &w.heads[chain3][hash3(w.word(position))], w.origin+uint32(position)
 	w.links[chain3][uint16(position)], *head = link(now, *head), now
+	w.inChain[uint16(position)] = true
 }
 
 // uninsert undoes insert, back to a position.
@@ -138,6 +155,7 @@ func (w *window) uninsert(to int) {
 	for position := w.indexed - 1; position >= to; position-- {
 		if at := uint16(position); w.inChain[at] {
 			w.heads[chain3][hash3(w.word(position))] = w.origin + uint32(position) - uint32(w.links[chain3][at])
+			w.inChain[at] = false
 		}
 	}
 	w.indexed = to
