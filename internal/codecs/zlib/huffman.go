@@ -104,19 +104,20 @@ func (h *huffman) merge(leaves int) uint8 {
 
 // sink puts t at a place in the heap, and lets it down to where it belongs.
 func (h *huffman) sink(at uint, t tree) {
+	slot, children := &h.heap[at&rootMask], 2*at
 	for {
-		left, right := h.heap[2*at&rootMask], h.heap[(2*at+1)&rootMask]
-		var side uint
-		if right.notAfter(left) {
-			side = 1
-		}
-		child := h.heap[(2*at+side)&rootMask]
+		pair := h.heap[children&(rootMask-1):][:2]
+		left, right := pair[0], pair[1]
+		// All ones if the left child comes first. A branch would be mispredicted half of the time.
+		toLeft := (int64(left|rootMask) - int64(right)) >> 63
+		child := right ^ (right^left)&tree(toLeft)
 		if t.notAfter(child) {
-			h.heap[at&rootMask] = t
+			*slot = t
 			return
 		}
-		h.heap[at&rootMask] = child
-		at = 2*at + side
+		*slot = child
+		slot = &pair[(1+toLeft)&1]
+		children = 2*children + 2 + uint(2*toLeft)
 	}
 }
 
