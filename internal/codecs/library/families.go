@@ -1,0 +1,118 @@
+package library
+
+import (
+	"io"
+	"time"
+
+	"github.com/dsnet/compress/bzip2"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
+)
+
+// A test holds these to go.mod.
+const (
+	klauspostVersion = "klauspost/compress v1.20.5"
+	dsnetVersion     = "dsnet/compress v0.0.1"
+)
+
+const (
+	kiB = 1 << 10
+	miB = 1 << 20
+)
+
+func fixed(bytes int64) func(int) int64 { return func(int) int64 { return bytes } }
+
+// Gzip is DEFLATE in a gzip container.
+var Gzip = codec.Family{
+	Name: "gzip", Version: klauspostVersion, Levels: 9, OverheadBytes: 18, Reach: fixed(32 * kiB),
+	Summary: "The length of a real gzip stream from a Go library; for inputs of up to 16 kB each.",
+	New: func(level int) codec.Codec {
+		perByte := [...]time.Duration{1: 5, 6, 7, 7, 9, 10, 20, 35, 60}[level]
+		return &adapter{
+			open:  func() (encoder, error) { return gzip.NewWriterLevel(nil, level) },
+			setUp: 15 * time.Microsecond, perByte: perByte, encoderBytes: fixed(5 * miB / 4),
+		}
+	},
+}
+
+// zstdSpeeds has a row for each encoder that the library maps the command's levels to.
+var zstdSpeeds = map[zstd.EncoderLevel]struct {
+	reach, tableBytes int64
+	perByte           time.Duration
+}{
+	zstd.SpeedFastest:           {256 * kiB, 1 * miB, 4},
+	zstd.SpeedDefault:           {1 * miB, 2 * miB, 5},
+	zstd.SpeedBetterCompression: {4 * miB, 5 * miB, 10},
+	zstd.SpeedBestCompression:   {8 * miB, 36 * miB, 60},
+}
+
+// Zstd is Zstandard. Its hash tables forget long before its window does, so its reach depends on the level.
+var Zstd = codec.Family{
+	Name: "zstd", Version: klauspostVersion, Levels: 19, OverheadBytes: 13,
+	Summary: "The length of a real Zstandard frame from a Go library; quick, and reaches a few MB at the higher levels.",
+	Reach:   func(level int) int64 { return zstdSpeeds[zstd.EncoderLevelFromZstd(level)].reach },
+	New: func(level int) codec.Codec {
+		const historyBytes = 17 * miB
+		speed := zstd.EncoderLevelFromZstd(level)
+		return &adapter{
+			open: func() (encoder, error) {
+				return zstd.NewWriter(nil, zstd.WithEncoderLevel(speed), zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+			},
+			setUp: 10 * time.Microsecond, perByte: zstdSpeeds[speed].perByte, encoderBytes: fixed(zstdSpeeds[speed].tableBytes + historyBytes),
+		}
+	},
+}
+
+var s2Levels = [...]struct {
+	options []s2.WriterOption
+	reach   int64
+	perByte time.Duration
+}{
+	1: {nil, 128 * kiB, 1},
+	2: {[]s2.WriterOption{s2.WriterBetterCompression()}, 1 * miB, 3},
+	3: {[]s2.WriterOption{s2.WriterBestCompression()}, 1 * miB, 60},
+}
+
+// S2 is an extension of Snappy, which codes each block of 1 MiB alone.
+var S2 = codec.Family{
+	Name: "s2", Version: klauspostVersion, Levels: 3, OverheadBytes: 18,
+	Summary: "The length of a real S2 stream; the quickest library, with no entropy coding, so only for spotting near-copies.",
+	Reach:   func(level int) int64 { return s2Levels[level].reach },
+	New: func(level int) codec.Codec {
+		return &adapter{
+			open: func() (encoder, error) {
+				return s2.NewWriter(nil, append([]s2.WriterOption{s2.WriterConcurrency(1)}, s2Levels[level].options...)...), nil
+			},
+			setUp: s2Levels[level].perByte * time.Microsecond, perByte: s2Levels[level].perByte, encoderBytes: fixed(8 * miB),
+		}
+	},
+}
+
+const bzip2BlockBytes = 100_000 // for each level
+
+// Bzip2 is block sorting.
+var Bzip2 = codec.Family{
+	Name: "bzip2", Version: dsnetVersion, Levels: 9, OverheadBytes: 14,
+	Summary: "The length of a real bzip2 stream from a Go library; for inputs of up to half a block each.",
+	Reach:   func(level int) int64 { return int64(level) * bzip2BlockBytes },
+	New: func(level int) codec.Codec {
+		const bytesPerSorted = 48
+		return &adapter{
+			open: func() (encoder, error) {
+				writer, err := bzip2.NewWriter(nil, &bzip2.WriterConfig{Level: level})
+				return bzip2Encoder{writer}, err
+			},
+			setUp: 50 * time.Microsecond, perByte: 120,
+			encoderBytes: func(streamBytes int) int64 {
+				return miB + bytesPerSorted*int64(min(streamBytes, level*bzip2BlockBytes))
+			},
+		}
+	},
+}
+
+type bzip2Encoder struct{ *bzip2.Writer }
+
+func (e bzip2Encoder) Reset(sink io.Writer) { _ = e.Writer.Reset(sink) } // it never fails
