@@ -1,0 +1,148 @@
+// Package unpack recognises and opens compressed files and archives.
+package unpack
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+
+	"github.com/ncdserver/ncdserver/internal/fault"
+)
+
+// Format is a way to pack files, or empty for none.
+type Format string
+
+// The formats that this package opens.
+const (
+	Gzip  Format = "gzip"
+	Bzip2 Format = "bzip2"
+	Zstd  Format = "zstd"
+	XZ    Format = "xz"
+	Zip   Format = "zip"
+	Tar   Format = "tar"
+)
+
+const (
+	// HeadBytes is how much of a file Sniff needs.
+	HeadBytes = 512
+	// MostLayers is how deeply packed files may be nested.
+	MostLayers = 4
+	// mostWindowBytes is twice the dictionary of xz -9, and the window of zstd --long.
+	mostWindowBytes = 128 << 20
+	decoderBytes    = 4 << 20
+)
+
+// ErrTooDeep refuses a file that is nested past MostLayers.
+var ErrTooDeep = fault.New(fault.TooLarge, "nested_too_deep", "it is packed over %d layers deep, which is the limit; unpack it first", MostLayers)
+
+// Sniff tells a file's format by its first bytes.
+func Sniff(head []byte) Format {
+	at := func(offset int, magic string) bool {
+		return len(head) >= offset+len(magic) && string(head[offset:offset+len(magic)]) == magic
+	}
+	switch {
+	case at(0, "\x1f\x8b\x08"):
+		return Gzip
+	case at(0, "BZh") && (at(4, "1AY&SY") || at(4, "\x17\x72\x45\x38\x50\x90")):
+		return Bzip2
+	case at(0, "\x28\xb5\x2f\xfd") || at(0, "\x50\x2a\x4d\x18"):
+		return Zstd
+	case at(0, "\xfd7zXZ\x00"):
+		return XZ
+	case at(0, "PK\x03\x04") || at(0, "PK\x05\x06"):
+		return Zip
+	case at(257, "ustar\x00") || at(257, "ustar  \x00"):
+		return Tar
+	}
+	return ""
+}
+
+// IsArchive reports whether the format holds files, and not one stream.
+func (f Format) IsArchive() bool { return f == Zip || f == Tar }
+
+// Decompress returns the content of a compressed stream. Its errors name the format. reserve is first told how much
+// memory the decoder needs.
+func Decompress(ctx context.Context, format Format, packed io.Reader, reserve func(bytes int64) error) (io.Reader, error) {
+	source := bufio.NewReader(packed)
+	head, _ := source.Peek(HeadBytes) // a short head is for the decoder to refuse
+	window := windowBytes(format, head)
+	if window > mostWindowBytes {
+		return nil, fault.New(fault.TooLarge, "window_too_large", "this %s file needs a window of %s, and the limit is %s; unpack it first",
+			format, fault.Bytes(window), fault.Bytes(mostWindowBytes))
+	}
+	if err := reserve(window + decoderBytes); err != nil {
+		return nil, err
+	}
+	var content io.Reader
+	var err error
+	switch format {
+	case Gzip:
+		content, err = gzip.NewReader(source)
+	case Bzip2:
+		content = bzip2.NewReader(source)
+	case Zstd:
+		// With no concurrency the decoder starts no goroutine, and needs no closing.
+		content, err = zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(max(window, 2*decoderBytes))))
+	default:
+		content, err = xz.NewReader(source)
+	}
+	return checked{ctx, format, content}, broken(format, err)
+}
+
+func windowBytes(format Format, head []byte) int64 {
+	const xzBlockHeader = 12
+	var frame zstd.Header
+	switch {
+	case format == Zstd && frame.Decode(head) == nil && frame.SingleSegment:
+		return int64(min(frame.FrameContentSize, 1<<40))
+	case format == Zstd:
+		return int64(frame.WindowSize)
+	case format == XZ && len(head) > xzBlockHeader:
+		// The LZMA2 filter is its id, the length of its one property, and that property, which gives the dictionary.
+		block := head[xzBlockHeader:min(len(head), xzBlockHeader+4*int(head[xzBlockHeader]))]
+		if at := bytes.LastIndex(block, []byte{0x21, 0x01}); at >= 0 && at+2 < len(block) {
+			code := min(block[at+2], 40)
+			return int64(2|code&1) << (code/2 + 11)
+		}
+	}
+	return 0
+}
+
+// checked gives a decoder's errors words, and stops it when the context ends.
+type checked struct {
+	ctx     context.Context
+	format  Format
+	content io.Reader
+}
+
+func (c checked) Read(p []byte) (int, error) {
+	const mostAtOnce = 1 << 20
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := c.content.Read(p[:min(len(p), mostAtOnce)])
+	if err == io.EOF { //nolint:errorlint // readers return it as it is
+		return n, err
+	}
+	return n, broken(c.format, err)
+}
+
+func broken(format Format, err error) error {
+	if found, ok := errors.AsType[*fault.Error](err); ok {
+		return found
+	}
+	switch {
+	case err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
+		return err
+	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
+		return fault.New(fault.Unprocessable, "broken_archive", "this %s file is cut off; send all of it", format)
+	}
+	return fault.New(fault.Unprocessable, "broken_archive", "this %s file is damaged or cut off (%.100v); pack it again", format, err)
+}
