@@ -21,7 +21,7 @@ func (f Formula) NeedsBothOrders() bool { return f != Classic }
 // NCD applies the formula.
 func (f Formula) NCD(c codec.Sizes) float64 {
 	smaller, larger := min(c.X, c.Y), max(c.X, c.Y)
-	if larger == 0 {
+	if larger <= 0 {
 		return 0 // two empty inputs, with nothing to tell them apart
 	}
 	switch f {

@@ -69,7 +69,7 @@ func (m *Measure) Analyze(ctx context.Context, data []byte) (codec.Object, error
 
 // CheckOffset refuses an offset that leaves nothing of an input's size to divide by.
 func (m *Measure) CheckOffset(inputBytes int, size float64) error {
-	if left := size + m.Offset; left < 0 || left == 0 && inputBytes > 0 {
+	if size+m.Offset <= 0 && inputBytes > 0 {
 		return fault.New(fault.Unprocessable, "bad_overhead",
 			"overhead=%g leaves nothing of a compressed size of %g bytes; take less away", m.Offset, size)
 	}

@@ -2,6 +2,7 @@ package pool
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
@@ -34,18 +35,22 @@ func (p *Pool) AdmittedBytes() int64 {
 	return p.memory.used
 }
 
+var errMemoryFull = fault.New(fault.Busy, "memory_full", "other requests hold the server's memory (--memory); send this again shortly")
+
+// Claim adds to the ticket's memory, or fails at once. It is for running tasks, which must not wait in their slot.
+func (t *Ticket) Claim(bytes int64) error {
+	t.pool.memory.mutex.Lock()
+	defer t.pool.memory.mutex.Unlock()
+	return t.claim(bytes)
+}
+
 // Reserve adds to the ticket's memory, and waits if others must first free some.
 func (t *Ticket) Reserve(ctx context.Context, bytes int64) error {
 	m := &t.pool.memory
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if t.take(bytes) {
-		return nil
-	}
-	if ceiling := m.ceiling(t.heldBytes + bytes); t.heldBytes+bytes > ceiling {
-		return fault.New(fault.TooLarge, "memory_limit",
-			"this request needs at least %s of memory, and one request may have %s (--memory); send fewer or smaller inputs",
-			fault.Bytes(t.heldBytes+bytes), fault.Bytes(ceiling))
+	if err := t.claim(bytes); !errors.Is(err, errMemoryFull) {
+		return err
 	}
 	t.setWaiting(+1)
 	defer t.setWaiting(-1)
@@ -60,14 +65,14 @@ func (t *Ticket) Reserve(ctx context.Context, bytes int64) error {
 		case <-patience.Done():
 		}
 		m.mutex.Lock()
-		if t.take(bytes) {
+		if t.claim(bytes) == nil {
 			return nil
 		}
 	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return fault.New(fault.Busy, "memory_full", "other requests hold the server's memory (--memory); send this again shortly")
+	return errMemoryFull
 }
 
 // Release gives back up to bytes of the ticket's memory.
@@ -82,26 +87,22 @@ func (t *Ticket) Release(bytes int64) {
 	}
 }
 
-func (t *Ticket) tryReserve(bytes int64) bool {
-	t.pool.memory.mutex.Lock()
-	defer t.pool.memory.mutex.Unlock()
-	return t.take(bytes)
-}
-
-func (m *memory) ceiling(heldBytes int64) int64 {
-	if heldBytes <= smallBytes {
-		return m.budget
-	}
-	return m.budget - m.budget/keptForSmall
-}
-
-func (t *Ticket) take(bytes int64) bool {
+func (t *Ticket) claim(bytes int64) error {
 	m := &t.pool.memory
-	if bytes > 0 && m.used+bytes > m.ceiling(t.heldBytes+bytes) {
-		return false
+	wanted, ceiling := t.heldBytes+bytes, m.budget
+	if wanted > smallBytes {
+		ceiling -= m.budget / keptForSmall
+	}
+	if wanted > ceiling {
+		return fault.New(fault.TooLarge, "memory_limit",
+			"this request needs at least %s of memory, and one request may have %s (--memory); send fewer or smaller inputs",
+			fault.Bytes(wanted), fault.Bytes(ceiling))
+	}
+	if bytes > 0 && m.used+bytes > ceiling {
+		return errMemoryFull
 	}
 	t.hold(bytes)
-	return true
+	return nil
 }
 
 func (t *Ticket) hold(bytes int64) {

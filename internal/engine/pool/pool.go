@@ -109,7 +109,7 @@ func (t *Ticket) Each(ctx context.Context, batch Batch, run func(ctx context.Con
 		return err
 	}
 	width := 1
-	for batch.Work >= leastSharedWork && width < min(t.pool.config.Workers, batch.Tasks) && t.tryReserve(batch.ScratchBytes) {
+	for batch.Work >= leastSharedWork && width < min(t.pool.config.Workers, batch.Tasks) && t.Claim(batch.ScratchBytes) == nil {
 		width++
 	}
 	defer t.Release(int64(width) * batch.ScratchBytes)

@@ -16,7 +16,7 @@ const (
 	// from its knee to the ceiling within a third of its length.
 	plateauShare = 0.72
 	// The knee is where the curve has made this share of its climb. Less is at the mercy of the plateau's ripple.
-	kneeShare = 0.15
+	kneeShare = 0.25
 	// Bisection stops at one part in this many of the length: first for the ceiling, and then for the knee.
 	coarseParts, fineParts = 16, 1024
 )

@@ -11,7 +11,7 @@ type Spacing struct {
 // Count returns at least the number of lengths for an input of a size.
 func (s Spacing) Count(size int) int {
 	if s.Step > 0 {
-		return (size-1)/s.Step + 1
+		return max(size-1, 0)/s.Step + 1
 	}
 	return max(min(s.Points, size), len(s.Lengths), 1)
 }

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"context"
+	"strings"
+
+	"github.com/ncdserver/ncdserver/internal/engine/mount"
+	"github.com/ncdserver/ncdserver/internal/engine/object"
+	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/fault"
+)
+
+// lookUp finds what a reference names. A mounted corpus hides a stored one of the same name.
+func (e *Engine) lookUp(ctx context.Context, ticket *pool.Ticket, ref string) (object.Input, error) {
+	if hex, ok := strings.CutPrefix(ref, object.RefPrefix); ok {
+		digest, err := object.ParseDigest(hex)
+		if err != nil {
+			return object.Input{}, err
+		}
+		input, err := e.library.Object(ctx, digest)
+		input.Name = digest.Ref()
+		return input, err
+	}
+	corpus, name, _ := strings.Cut(ref, "/")
+	if corpus == "" || name == "" {
+		return object.Input{}, fault.New(fault.Invalid, "bad_ref", "%.200q is not a reference; send CORPUS/NAME or sha256:HEX", ref)
+	}
+	folder := e.Mounts[corpus]
+	if folder == nil {
+		return e.library.Member(ctx, corpus, name)
+	}
+	file, err := folder.Stat(name)
+	if err != nil {
+		return object.Input{}, err
+	}
+	inputs, err := e.readMounted(ctx, ticket, folder, []mount.File{file})
+	if err != nil {
+		return object.Input{}, err
+	}
+	return inputs[0], nil
+}
+
+// corpus returns a corpus's members as they are now, in name order.
+func (e *Engine) corpus(ctx context.Context, ticket *pool.Ticket, name string) (members []object.Input, err error) {
+	if folder := e.Mounts[name]; folder != nil {
+		var files []mount.File
+		if files, err = folder.List(); err == nil {
+			members, err = e.readMounted(ctx, ticket, folder, files)
+		}
+	} else {
+		members, err = e.storedCorpus(ctx, name)
+	}
+	if err == nil && len(members) == 0 {
+		err = fault.New(fault.Unprocessable, "empty_corpus", "the corpus %q is empty; put objects in it first", name)
+	}
+	return members, err
+}
+
+func (e *Engine) readMounted(ctx context.Context, ticket *pool.Ticket, folder *mount.Folder, files []mount.File) ([]object.Input, error) {
+	var total int64
+	for _, file := range files {
+		if err := e.CheckObjectSize(file.Name, file.Size); err != nil {
+			return nil, err
+		}
+		total += file.Size
+	}
+	if err := ticket.Reserve(ctx, total); err != nil {
+		return nil, err
+	}
+	inputs := make([]object.Input, len(files))
+	for i, file := range files {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		data, err := folder.Read(file)
+		if err != nil {
+			return nil, err
+		}
+		inputs[i] = object.Input{Name: file.Name, Label: file.Label, Size: file.Size, Data: data, Mounted: true}
+	}
+	return inputs, nil
+}
+
+func (e *Engine) storedCorpus(ctx context.Context, name string) ([]object.Input, error) {
+	const memberBytes = 120
+	revision, err := e.library.Revision(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if members, ok := e.cache.Get(cacheKey{work: name + "/" + revision}).([]object.Input); ok {
+		return members, nil
+	}
+	revision, members, err := e.library.Members(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	var size int64
+	for i := range members {
+		size += int64(memberBytes + len(members[i].Name) + len(members[i].Label))
+	}
+	e.cache.Put(cacheKey{work: name + "/" + revision}, members, size)
+	return members, nil
+}
+
+// noLibrary stands in where nothing is stored.
+type noLibrary struct{}
+
+func (noLibrary) Revision(_ context.Context, corpus string) (string, error) {
+	return "", fault.New(fault.NotFound, "unknown_corpus", "there is no corpus %.200q", corpus)
+}
+
+func (n noLibrary) Members(ctx context.Context, corpus string) (string, []object.Input, error) {
+	_, err := n.Revision(ctx, corpus)
+	return "", nil, err
+}
+
+func (n noLibrary) Member(ctx context.Context, corpus, _ string) (object.Input, error) {
+	_, err := n.Revision(ctx, corpus)
+	return object.Input{}, err
+}
+
+func (noLibrary) Object(_ context.Context, digest object.Digest) (object.Input, error) {
+	return object.Input{}, fault.New(fault.NotFound, "unknown_object", "there is no object %s", digest.Ref())
+}
+
+func (n noLibrary) Read(ctx context.Context, digests []object.Digest, _ func(object.Digest, []byte) error) error {
+	_, err := n.Object(ctx, digests[0])
+	return err
+}
