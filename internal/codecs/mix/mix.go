@@ -1,10 +1,14 @@
 // Package mix is the default codec: a code with no window, no block and no container, shaped for NCD.
+//
+// Modelling is done once per object: each byte gets a cost under a model of the object's own past (own.go). A pair
+// only looks for what x saves on those costs, with copies that may hold mismatches (parse.go) and, between them, a
+// mixture with x's trigrams (mixture.go). Both steps take linear time. docs/mix.md describes the code.
 package mix
 
 import (
-	"bytes"
 	"context"
 	"time"
+	"unsafe"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
@@ -13,77 +17,38 @@ import (
 var Family = codec.Family{
 	Name:    "mix",
 	Summary: "The ideal length of a code with no window or block: right at any size, and the fastest for matrices and searches.",
-	Version: "0",
+	Version: "1",
 	New:     func(int) codec.Codec { return mixCodec{} },
 }
 
-const (
-	bit      = 8       // costs count eighths of a bit
-	modeCost = 2 * bit // end; y repeats x; y alone; y given x
-	pollMask = 1<<18 - 1
-)
-
-func inBytes(cost int) float64 { return float64(cost) / (8 * bit) }
-
 type mixCodec struct{}
 
-type object struct {
-	data  []byte
-	costs []uint8 // of each byte under the object's own model
-	alone int
-}
-
-func (o *object) Size() float64    { return inBytes(o.alone + modeCost) }
-func (o *object) Data() []byte     { return o.data }
-func (o *object) Footprint() int64 { return int64(len(o.costs)) + 64 }
-
 func (mixCodec) Analyze(ctx context.Context, data []byte) (codec.Object, error) {
-	costs, err := ownCosts(ctx, data)
+	a := analyzers.Get().(*analyzer)
+	o, err := a.price(ctx, data)
 	if err != nil {
 		return nil, err
 	}
-	return &object{data: data, costs: costs, alone: sum(costs)}, nil
+	o.trigrams = a.model(data)
+	a.release(data)
+	return o, nil
 }
 
 func (mixCodec) Prime(ctx context.Context, x codec.Object) (codec.Row, error) {
-	first := x.(*object)
-	seeds, err := newIndex(ctx, first.data)
-	if err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return &row{x: first, seeds: seeds}, nil
+	r := newRow()
+	r.prime(x.(*object))
+	return r, nil
 }
 
 func (mixCodec) Cost(xBytes, yBytes int) codec.Cost {
-	n := int64(xBytes) + int64(yBytes)
-	return codec.Cost{Time: time.Duration(n) * 20, ObjectBytes: n + 128, ScratchBytes: n + 4<<20}
-}
-
-type row struct {
-	x     *object
-	seeds index
-}
-
-func (r *row) Close() {}
-
-func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) error {
-	for i, other := range ys {
-		y, given := other.(*object), 0
-		if !bytes.Equal(r.x.data, y.data) {
-			saved, err := r.seeds.savings(ctx, y)
-			if err != nil {
-				return err
-			}
-			given = y.alone - saved + modeCost
-		}
-		xy[i] = inBytes(r.x.alone + modeCost + given)
+	larger := max(xBytes, yBytes)
+	indexes := int64(4)<<indexBits(shortAnchorCount(larger)) + int64(4)<<indexBits(longAnchorCount(larger))
+	return codec.Cost{
+		Time:         5*time.Microsecond + 3*time.Duration(xBytes+yBytes),
+		ObjectBytes:  footprint(xBytes, min(xBytes, sampleBytes)) + footprint(yBytes, min(yBytes, sampleBytes)),
+		ScratchBytes: indexes + int64(unsafe.Sizeof(analyzer{})+unsafe.Sizeof(row{})) + 2*queuedMatches*int64(unsafe.Sizeof(span{})),
 	}
-	return ctx.Err()
-}
-
-func sum(costs []uint8) (total int) {
-	for _, cost := range costs {
-		total += int(cost)
-	}
-	return total
 }

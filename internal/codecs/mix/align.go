@@ -1,0 +1,72 @@
+package mix
+
+const (
+	// missPenalty is what a differing byte counts against a copy while it grows, in coarse units.
+	missPenalty = minRarity * coarseBit
+	// dropOff is how far the score may fall below its best before the growth stops, as in BLAST's X-drop.
+	// More carries copies across longer bad patches, and wastes more time at each end.
+	dropOff = 50 * coarseBit
+	// maxOvershoot is how many bytes the growth goes on without a new best. It keeps the time linear.
+	maxOvershoot = 256
+)
+
+// tally sums up how a stretch of y compares with x.
+type tally struct {
+	hitCost int // the own costs of the bytes that agree, in coarse units
+	misses  int
+}
+
+func (t tally) plus(u tally) tally { return tally{t.hitCost + u.hitCost, t.misses + u.misses} }
+func (t tally) score() int         { return t.hitCost - t.misses*missPenalty }
+
+// tallyWord compares eight bytes, given their exclusive or and their costs.
+func tallyWord(diff, costs uint64) tally {
+	const low7, ones = 0x7F7F7F7F7F7F7F7F, 0x0101010101010101
+	missed := (diff&low7 + low7 | diff) >> 7 & ones
+	return tally{sumWord(costs &^ (missed * 255)), int(missed * ones >> 56)}
+}
+
+// alignment is the part of y that faces x at one shift.
+type alignment struct {
+	x, y  []byte
+	costs []uint8
+}
+
+// grow compares at most room bytes, forwards from a position (direction 1) or backwards from before it (-1).
+// It returns the number of bytes that scores best, with their tally.
+func (a alignment) grow(from, room, direction int) (length int, best tally) {
+	x, y, costs := a.x, a.y[:len(a.x)], a.costs[:len(a.x)]
+	back := direction >> 1 // -1 backwards, else 0
+	var sum tally
+	for n, at := 8, from+8*back; n <= room && n-length <= maxOvershoot; n, at = n+8, at+8*direction {
+		sum = sum.plus(tallyWord(load64(x, at)^load64(y, at), load64(costs, at)))
+		lead := sum.score() - best.score()
+		if lead >= 0 {
+			length, best = n, sum
+		}
+		if lead < -dropOff {
+			break
+		}
+	}
+	sum = best
+	for n, last := length, min(length+7, room); n < last; n++ {
+		at := from + back + n*direction
+		sum = sum.plus(tallyWord(uint64(x[at]^y[at]), uint64(costs[at])))
+		if sum.score() >= best.score() {
+			length, best = n+1, sum
+		}
+	}
+	return length, best
+}
+
+// compare tallies the bytes from one position to another, and gives up once more than maxMisses differ.
+func (a alignment) compare(from, to, maxMisses int) (sum tally) {
+	x, y, costs := a.x[:to], a.y[:to], a.costs[:to]
+	for ; from+8 <= to && sum.misses <= maxMisses; from += 8 {
+		sum = sum.plus(tallyWord(load64(x, from)^load64(y, from), load64(costs, from)))
+	}
+	for ; from < to && sum.misses <= maxMisses; from++ {
+		sum = sum.plus(tallyWord(uint64(x[from]^y[from]), uint64(costs[from])))
+	}
+	return sum
+}

@@ -1,0 +1,62 @@
+// Command asmgen writes the amd64 forms of the innermost loops of package mix. Each mirrors, to the bit, the Go
+// function whose name it bears.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	ConstraintExpr("!purego")
+	lowestRanks()
+	guessRun()
+	mixtureGain()
+	Generate()
+}
+
+// pointer loads a parameter that is an address.
+func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
+
+// vector returns a constant of 16-bit lanes.
+func vector(name string, lane func(i int) uint16) Mem {
+	constant := GLOBL(name, RODATA|NOPTR)
+	for i := 0; i < 16; i += 4 {
+		DATA(2*i, U64(uint64(lane(i))|uint64(lane(i+1))<<16|uint64(lane(i+2))<<32|uint64(lane(i+3))<<48))
+	}
+	return constant
+}
+
+// words returns a constant with one value in all of its 16-bit lanes.
+func words(name string, value uint16) Mem { return vector(name, func(int) uint16 { return value }) }
+
+// doubleWords returns a register with one value in all of its 32-bit lanes.
+func doubleWords(name string, value uint32) reg.VecVirtual {
+	return into(VPBROADCASTD, ConstData(name, U32(value)))
+}
+
+// into runs an instruction, of any of avo's signatures, with a new vector as its destination.
+func into(instruction any, sources ...Op) reg.VecVirtual {
+	result := YMM()
+	switch emit := instruction.(type) {
+	case func(Op, Op):
+		emit(sources[0], result)
+	case func(Op, Op, Op):
+		emit(sources[0], sources[1], result)
+	case func(Op, Op, Op, Op):
+		emit(sources[0], sources[1], sources[2], result)
+	default:
+		instruction.(func(...Op))(append(sources, result)...)
+	}
+	return result
+}
+
+// widen loads 16 bytes into 16-bit lanes.
+func widen(from Mem) reg.VecVirtual { return into(VPMOVZXBW, from) }
+
+func zeros() reg.VecVirtual {
+	v := YMM()
+	VPXOR(v, v, v)
+	return v
+}

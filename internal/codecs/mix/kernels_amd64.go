@@ -1,0 +1,47 @@
+//go:build !purego
+
+package mix
+
+import "golang.org/x/sys/cpu"
+
+//go:generate go run ./asmgen -pkg mix -out loops_amd64.s -stubs loops_amd64.go
+
+// Each function here hands what it can of a loop to assembly, and checks the bounds that assembly does not.
+
+func lowestRanks(ranks []uint32, data []byte) {
+	if n := len(ranks) &^ 7; cpu.X86.HasAVX2 && n > 0 {
+		lowestRanksAVX2(&ranks[0], &data[:4*n+3][0], n)
+		ranks, data = ranks[n:], data[4*n:]
+	}
+	lowestRanksGo(ranks, data)
+}
+
+func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint32) uint32 {
+	if from < contextBytes {
+		return guessRunGo(t, data, costs, from, to, history)
+	}
+	return guessRunAMD64(&t.flagCounts[0], &data[:to][from], &costs[:to][from], to-from, history)
+}
+
+func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {
+	if !cpu.X86.HasAVX2 {
+		return mixtureGainGo(table, data, costs, from, to)
+	}
+	const lanes = 16
+	var known [lanes]int16
+	var gain int
+	_, _ = data[from-2:to], costs[:len(data)]
+	// The assembly sums in 32 bits, and reads whole vectors: the last bytes of an object go through a copy.
+	for from < to && from+lanes <= len(data) {
+		n := min(to-from, (len(data)-from)&^(lanes-1), 1<<16)
+		gain += int(mixtureGainAVX2(&table[0], &weights.own[0], &data[from], &costs[from], n, &known))
+		from += n
+	}
+	if from < to {
+		var lastData, lastCosts [2 + lanes]uint8
+		copy(lastData[:], data[from-2:to])
+		copy(lastCosts[:], costs[from-2:to])
+		gain += int(mixtureGainAVX2(&table[0], &weights.own[0], &lastData[2], &lastCosts[2], to-from, &known))
+	}
+	return gain
+}

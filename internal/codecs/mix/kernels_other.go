@@ -1,0 +1,13 @@
+//go:build !amd64 || purego
+
+package mix
+
+func lowestRanks(ranks []uint32, data []byte) { lowestRanksGo(ranks, data) }
+
+func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint32) uint32 {
+	return guessRunGo(t, data, costs, from, to, history)
+}
+
+func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {
+	return mixtureGainGo(table, data, costs, from, to)
+}

@@ -1,0 +1,70 @@
+package mix
+
+// span is a stretch of y, each byte of which is held against the byte of x that lies shift further on.
+type span struct{ start, end, shift int }
+
+// queuedMatches are found at a time. A match can displace those before it only while they are queued.
+const queuedMatches = 1 << 10
+
+// matcher lists, in order and without overlap, the exact matches that long anchors lead to.
+type matcher struct {
+	x, y    []byte
+	anchors *index   // of x
+	keys    []uint32 // of y
+	block   int      // the next to look up
+	floor   int      // the end of the matches that have left the queue
+	queue   []span
+	taken   int
+}
+
+// peek returns the next match, or an empty one at the end of y.
+func (m *matcher) peek() span {
+	if m.taken == len(m.queue) && m.block < len(m.keys) {
+		m.refill()
+	}
+	if m.taken == len(m.queue) {
+		return span{start: len(m.y), end: len(m.y)}
+	}
+	return m.queue[m.taken]
+}
+
+func (m *matcher) pop() { m.taken++ }
+
+func (m *matcher) refill() {
+	m.queue, m.taken = m.queue[:0], 0
+	end := m.floor
+	for ; len(m.queue) < queuedMatches; m.block++ {
+		var slot uint32
+		if m.block, slot = m.anchors.find(m.keys, m.block); m.block == len(m.keys) {
+			break
+		}
+		at := m.block*longBlockBytes + int(m.keys[m.block]&offsetMask)
+		from := m.anchors.position(slot, longBlockBytes)
+		if at+longKeyBytes <= end || at < m.floor || from >= len(m.x) {
+			continue
+		}
+		ahead := commonPrefix(m.x[from:], m.y[at:])
+		if ahead < longKeyBytes {
+			continue
+		}
+		// Looking back only in proportion to the progress made keeps the time linear.
+		behind := commonSuffix(m.x[:from], m.y[max(m.floor, at-4*ahead):at])
+		end = at + ahead
+		m.push(span{start: at - behind, end: end, shift: from - at})
+		// Keys that straddle the end come next: they lead to a better source, if there is one.
+		m.block = max(m.block, (end-longKeyBytes)/longBlockBytes-1)
+	}
+	m.floor = end
+}
+
+// push queues a match, and cuts back the ones that it overlaps.
+func (m *matcher) push(match span) {
+	n := len(m.queue)
+	for n > 0 && m.queue[n-1].start >= match.start {
+		n--
+	}
+	if n > 0 {
+		m.queue[n-1].end = min(m.queue[n-1].end, match.start)
+	}
+	m.queue = append(m.queue[:n], match)
+}

@@ -1,0 +1,133 @@
+package mix
+
+import "context"
+
+const (
+	// maxBridgedMisses is how many bytes a copy gets wrong rather than break off for a match elsewhere in x.
+	maxBridgedMisses = 5
+	// A copy that is shorter than phraseBytes, and a small part of y, must beat the mixture by phraseMargin.
+	// Stock phrases then weigh no more than their words do.
+	phraseBytes  = 64
+	phraseMargin = 24 * bit
+)
+
+// parser splits y into copies from x and literals, greedily and in one pass. Long exact matches claim their bytes
+// first, so that no copy stays on a source that is merely similar; short anchors seed copies between them.
+type parser struct {
+	row     *row
+	x, y    *object
+	matches matcher
+	last    span // the latest copy
+	tried   int  // no copy starts before this
+	block   int  // the next short anchor to look up; -1 before the start
+}
+
+// start readies the parser for a y.
+func (p *parser) start(r *row, y *object) {
+	*p = parser{row: r, x: r.x, y: y, block: -1,
+		matches: matcher{x: r.x.data, y: y.data, anchors: &r.long, keys: y.long, queue: p.matches.queue[:0]}}
+}
+
+// saving returns by how much "y given x" is shorter than "y alone". It may be negative.
+func (p *parser) saving(ctx context.Context) (int64, error) {
+	saved, polled := int64(-flagCost), 0 // no further copy follows
+	for {
+		literals := p.last.end
+		seed, found := p.seed()
+		if !found {
+			return saved + p.literalSaving(literals, len(p.y.data)), nil
+		}
+		if c, saving := p.try(seed); saving > 0 {
+			saved += p.literalSaving(literals, c.start) + saving
+		}
+		if p.tried-polled >= pollBytes {
+			if polled = p.tried; ctx.Err() != nil {
+				return 0, ctx.Err()
+			}
+		}
+	}
+}
+
+// literalSaving is what the mixture saves on a stretch of literals, less the flag that turns it on or off.
+func (p *parser) literalSaving(from, to int) int64 {
+	if from, to = mixable(from, to); from >= to {
+		return 0
+	}
+	return p.mixtureSaving(from, to) - flagCost
+}
+
+func (p *parser) mixtureSaving(from, to int) int64 {
+	return int64(max(mixtureGain(&p.row.trigrams, p.y.data, p.y.costs, from, to), 0)) * fine
+}
+
+// mixable returns the part of a stretch that has a context and lies in the head.
+func mixable(from, to int) (int, int) { return max(from, 2), min(to, headBytes) }
+
+// seed returns the next exact match from which a copy may grow.
+func (p *parser) seed() (span, bool) {
+	x, y := p.x.data, p.y.data
+	if p.block < 0 {
+		p.block = 0
+		return span{}, true // objects that are alike often start alike, however short they are
+	}
+	match := p.matches.peek()
+	keys := p.y.short[:min(len(p.y.short), match.start/shortBlockBytes)]
+	for p.block = max(p.block, (p.tried+shortBlockBytes-1)/shortBlockBytes); p.block < len(keys); {
+		block, slot := p.row.short.find(keys, p.block)
+		if p.block = block + 1; block == len(keys) {
+			break
+		}
+		at := block*shortBlockBytes + int(keys[block]&offsetMask)
+		from := p.row.short.position(slot, shortBlockBytes)
+		if from+shortKeyBytes <= len(x) && load64(x, from) == load64(y, at) {
+			return span{start: at, end: at, shift: from - at}, true
+		}
+	}
+	if match.start == len(y) {
+		return span{}, false
+	}
+	p.matches.pop()
+	return match, true
+}
+
+// try grows a seed into a copy, and takes it if it saves anything. It returns the copy and the saving.
+func (p *parser) try(seed span) (clone, int64) {
+	c := p.grow(seed)
+	p.tried = c.end
+	if c.start == c.end {
+		return c, 0
+	}
+	saving := c.saving(p.last, len(p.x.data), len(p.y.data))
+	if saving <= 0 {
+		return c, 0
+	}
+	if from, to := mixable(c.start, c.end); c.end-c.start < min(phraseBytes, len(p.y.data)/4) && from < to && saving <= p.mixtureSaving(from, to)+phraseMargin {
+		return c, 0
+	}
+	p.last = c.span
+	return c, saving
+}
+
+// grow extends a seed both ways through mismatches, and on through the long matches that its source covers too.
+func (p *parser) grow(seed span) clone {
+	low, high := max(p.tried, -seed.shift), min(len(p.y.data), len(p.x.data)-seed.shift)
+	a := alignment{x: p.x.data[low+seed.shift : high+seed.shift], y: p.y.data[low:high], costs: p.y.costs[low:high]}
+	behind, sum := a.grow(seed.start-low, seed.start-low, -1)
+	sum = sum.plus(a.compare(seed.start-low, seed.end-low, 0))
+	end := seed.end
+	for {
+		match := p.matches.peek()
+		ahead, more := a.grow(end-low, min(match.start, high)-end, 1)
+		end, sum = end+ahead, sum.plus(more)
+		if match.start == match.end || match.end > high || match.start-end > longBlockBytes {
+			break
+		}
+		bridge := a.compare(end-low, match.end-low, maxBridgedMisses)
+		if bridge.misses > maxBridgedMisses || bridge.score() < 0 {
+			break
+		}
+		end, sum = match.end, sum.plus(bridge)
+		p.matches.pop()
+	}
+	return clone{span{start: seed.start - behind, end: end, shift: seed.shift}, sum}
+}
