@@ -115,7 +115,8 @@ func (p *parser) stepsIntoX(position, candidate int) int {
 // mispredict, which makes it much faster on noise than a search.
 func (w *window) barren(position, distance int) bool {
 	word, matches := w.word(position), 0
-	for range 4 {
+	// The chains grow as the window fills.
+	for range min(1+position>>13, 4) {
 		same := int((word^w.word(position-distance))<<40>>40) - 1
 		matches |= same & (distance - maxDistance - 1)
 		distance += int(w.links[chain3][uint16(position-distance)])
