@@ -56,12 +56,21 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 		if position >= p.indexed {
 			links[uint16(position)] = p.headDistance(position, chain)
 		}
+		floor := oldest
+		if chain == chain3 {
+			floor = max(oldest, position-maxShortDistance)
+		}
 		// The walk follows the gram that lies offset bytes into the match.
 		offset, candidate, left := 0, position, tries
 		for {
 			candidate -= int(links[uint16(candidate+offset)])
-			if candidate < oldest {
-				return best
+			if candidate < floor {
+				if candidate < oldest {
+					return best
+				}
+				// From here on a match of minMatch bytes would be dropped.
+				length = minMatch
+				break
 			}
 			if probe := length - 2; (p.word(candidate+probe)^p.word(position+probe))<<40 == 0 {
 				if found := p.commonLength(candidate, position, most); found > length {
@@ -72,10 +81,7 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 							return best
 						}
 					}
-					length = found
-					if found > minMatch || distance <= maxShortDistance {
-						best = newMatch(found, distance)
-					}
+					length, best = found, newMatch(found, distance)
 					if found >= nice || chainToBeat(found) != chain {
 						break
 					}
@@ -144,7 +150,7 @@ func (w *window) rarestGram(position, span int, chain uint8) int {
 func (p *parser) greedyMatch(position int) match {
 	most := min(p.end-position, maxMatch)
 	word := p.word(position)
-	distance := int(link(p.origin+uint32(position), p.heads[chain3][hash3(word)]))
+	distance := int(linkToFollow(p.origin+uint32(position), p.heads[chain3][hash3(word)]))
 	if position-p.matchEnd > quietBytes && p.barren(position, distance) {
 		return noMatch
 	}

@@ -86,18 +86,25 @@ func hash3(word uint64) uint32 {
 	return (uint32(word)<<10 ^ uint32(word)>>3&(0xff<<5) ^ uint32(word)>>16&0xff) & (1<<hashBits - 1)
 }
 
-const hashMultiplier = 0x9e3779b97f4a7c15
+// A multiplier that ends in zero bits makes a hash blind to as many of the word's top bits.
+const (
+	hashMultiplier    = 0x9e3779b97f4a7c15
+	sixByteMultiplier = hashMultiplier << 16 & math.MaxUint64
+	laterMultiplier   = 0x51afd7ed558d << 16
+)
 
-func hash4(word uint64) uint32 { return uint32(word * hashMultiplier << 32 >> (64 - hashBits)) }
-func hash6(word uint64) uint32 { return uint32(word * hashMultiplier << 16 >> (64 - hashBits)) }
+func hash4(word uint64) uint32 { return uint32(word) * (hashMultiplier >> 32) >> (32 - hashBits) }
+func hash6(word uint64) uint32 { return uint32(word * sixByteMultiplier >> (64 - hashBits)) }
 
-// hash12 takes the word at a position, and the one four bytes on.
+// hash12 takes the word at a position, and the one six bytes on.
 func hash12(word, later uint64) uint32 {
-	return uint32((word*hashMultiplier ^ later) * hashMultiplier >> (64 - hashBits))
+	return uint32((word*sixByteMultiplier + later*laterMultiplier) >> (64 - hashBits))
 }
 
-// link returns the distance back to a head. It is min without a branch, which the compiler would put in.
-func link(now, head uint32) uint16 {
+func link(now, head uint32) uint16 { return uint16(min(now-head, math.MaxUint16)) }
+
+// linkToFollow is link where the result goes into an address, for which the compiler would turn min into a branch.
+func linkToFollow(now, head uint32) uint16 {
 	distance := uint64(now - head)
 	return uint16(distance | (math.MaxUint16-distance)>>32)
 }
@@ -105,8 +112,8 @@ func link(now, head uint32) uint16 {
 // headDistance returns the link that a position would get if it were indexed next.
 func (w *window) headDistance(position int, chain uint8) uint16 {
 	word := w.word(position)
-	hashes := [chains]uint32{hash3(word), hash4(word), hash6(word), hash12(word, w.word(position+4))}
-	return link(w.origin+uint32(position), w.heads[chain%chains][hashes[chain%chains]%(1<<hashBits)])
+	hashes := [chains]uint32{hash3(word), hash4(word), hash6(word), hash12(word, w.word(position+6))}
+	return linkToFollow(w.origin+uint32(position), w.heads[chain%chains][hashes[chain%chains]%(1<<hashBits)])
 }
 
 // index puts each position before to in every chain, as the lazy levels need.
@@ -117,14 +124,14 @@ func (w *window) index(to int) {
 	for position := w.indexed; position < to; position++ {
 		at, word := uint16(position), w.word(position)
 		head := &w.heads[chain3][hash3(word)]
-		back := link(now, *head)
+		back := linkToFollow(now, *head)
 		w.links[chain3][at], *head = back, now
 		w.ranks[at] = w.ranks[at-back] + 1
 		head = &w.heads[chain4][hash4(word)]
 		w.links[chain4][at], *head = link(now, *head), now
 		head = &w.heads[chain6][hash6(word)]
 		w.links[chain6][at], *head = link(now, *head), now
-		head = &w.heads[chain12][hash12(word, w.word(position+4))]
+		head = &w.heads[chain12][hash12(word, w.word(position+6))]
 		w.links[chain12][at], *head = link(now, *head), now
 		now++
 	}
@@ -138,7 +145,7 @@ func (w *window) unindex(to int) {
 		w.heads[chain3][hash3(word)] = now - uint32(w.links[chain3][at])
 		w.heads[chain4][hash4(word)] = now - uint32(w.links[chain4][at])
 		w.heads[chain6][hash6(word)] = now - uint32(w.links[chain6][at])
-		w.heads[chain12][hash12(word, w.word(position+4))] = now - uint32(w.links[chain12][at])
+		w.heads[chain12][hash12(word, w.word(position+6))] = now - uint32(w.links[chain12][at])
 	}
 	w.indexed = to
 }
