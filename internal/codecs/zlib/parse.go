@@ -103,12 +103,12 @@ func (p *parser) parseLazy(stop, limit int) bool {
 		own = *p.own
 	}
 	// held is the match found at the byte before position, which a longer one at position displaces.
-	held, maxSteps, ownMatches := noMatch, l.chain, own.full
+	held, maxSteps, known := noMatch, l.chain, own.full
 	for position := p.position; p.position < stop; position++ {
 		found := held
-		if i := uint(position - len(p.x)); i < uint(len(ownMatches)) {
-			if ownMatches[i] > held|0xffff {
-				found = ownMatches[i]
+		if i := uint(position - len(p.x)); i < uint(len(known)) {
+			if known[i] > held|0xffff {
+				found = known[i]
 			}
 			if p.filter.mayHold(p.word(position), found.length()+1) {
 				found = p.improve(position, found, maxSteps)
@@ -121,7 +121,7 @@ func (p *parser) parseLazy(stop, limit int) bool {
 		if found != held {
 			if held, start = found, position; held.length() < l.enough {
 				if held.length() >= l.good {
-					maxSteps, ownMatches = l.chain/4, own.quarter
+					maxSteps, known = l.chain/4, own.quarter
 				}
 				continue
 			}
@@ -144,7 +144,7 @@ func (p *parser) parseLazy(stop, limit int) bool {
 		}
 		p.makeRoom(&p.huffman)
 		p.match(length, lengthSymbol(length), distance)
-		position, held, maxSteps, ownMatches = p.position-1, noMatch, l.chain, own.full
+		position, held, maxSteps, known = p.position-1, noMatch, l.chain, own.full
 	}
 	return true
 }

@@ -13,6 +13,8 @@ type row struct {
 	// x alone fills the chains from primedStart to primedEnd.
 	primedStart, primedEnd int
 	isPrimed, hasFilter    bool
+	// yBytes is how much text the row has been given within reach of x.
+	yBytes int64
 }
 
 // Prime implements codec.Codec.
@@ -26,6 +28,9 @@ func (l *level) Prime(ctx context.Context, x codec.Object) (codec.Row, error) {
 func (r *row) Close() { r.release() }
 
 func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) error {
+	for i := 0; i < len(ys) && !r.paysForFilter(); i++ {
+		r.yBytes += int64(min(len(ys[i].Data()), maxDistance))
+	}
 	for i, y := range ys {
 		var err error
 		if xy[i], err = r.joint(ctx, y.(*object)); err != nil {
@@ -35,10 +40,17 @@ func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) error 
 	return ctx.Err()
 }
 
-func (r *row) joint(ctx context.Context, y *object) (float64, error) {
-	own, err := y.ownMatches(ctx, r.level)
-	if err != nil {
-		return 0, err
+// paysForFilter reports whether own matches save this row more than it costs to fill the filter.
+func (r *row) paysForFilter() bool {
+	return r.yBytes > int64(min(len(r.first.data), maxDistance))
+}
+
+func (r *row) joint(ctx context.Context, y *object) (size float64, err error) {
+	var own *ownMatches
+	if r.paysForFilter() {
+		if own, err = y.ownMatches(ctx, r.level); err != nil {
+			return 0, err
+		}
 	}
 	r.rewind()
 	r.y, r.end, r.tally, r.own = y.data, len(r.x)+len(y.data), r.first.resume, nil

@@ -48,6 +48,15 @@ func FuzzShortcuts(f *testing.F) {
 	})
 }
 
+func TestACancelledSweepStops(t *testing.T) {
+	x, y := testkit.Text(1, 60_000), testkit.Text(2, 60_000)
+	for looks := 0; looks < 80; looks += 7 {
+		if _, err := levels[5].Sweep(&fuse{t.Context(), looks}, x, y, []int{1000, 50_000, len(x)}); !errors.Is(err, context.Canceled) {
+			t.Errorf("cancelled at look %d: error %v", looks, err)
+		}
+	}
+}
+
 func TestPairsGoOnPastTheEndOfATrail(t *testing.T) {
 	// No three bytes in a window of this are alike, so the trail ends in it.
 	var literals []byte
@@ -89,7 +98,7 @@ func TestAParserOutlivesItsClock(t *testing.T) {
 
 func TestRowsShareObjectsWhileTheyGetTheirOwnMatches(t *testing.T) {
 	c, text := Family.New(9), testkit.Text(1, 8000)
-	x, y := analyze(t, c, text[:4000]), analyze(t, c, text[4000:])
+	x, y := analyze(t, c, text[:3000]), analyze(t, c, text[3000:])
 	want := analyze(t, c, text).Size()
 	var rows sync.WaitGroup
 	for range 8 {

@@ -73,9 +73,9 @@ var levels = [...]level{
 
 // Cost implements codec.Codec.
 func (l *level) Cost(xBytes, yBytes int) codec.Cost {
-	perByte := 20 * time.Nanosecond
+	perByte := 25 * time.Nanosecond
 	if l.greedy {
-		perByte = 10 * time.Nanosecond
+		perByte = 12 * time.Nanosecond
 	}
 	objects := l.maxFootprint(xBytes) + l.maxFootprint(yBytes)
 	return codec.Cost{

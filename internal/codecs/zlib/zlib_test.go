@@ -54,10 +54,13 @@ func analyze(t testing.TB, c codec.Codec, data []byte) codec.Object {
 func joints(t testing.TB, c codec.Codec, x codec.Object, ys ...codec.Object) []float64 {
 	t.Helper()
 	const rounds = usesBeforeOwn + 2
-	sizes := make([]float64, rounds*len(ys))
-	if err := codec.JointRow(t.Context(), c, x, slices.Repeat(ys, rounds), sizes); err != nil {
+	// With x among them, the ys are long enough to pay for the filter.
+	batch := append(slices.Repeat(ys, rounds), x)
+	sizes := make([]float64, len(batch))
+	if err := codec.JointRow(t.Context(), c, x, batch, sizes); err != nil {
 		t.Fatal(err)
 	}
+	sizes = sizes[:len(sizes)-1]
 	if !slices.Equal(sizes[len(ys):], sizes[:len(sizes)-len(ys)]) {
 		t.Errorf("sizes change from one round of %d to the next: %v", len(ys), sizes)
 	}
