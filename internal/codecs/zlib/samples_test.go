@@ -53,7 +53,7 @@ func periodic(seed, n int) []byte {
 	return testkit.Edited(seed, bytes.Repeat(testkit.Noise(seed, period), n/period+1)[:n], 700)
 }
 
-// skewed has a few very rare bytes among common ones, which gives codes that must be cut to length.
+// skewed has a few very rare bytes among common ones, which gives codes of many lengths.
 func skewed(seed, n int) []byte {
 	random := seeded(seed)
 	data := masked(seed, n, 0x7f)

@@ -133,6 +133,27 @@ func TestBlocksEndWhereZlibEndsThem(t *testing.T) {
 	})
 }
 
+func TestLongCodesAreCutAsZlibCutsThem(t *testing.T) {
+	atEachLevel(t, func(c *claims, number int) {
+		random := seeded(number)
+		for rareKinds := 8; rareKinds <= 16; rareKinds++ {
+			// Rare bytes with Fibonacci counts make the tallest tree. The unique pairs between them rule out matches.
+			var data []byte
+			pair := 0
+			for kind, count, next := 0, 1, 2; kind < rareKinds; kind, count, next = kind+1, next, count+next {
+				for range count {
+					data = append(data, byte(pair%90), byte(200+3*kind), byte(90+pair/90))
+					pair++
+				}
+			}
+			for end := 15_000 + random.IntN(1000); len(data) < end; pair++ {
+				data = append(data, byte(pair%90), byte(90+pair/90))
+			}
+			c.alone("tall tree", data)
+		}
+	})
+}
+
 func TestWindowSlidesWhereZlibSlidesIt(t *testing.T) {
 	atEachLevel(t, func(c *claims, number int) {
 		for slides := 1; slides <= 2; slides++ {
