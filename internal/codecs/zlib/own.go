@@ -93,4 +93,3 @@ func (p *parser) parseY(ctx context.Context, limit int) error {
 	}
 	return p.parse(ctx, limit)
 }
-

@@ -72,9 +72,11 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 				length = minMatch
 				break
 			}
+			// Most candidates differ in the last three bytes that a longer match needs.
 			if probe := length - 2; (p.word(candidate+probe)^p.word(position+probe))<<40 == 0 {
 				if found := p.commonLength(candidate, position, most); found > length {
 					distance := position - candidate
+					// Early in a stream, no chain is long enough to matter.
 					if position > maxSteps {
 						steps := p.stepsBetween(position, candidate)
 						if steps > maxSteps || distance == maxDistance && !p.atEdge(position, steps) {
@@ -91,6 +93,7 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 			if left--; left > 0 {
 				continue
 			}
+			// Patience has run out. Stop if zlib would have, and otherwise start over on a rarer gram.
 			if hash3(p.word(position)) == hash3(p.word(candidate)) && p.stepsBetween(position, candidate) > maxSteps {
 				return best
 			}
@@ -123,6 +126,7 @@ func (w *window) barren(position, distance int) bool {
 	word, matches := w.word(position), 0
 	// The chains grow as the window fills.
 	for range min(1+position>>13, 4) {
+		// The sign bits say that the three bytes are the same, and that they are within reach.
 		same := int((word^w.word(position-distance))<<40>>40) - 1
 		matches |= same & (distance - maxDistance - 1)
 		distance += int(w.links[chain3][uint16(position-distance)])
