@@ -1,6 +1,7 @@
 package codecs
 
 import (
+	"github.com/ncdserver/ncdserver/internal/codecs/bzlib"
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 	"github.com/ncdserver/ncdserver/internal/codecs/library"
 	"github.com/ncdserver/ncdserver/internal/codecs/mix"
@@ -17,4 +18,5 @@ var families = []codec.Family{
 	library.Bzip2,
 	ppmz.Family,
 	zlib.Family,
+	bzlib.Family,
 }
