@@ -59,7 +59,10 @@ func longAnchors(keys []uint32, data []byte) {
 		lowestRanks(ranks[:4*n], data)
 		for block := range keys[:n] {
 			r := (*[4]uint32)(ranks[4*block:])
-			offset := min(r[0], r[1]+4, r[2]+8, r[3]+12) & offsetMask
+			keys[block] = min(r[0], r[1]+4, r[2]+8, r[3]+12) & offsetMask
+		}
+		// A loop of its own, or the compiler would take the minimum with branches.
+		for block, offset := range keys[:n] {
 			key := (*[longKeyBytes]byte)(data[block*longBlockBytes+int(offset):])[:]
 			keys[block] = keyOf(load64(key, 0)*0x9E3779B97F4A7C15+load64(key, 8)*0xC2B2AE3D27D4EB4F+load64(key, 16), offset)
 		}

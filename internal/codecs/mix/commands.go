@@ -49,7 +49,7 @@ func (c clone) saving(before span, xBytes, yBytes int) int64 {
 		flagCost + // it runs to the end of x or y
 		flagCost // it is exact
 	if c.end < min(yBytes, xBytes-c.shift) {
-		cost += numberCost(c.end - c.start - 1)
+		cost += numberCost(max(c.end-c.start-1, 0))
 	}
 	if c.misses > 0 {
 		rarity := c.rarity()

@@ -82,9 +82,9 @@ func (g *guesser) refresh() {
 		halve(g.flagCounts[:])
 		g.counted = halve(g.byteCounts[:])
 	}
-	g.untilNext = min(max(int(g.counted)/2, 8), maxInterval)
-	if g.counted >= maxCounted/2 {
-		g.untilNext = maxInterval
+	g.untilNext = maxInterval
+	if g.counted < maxInterval {
+		g.untilNext = max(int(g.counted)/2, 8)
 	}
 
 	total := g.counted*countWeight + 256

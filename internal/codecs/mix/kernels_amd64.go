@@ -2,7 +2,11 @@
 
 package mix
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 //go:generate go run ./asmgen -pkg mix -out loops_amd64.s -stubs loops_amd64.go
 
@@ -32,16 +36,22 @@ func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) 
 	var gain int
 	_, _ = data[from-2:to], costs[:len(data)]
 	// The assembly sums in 32 bits, and reads whole vectors: the last bytes of an object go through a copy.
-	for from < to && from+lanes <= len(data) {
-		n := min(to-from, (len(data)-from)&^(lanes-1), 1<<16)
+	for from < to && from+lanes < len(data) {
+		n := min(to-from, (len(data)-from-1)&^(lanes-1), 1<<16)
 		gain += int(mixtureGainAVX2(&table[0], &weights.own[0], &data[from], &costs[from], n, &known))
 		from += n
 	}
 	if from < to {
-		var lastData, lastCosts [2 + lanes]uint8
+		var lastData, lastCosts [2 + lanes + 1]uint8
 		copy(lastData[:], data[from-2:to])
 		copy(lastCosts[:], costs[from-2:to])
 		gain += int(mixtureGainAVX2(&table[0], &weights.own[0], &lastData[2], &lastCosts[2], to-from, &known))
 	}
 	return gain
+}
+
+// prefetch starts loading the first values, up to where the processor will have seen the pattern by itself.
+func prefetch[T any](values []T) {
+	first := unsafe.SliceData(values)
+	prefetchAMD64(uintptr(unsafe.Pointer(first)), min(len(values)*int(unsafe.Sizeof(*first)), 512))
 }

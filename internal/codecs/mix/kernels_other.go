@@ -11,3 +11,5 @@ func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history 
 func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {
 	return mixtureGainGo(table, data, costs, from, to)
 }
+
+func prefetch[T any]([]T) {}

@@ -14,8 +14,11 @@ func lowestRanksAVX2(ranks *uint32, data *uint8, n int)
 //go:noescape
 func guessRunAMD64(tables *uint32, data *uint8, costs *uint8, n int, history uint32) uint32
 
-// mixtureGainAVX2 sums the gains of n > 0 bytes. It reads up to the next multiple of 16, and two bytes back.
+// mixtureGainAVX2 sums the gains of n > 0 bytes. It reads from two bytes back to one past the next multiple of 16.
 // known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.
 //
 //go:noescape
 func mixtureGainAVX2(table *uint16, weights *uint8, data *uint8, costs *uint8, n int, known *[16]int16) int32
+
+// prefetchAMD64 asks for n bytes to be brought into the cache. Any address is harmless.
+func prefetchAMD64(address uintptr, n int)

@@ -102,8 +102,8 @@ next:
 	RET
 
 // func mixtureGainAVX2(table *uint16, weights *uint8, data *uint8, costs *uint8, n int, known *[16]int16) int32
-// Requires: AVX, AVX2
-TEXT ·mixtureGainAVX2(SB), NOSPLIT, $0-52
+// Requires: AVX, AVX2, CMOV
+TEXT ·mixtureGainAVX2(SB), $512-52
 	MOVQ           table+0(FP), AX
 	MOVQ           weights+8(FP), CX
 	MOVQ           data+16(FP), DX
@@ -112,58 +112,102 @@ TEXT ·mixtureGainAVX2(SB), NOSPLIT, $0-52
 	MOVQ           n+32(FP), DI
 	VBROADCASTI128 (CX), Y0
 	VBROADCASTI128 16(CX), Y1
+	VMOVDQU        (SI), Y2
 	VPXOR          Y3, Y3, Y3
 	VPXOR          Y4, Y4, Y4
-	VMOVDQU        (SI), Y2
+
+chunk:
+	MOVL    $0x9e370001, R9
+	XORL    CX, CX
+	MOVQ    $0x00000100, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+
+lookUp:
+	MOVL    -2(DX)(CX*1), R10
+	ANDL    $0x00ffffff, R10
+	IMULL   R9, R10
+	SHRL    $0x10, R10
+	MOVWLZX (AX)(R10*2), R10
+	MOVW    R10, (SP)(CX*2)
+	MOVL    -1(DX)(CX*1), R10
+	ANDL    $0x00ffffff, R10
+	IMULL   R9, R10
+	SHRL    $0x10, R10
+	MOVWLZX (AX)(R10*2), R10
+	MOVW    R10, 2(SP)(CX*2)
+	MOVL    (DX)(CX*1), R10
+	ANDL    $0x00ffffff, R10
+	IMULL   R9, R10
+	SHRL    $0x10, R10
+	MOVWLZX (AX)(R10*2), R10
+	MOVW    R10, 4(SP)(CX*2)
+	MOVL    1(DX)(CX*1), R10
+	ANDL    $0x00ffffff, R10
+	IMULL   R9, R10
+	SHRL    $0x10, R10
+	MOVWLZX (AX)(R10*2), R10
+	MOVW    R10, 6(SP)(CX*2)
+	MOVL    2(DX)(CX*1), R10
+	ANDL    $0x00ffffff, R10
+	IMULL   R9, R10
+	SHRL    $0x10, R10
+	MOVWLZX (AX)(R10*2), R10
+	MOVW    R10, 8(SP)(CX*2)
+	MOVL    3(DX)(CX*1), R10
+	ANDL    $0x00ffffff, R10
+	IMULL   R9, R10
+	SHRL    $0x10, R10
+	MOVWLZX (AX)(R10*2), R10
+	MOVW    R10, 10(SP)(CX*2)
+	MOVL    4(DX)(CX*1), R10
+	ANDL    $0x00ffffff, R10
+	IMULL   R9, R10
+	SHRL    $0x10, R10
+	MOVWLZX (AX)(R10*2), R10
+	MOVW    R10, 12(SP)(CX*2)
+	MOVL    5(DX)(CX*1), R10
+	ANDL    $0x00ffffff, R10
+	IMULL   R9, R10
+	SHRL    $0x10, R10
+	MOVWLZX (AX)(R10*2), R10
+	MOVW    R10, 14(SP)(CX*2)
+	ADDQ    $0x08, CX
+	CMPQ    CX, R8
+	JL      lookUp
+	XORL    CX, CX
 
 sixteen:
 	VPMOVZXBW  (DX), Y5
-	VPMOVZXBW  -2(DX), Y6
-	VPMOVZXBW  -1(DX), Y7
-	VPSLLW     $0x08, Y7, Y7
-	VPOR       Y6, Y7, Y6
-	VPMULLW    contextSpread<>+0(SB), Y6, Y6
-	VPADDW     Y5, Y6, Y6
-	VPXOR      Y7, Y7, Y7
-	VPBLENDW   $0xaa, Y7, Y6, Y7
-	VPXOR      Y8, Y8, Y8
-	VPCMPEQD   Y9, Y9, Y9
-	VPGATHERDD Y9, (AX)(Y7*2), Y8
-	VPSRLD     $0x10, Y6, Y6
-	VPXOR      Y7, Y7, Y7
-	VPCMPEQD   Y9, Y9, Y9
-	VPGATHERDD Y9, (AX)(Y6*2), Y7
-	VPSLLD     $0x10, Y7, Y6
-	VPBLENDW   $0xaa, Y6, Y8, Y6
 	VPSLLW     $0x08, Y5, Y5
-	VPXOR      Y5, Y6, Y6
-	VPXOR      lowBytes<>+0(SB), Y6, Y6
-	VPMINUW    dearest<>+0(SB), Y6, Y5
-	VPCMPEQW   Y5, Y6, Y5
+	VPXOR      (SP)(CX*2), Y5, Y5
+	VPXOR      lowBytes<>+0(SB), Y5, Y5
+	VPMINUW    dearest<>+0(SB), Y5, Y6
+	VPCMPEQW   Y6, Y5, Y6
 	VPMOVZXBW  -1(BX), Y7
-	VPERM2I128 $0x21, Y5, Y2, Y2
+	VPERM2I128 $0x21, Y6, Y2, Y2
 	VMOVDQU    cheapCost<>+0(SB), Y8
 	VPCMPGTW   Y7, Y8, Y8
 	VPADDW     Y8, Y8, Y8
-	VPALIGNR   $0x0a, Y2, Y5, Y9
+	VPALIGNR   $0x0a, Y2, Y6, Y9
 	VPADDW     Y9, Y8, Y8
 	VPADDW     Y8, Y8, Y8
-	VPALIGNR   $0x0c, Y2, Y5, Y9
+	VPALIGNR   $0x0c, Y2, Y6, Y9
 	VPADDW     Y9, Y8, Y8
 	VPADDW     Y8, Y8, Y8
-	VPALIGNR   $0x0e, Y2, Y5, Y2
+	VPALIGNR   $0x0e, Y2, Y6, Y2
 	VPADDW     Y2, Y8, Y8
 	VMOVDQU    topBits<>+0(SB), Y2
 	VPSUBW     Y8, Y2, Y8
-	VMOVDQA    Y5, Y2
+	VMOVDQA    Y6, Y2
 	VPSHUFB    Y8, Y0, Y9
 	VPSHUFB    Y8, Y1, Y8
-	VPADDW     Y6, Y8, Y6
+	VPADDW     Y5, Y8, Y5
 	VPMOVZXBW  (BX), Y8
-	VPSUBW     Y6, Y8, Y6
-	VPSLLW     $0x05, Y6, Y6
-	VPADDW     Y9, Y6, Y6
-	VPABSW     Y6, Y8
+	VPSUBW     Y5, Y8, Y5
+	VPSLLW     $0x05, Y5, Y5
+	VPADDW     Y9, Y5, Y5
+	VPABSW     Y5, Y8
 	VMOVDQU    intercept0<>+0(SB), Y10
 	VPSRLW     $0x01, Y8, Y11
 	VPSUBW     Y11, Y10, Y10
@@ -180,9 +224,9 @@ sixteen:
 	VPSRLW     $0x04, Y8, Y8
 	VPSUBW     Y8, Y11, Y8
 	VPMAXSW    Y10, Y8, Y8
-	VPMAXSW    Y4, Y6, Y6
-	VPADDW     Y8, Y6, Y6
-	VPAND      Y5, Y6, Y5
+	VPMAXSW    Y4, Y5, Y5
+	VPADDW     Y8, Y5, Y5
+	VPAND      Y6, Y5, Y5
 	VPSUBW     Y9, Y5, Y5
 	VPCMPEQW   Y4, Y7, Y6
 	VPANDN     Y5, Y6, Y5
@@ -192,7 +236,9 @@ sixteen:
 	VPADDD     Y5, Y3, Y3
 	ADDQ       $0x10, DX
 	ADDQ       $0x10, BX
-	JMP        sixteen
+	ADDB       $0x10, CL
+	JNE        sixteen
+	JMP        chunk
 
 last:
 	VMOVQ        DI, X0
@@ -216,12 +262,6 @@ DATA lowBytes<>+8(SB)/8, $0x00ff00ff00ff00ff
 DATA lowBytes<>+16(SB)/8, $0x00ff00ff00ff00ff
 DATA lowBytes<>+24(SB)/8, $0x00ff00ff00ff00ff
 GLOBL lowBytes<>(SB), RODATA|NOPTR, $32
-
-DATA contextSpread<>+0(SB)/8, $0x9e379e379e379e37
-DATA contextSpread<>+8(SB)/8, $0x9e379e379e379e37
-DATA contextSpread<>+16(SB)/8, $0x9e379e379e379e37
-DATA contextSpread<>+24(SB)/8, $0x9e379e379e379e37
-GLOBL contextSpread<>(SB), RODATA|NOPTR, $32
 
 DATA dearest<>+0(SB)/8, $0x00fe00fe00fe00fe
 DATA dearest<>+8(SB)/8, $0x00fe00fe00fe00fe
@@ -276,3 +316,16 @@ DATA countdown<>+8(SB)/8, $0xfff7fff6fff5fff4
 DATA countdown<>+16(SB)/8, $0xfffbfffafff9fff8
 DATA countdown<>+24(SB)/8, $0xfffffffefffdfffc
 GLOBL countdown<>(SB), RODATA|NOPTR, $32
+
+// func prefetchAMD64(address uintptr, n int)
+// Requires: MMX+
+TEXT ·prefetchAMD64(SB), NOSPLIT, $0-16
+	MOVQ address+0(FP), AX
+	MOVQ n+8(FP), CX
+
+line:
+	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	SUBQ       $0x40, CX
+	JGE        line
+	RET

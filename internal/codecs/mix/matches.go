@@ -1,17 +1,26 @@
 package mix
 
+import "context"
+
 // span is a stretch of y, each byte of which is held against the byte of x that lies shift further on.
 type span struct{ start, end, shift int }
 
-// queuedMatches are found at a time. A match can displace those before it only while they are queued.
-const queuedMatches = 1 << 10
+const (
+	// queuedMatches are found at a time. A match can displace those before it only while they are queued.
+	queuedMatches = 1 << 10
+	// pollBlocks are looked up between two looks at the context.
+	pollBlocks = 1 << 16
+)
 
 // matcher lists, in order and without overlap, the exact matches that long anchors lead to.
+// Once its context is done, it finds no more.
 type matcher struct {
+	ctx     context.Context
 	x, y    []byte
 	anchors *index   // of x
 	keys    []uint32 // of y
 	block   int      // the next to look up
+	polled  int      // the block at which to look at the context again
 	floor   int      // the end of the matches that have left the queue
 	queue   []span
 	taken   int
@@ -34,8 +43,8 @@ func (m *matcher) refill() {
 	m.queue, m.taken = m.queue[:0], 0
 	end := m.floor
 	for ; len(m.queue) < queuedMatches; m.block++ {
-		var slot uint32
-		if m.block, slot = m.anchors.find(m.keys, m.block); m.block == len(m.keys) {
+		slot, found := m.find()
+		if !found {
 			break
 		}
 		at := m.block*longBlockBytes + int(m.keys[m.block]&offsetMask)
@@ -55,6 +64,23 @@ func (m *matcher) refill() {
 		m.block = max(m.block, (end-longKeyBytes)/longBlockBytes-1)
 	}
 	m.floor = end
+}
+
+// find moves on to the next block whose key x has too.
+func (m *matcher) find() (slot uint32, found bool) {
+	for m.block < len(m.keys) {
+		if m.block >= m.polled {
+			if m.polled = m.block + pollBlocks; m.ctx.Err() != nil {
+				break
+			}
+		}
+		keys := m.keys[:min(len(m.keys), m.polled)]
+		if m.block, slot = m.anchors.find(keys, m.block); m.block < len(keys) {
+			return slot, true
+		}
+	}
+	m.block = len(m.keys)
+	return 0, false
 }
 
 // push queues a match, and cuts back the ones that it overlaps.

@@ -6,13 +6,9 @@ import (
 	"unsafe"
 )
 
-const (
-	// headBytes at the start of an object have short anchors, and may be mixed with x's trigram model. Past them, time
-	// and memory go to long matches alone. The limit is a position, so nothing changes abruptly with an object's size.
-	headBytes = 1 << 20
-	// pollBytes are handled between two looks at the context.
-	pollBytes = 1 << 20
-)
+// headBytes at the start of an object have short anchors, and may be mixed with x's trigram model. Past them, time
+// and memory go to long matches alone. The limit is a position, so nothing changes abruptly with an object's size.
+const headBytes = 1 << 20
 
 // object is all that a pair needs to know about one of its inputs.
 type object struct {
@@ -27,6 +23,14 @@ func (o *object) Size() float64 { return inBytes(o.alone + modeCost) }
 func (o *object) Data() []byte  { return o.data }
 func (o *object) Footprint() int64 {
 	return footprint(len(o.data), len(o.trigrams))
+}
+
+// prefetch hides the wait for memory, which would take much of the time for a short object.
+func (o *object) prefetch() {
+	prefetch(o.data)
+	prefetch(o.costs)
+	prefetch(o.short)
+	prefetch(o.long)
 }
 
 // footprint allows an eighth for the allocator's rounding of small sizes.

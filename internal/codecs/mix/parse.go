@@ -22,30 +22,42 @@ type parser struct {
 	block   int  // the next short anchor to look up; -1 before the start
 }
 
-// start readies the parser for a y.
-func (p *parser) start(r *row, y *object) {
-	*p = parser{row: r, x: r.x, y: y, block: -1,
-		matches: matcher{x: r.x.data, y: y.data, anchors: &r.long, keys: y.long, queue: p.matches.queue[:0]}}
+// start readies the parser for a y. What it finds is of no use once ctx is done.
+func (p *parser) start(ctx context.Context, r *row, y *object) {
+	*p = parser{row: r, x: r.x, y: y, block: -1, matches: matcher{
+		ctx: ctx, x: r.x.data, y: y.data, anchors: &r.long, keys: y.long, polled: pollBlocks, queue: p.matches.queue[:0],
+	}}
 }
 
 // saving returns by how much "y given x" is shorter than "y alone". It may be negative.
-func (p *parser) saving(ctx context.Context) (int64, error) {
-	saved, polled := int64(-flagCost), 0 // no further copy follows
+func (p *parser) saving() int64 {
+	saved := int64(-flagCost) // no further copy follows
 	for {
 		literals := p.last.end
-		seed, found := p.seed()
-		if !found {
-			return saved + p.literalSaving(literals, len(p.y.data)), nil
+		c, saving := p.next()
+		if saving == 0 {
+			return saved + p.literalSaving(literals, len(p.y.data))
 		}
-		if c, saving := p.try(seed); saving > 0 {
-			saved += p.literalSaving(literals, c.start) + saving
-		}
-		if p.tried-polled >= pollBytes {
-			if polled = p.tried; ctx.Err() != nil {
-				return 0, ctx.Err()
-			}
+		saved += p.literalSaving(literals, c.start) + saving
+	}
+}
+
+// next returns the next copy and what it saves, which is 0 where there is none.
+func (p *parser) next() (clone, int64) {
+	for seed, found := p.seed(); found; seed, found = p.seed() {
+		c := p.grow(seed)
+		p.tried = c.end
+		if saving := c.saving(p.last, len(p.x.data), len(p.y.data)); saving > 0 && !p.isStockPhrase(c, saving) {
+			p.last = c.span
+			return c, saving
 		}
 	}
+	return clone{}, 0
+}
+
+func (p *parser) isStockPhrase(c clone, saving int64) bool {
+	from, to := mixable(c.start, c.end)
+	return c.end-c.start < min(phraseBytes, len(p.y.data)/4) && from < to && saving <= p.mixtureSaving(from, to)+phraseMargin
 }
 
 // literalSaving is what the mixture saves on a stretch of literals, less the flag that turns it on or off.
@@ -88,24 +100,6 @@ func (p *parser) seed() (span, bool) {
 	}
 	p.matches.pop()
 	return match, true
-}
-
-// try grows a seed into a copy, and takes it if it saves anything. It returns the copy and the saving.
-func (p *parser) try(seed span) (clone, int64) {
-	c := p.grow(seed)
-	p.tried = c.end
-	if c.start == c.end {
-		return c, 0
-	}
-	saving := c.saving(p.last, len(p.x.data), len(p.y.data))
-	if saving <= 0 {
-		return c, 0
-	}
-	if from, to := mixable(c.start, c.end); c.end-c.start < min(phraseBytes, len(p.y.data)/4) && from < to && saving <= p.mixtureSaving(from, to)+phraseMargin {
-		return c, 0
-	}
-	p.last = c.span
-	return c, saving
 }
 
 // grow extends a seed both ways through mismatches, and on through the long matches that its source covers too.

@@ -43,24 +43,21 @@ func (r *row) Close() {
 	rows.Put(r)
 }
 
-func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) (err error) {
-	for i, y := range ys {
-		if xy[i], err = r.joint(ctx, y.(*object)); err != nil {
-			return err
+func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) error {
+	for i := 0; i < len(ys) && ctx.Err() == nil; i++ {
+		if i+1 < len(ys) {
+			ys[i+1].(*object).prefetch()
 		}
+		xy[i] = r.joint(ctx, ys[i].(*object))
 	}
-	return nil
+	return ctx.Err()
 }
 
 // joint returns C(xy) in the shortest mode.
-func (r *row) joint(ctx context.Context, y *object) (float64, error) {
-	if err := ctx.Err(); err != nil {
-		return 0, err
-	}
+func (r *row) joint(ctx context.Context, y *object) float64 {
 	if r.x.alone == y.alone && bytes.Equal(r.x.data, y.data) {
-		return r.x.Size(), nil
+		return r.x.Size()
 	}
-	r.parser.start(r, y)
-	saved, err := r.parser.saving(ctx)
-	return inBytes(r.x.alone + modeCost + y.alone - max(saved, 0) + modeCost), err
+	r.parser.start(ctx, r, y)
+	return inBytes(r.x.alone + modeCost + y.alone - max(r.parser.saving(), 0) + modeCost)
 }

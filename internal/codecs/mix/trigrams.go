@@ -9,8 +9,8 @@ const doubtBytes = 2048
 
 // trigramTable gives the cost of a byte after two others in x. An entry has the byte in its high half and 255 minus
 // the cost in its low half, so that an empty one is no trigram. The slot and the byte fix the context, and so no
-// entry is ever taken for another trigram's. The spare entry lets a vector load read the last one.
-type trigramTable [1<<16 + 1]uint16
+// entry is ever taken for another trigram's.
+type trigramTable [1 << 16]uint16
 
 // contextSpread is odd, so that contexts map one to one to slots. The bytes after a context share cache lines.
 const contextSpread = 0x9E37

@@ -8,33 +8,37 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const lanes = 16
+const (
+	lanes = 16
+	// chunkBytes are looked up before any is mixed. An offset into a chunk wraps around in a byte register.
+	chunkBytes = 256
+)
 
 func mixtureGain() {
-	TEXT("mixtureGainAVX2", NOSPLIT, "func(table *uint16, weights, data, costs *uint8, n int, known *[16]int16) int32")
+	TEXT("mixtureGainAVX2", 0, "func(table *uint16, weights, data, costs *uint8, n int, known *[16]int16) int32")
 	Pragma("noescape")
-	Doc("mixtureGainAVX2 sums the gains of n > 0 bytes. It reads up to the next multiple of 16, and two bytes back.",
+	Doc("mixtureGainAVX2 sums the gains of n > 0 bytes. It reads from two bytes back to one past the next multiple of 16.",
 		"known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.")
 	table, weights, data, costs, knownBefore := pointer("table"), pointer("weights"), pointer("data"), pointer("costs"), pointer("known")
-	n := Load(Param("n"), GP64())
+	n, offset, entries := Load(Param("n"), GP64()), GP64(), AllocLocal(2*chunkBytes)
 	ownWeights, otherWeights := into(VBROADCASTI128, weights), into(VBROADCASTI128, weights.Offset(16))
-	before, sums, zero := YMM(), zeros(), zeros()
-	VMOVDQU(knownBefore, before)
-	lowBytes := words("lowBytes", 0xFF)
+	before, sums, zero := into(VMOVDQU, knownBefore), zeros(), zeros()
+
+	Label("chunk")
+	lookUp(table, data, entries, n)
+	XORL(offset.As32(), offset.As32())
 
 	Label("sixteen")
-	b := widen(data)
-	entry := lookUp(table, into(VPADDW, b, contextSlots(data)))
-	VPXOR(into(VPSLLW, U8(8), b), entry, entry)
-	VPXOR(lowBytes, entry, entry)
-	known := into(VPCMPEQW, into(VPMINUW, words("dearest", 254), entry), entry)
+	cost := into(VPXOR, entries.Idx(offset, 2), into(VPSLLW, U8(8), widen(data)))
+	VPXOR(words("lowBytes", 0xFF), cost, cost)
+	known := into(VPCMPEQW, into(VPMINUW, words("dearest", 254), cost), cost)
 
 	costBefore := widen(costs.Offset(-1))
 	class := classes(known, before, costBefore)
 	VMOVDQA(known, before)
 	own, other := into(VPSHUFB, class, ownWeights), into(VPSHUFB, class, otherWeights)
 
-	lead := into(VPSUBW, into(VPADDW, entry, other), widen(costs))
+	lead := into(VPSUBW, into(VPADDW, cost, other), widen(costs))
 	VPSLLW(U8(5), lead, lead)
 	VPADDW(own, lead, lead)
 	gain := into(VPAND, known, softplus(lead, zero))
@@ -47,7 +51,9 @@ func mixtureGain() {
 	VPADDD(into(VPMADDWD, ones, gain), sums, sums)
 	ADDQ(U8(lanes), data.Base)
 	ADDQ(U8(lanes), costs.Base)
-	JMP(LabelRef("sixteen"))
+	ADDB(U8(lanes), offset.As8())
+	JNE(LabelRef("sixteen"))
+	JMP(LabelRef("chunk"))
 
 	Label("last")
 	left := XMM()
@@ -60,22 +66,28 @@ func mixtureGain() {
 	RET()
 }
 
-func contextSlots(data Mem) reg.VecVirtual {
-	context := into(VPOR, widen(data.Offset(-2)), into(VPSLLW, U8(8), widen(data.Offset(-1))))
-	return into(VPMULLW, words("contextSpread", 0x9E37), context)
-}
-
-// lookUp loads 16 entries of a table: the even lanes with one gather, the odd ones with another.
-func lookUp(table Mem, slots reg.VecVirtual) reg.VecVirtual {
-	gather := func(indexes reg.VecVirtual) reg.VecVirtual {
-		entries, all := zeros(), YMM()
-		VPCMPEQD(all, all, all)
-		VPGATHERDD(all, table.Idx(indexes, 2), entries)
-		return entries
+// lookUp stores the table's entries for the next chunk of at most n bytes. Plain loads beat gathers at this.
+func lookUp(table, data, entries Mem, n reg.Register) {
+	const unrolled = 8
+	at, end, factor := GP64(), GP64(), GP32()
+	MOVL(U32(0x9E37<<16|1), factor) // spreads the context, and adds the byte, in the high half of the product
+	XORL(at.As32(), at.As32())
+	MOVQ(U32(chunkBytes), end)
+	CMPQ(n, end)
+	CMOVQLT(n, end)
+	Label("lookUp")
+	for i := range unrolled {
+		v := GP64()
+		MOVL(data.Offset(i-2).Idx(at, 1), v.As32())
+		ANDL(U32(1<<24-1), v.As32())
+		IMULL(factor, v.As32())
+		SHRL(U8(16), v.As32())
+		MOVWLZX(table.Idx(v, 2), v.As32())
+		MOVW(v.As16(), entries.Offset(2*i).Idx(at, 2))
 	}
-	even := gather(into(VPBLENDW, U8(0xAA), zeros(), slots))
-	odd := gather(into(VPSRLD, U8(16), slots))
-	return into(VPBLENDW, U8(0xAA), into(VPSLLD, U8(16), odd), even)
+	ADDQ(U8(unrolled), at)
+	CMPQ(at, end)
+	JL(LabelRef("lookUp"))
 }
 
 // classes returns indexes for VPSHUFB. The top bit of each lane is set, so that its high byte comes out as zero.

@@ -1,0 +1,97 @@
+package mix
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/ncdserver/ncdserver/internal/testkit"
+)
+
+// medley has every kind of stretch that the loops treat differently.
+func medley(seed int) []byte {
+	text := testkit.Text(1, 90_000+seed)[seed:]
+	return slices.Concat(text, make([]byte, 300), testkit.Noise(seed, 3000), text[:2000], testkit.DNA(seed, 3000))
+}
+
+// stretches yields every short length at the start and the end of n bytes, the whole, and some at random.
+func stretches(n int, visit func(from, to int)) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for length := 1; length < 600; length++ {
+		from := 2 + random.IntN(n-2-length)
+		visit(2, 2+length)
+		visit(n-length, n)
+		visit(from, from+length)
+	}
+	visit(2, n)
+}
+
+func TestMixtureGainEqualsPortable(t *testing.T) {
+	r, y := primed(t, medley(1)[60_000:]), analyzed(t, medley(2))
+	defer r.Close()
+	for _, costs := range [][]uint8{y.costs, testkit.Noise(3, len(y.data))} {
+		stretches(len(y.data), func(from, to int) {
+			if got, want := mixtureGain(&r.trigrams, y.data, costs, from, to), mixtureGainGo(&r.trigrams, y.data, costs, from, to); got != want {
+				t.Fatalf("%d to %d: %d, want %d", from, to, got, want)
+			}
+		})
+	}
+}
+
+func TestGuessRunEqualsPortable(t *testing.T) {
+	data := medley(1)
+	got, want := make([]uint8, len(data)), make([]uint8, len(data))
+	var fast guesser
+	fast.reset()
+	fast.read(data, got, 0, 5000)
+	portable := fast
+	stretches(len(data), func(from, to int) {
+		fast.history = guessRun(&fast.guessTables, data, got, from, to, fast.history)
+		portable.history = guessRunGo(&portable.guessTables, data, want, from, to, portable.history)
+		if fast != portable || !slices.Equal(got[from:to], want[from:to]) {
+			t.Fatalf("%d to %d differ", from, to)
+		}
+	})
+}
+
+func TestLowestRanksEqualsPortable(t *testing.T) {
+	data := medley(1)
+	stretches(len(data), func(from, to int) {
+		n := max(to-from-4, 0) / 4
+		got, want := make([]uint32, n), make([]uint32, n)
+		lowestRanks(got, data[from:to])
+		lowestRanksGo(want, data[from:to])
+		if !slices.Equal(got, want) {
+			t.Fatalf("%d to %d differ", from, to)
+		}
+	})
+}
+
+// A cost below the truth would make probabilities add up to more than 1.
+func TestCostsNeverFallShort(t *testing.T) {
+	least, most := 0.0, 0.0
+	for n := uint32(1); n < 1<<30; n += 1 + n>>16 {
+		miss := float64(log2(n)) - math.Log2(float64(n))*fineBit
+		least, most = min(least, miss), max(most, miss)
+	}
+	if most-least > logSlack {
+		t.Errorf("log2 errs by %v to %v", least, most)
+	}
+	for d := -32 * fineBit; d < 32*fineBit; d++ {
+		if short := math.Log2(1+math.Exp2(float64(d)/fineBit))*fineBit - float64(softplus(d)); short < 0 || short > 0.07*fineBit {
+			t.Fatalf("softplus(%d) is short by %v", d, short)
+		}
+	}
+	probability := func(cost, unit float64) float64 { return math.Exp2(-cost / unit) }
+	for class, own := range weights.own {
+		if probability(float64(own), fineBit)+probability(float64(weights.other[class]), coarseBit) > 1 {
+			t.Errorf("the weights of class %d pass 1", class)
+		}
+	}
+	for rarity := minRarity; rarity < minRarity+1<<rarityBits; rarity++ {
+		if probability(float64(hitFlagCost(rarity)), bit)+probability(float64(rarity), 1) > 1 {
+			t.Errorf("a hit and a miss of rarity %d pass 1", rarity)
+		}
+	}
+}
