@@ -17,29 +17,52 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/handlers/export"
+	"github.com/ncdserver/ncdserver/internal/handlers/report"
 )
 
 // format is one way to write a computation's result.
 type format struct {
 	name  string
 	write func(w io.Writer, result any) error
+	// spelling is nil where the format holds any name, or none.
+	spelling *export.Spelling
 }
 
-func as[Result any](name string, write func(io.Writer, *Result) error) format {
-	return format{name, func(w io.Writer, result any) error { return write(w, result.(*Result)) }}
+func as[Result any](name string, write func(io.Writer, *Result) error, spelling *export.Spelling) format {
+	return format{name, func(w io.Writer, result any) error { return write(w, result.(*Result)) }, spelling}
 }
 
-var asJSON = format{"json", func(w io.Writer, result any) error { return json.NewEncoder(w).Encode(result) }}
+var asJSON = format{name: "json", write: func(w io.Writer, result any) error { return json.NewEncoder(w).Encode(result) }}
 
 // formats lists each computation's formats, the default first.
 var formats = map[string][]format{
 	"ncd":     {asJSON},
-	"sweep":   {asJSON},
-	"audit":   {asJSON},
-	"explain": {asJSON},
-	"matrix":  {asJSON},
-	"tree":    {asJSON},
-	"search":  {asJSON},
+	"audit":   {asJSON, as("html", report.AuditHTML, nil)},
+	"explain": {asJSON, as("html", report.ExplanationHTML, nil)},
+	"search":  {asJSON, as("csv", export.SearchCSV, export.InSheet)},
+	"sweep": {
+		asJSON,
+		as("csv", export.SweepCSV, export.InSheet),
+		as("svg", report.SweepSVG, export.InDrawing),
+		as("html", report.SweepHTML, export.InDrawing),
+	},
+	"matrix": {
+		as("json", export.MatrixJSON, nil),
+		as("csv", export.MatrixCSV, export.InSheet),
+		as("phylip", export.MatrixPHYLIP, export.InWords),
+		as("nexus", export.MatrixNexus, export.InNexus),
+		as("complearn", export.MatrixCompLearn, export.InWords),
+		as("npy", export.MatrixNPY, nil),
+		as("svg", export.MatrixSVG, export.InDrawing),
+	},
+	"tree": {
+		asJSON,
+		as("newick", export.TreeNewick, export.InQuotes),
+		as("dot", export.TreeDOT, export.InQuotes),
+		as("nexus", export.TreeNexus, export.InNexus),
+		as("svg", export.TreeSVG, export.InDrawing),
+	},
 }
 
 var mediaTypes = map[string]string{
@@ -115,7 +138,7 @@ func (s *Server) respond(w http.ResponseWriter, f format, result any) error {
 	header.Set("NCD-Reliable", strconv.FormatBool(reliable))
 	if f.name != asJSON.name {
 		header.Set("Content-Security-Policy", reportPolicy)
-		header.Set("NCD-Warnings", warningsHeader(warnings))
+		header.Set("NCD-Warnings", warningsHeader(slices.Concat(warnings, f.spelling.Warnings(result))))
 	}
 	buffered := writers.Get().(*bufio.Writer)
 	buffered.Reset(w)

@@ -1,0 +1,59 @@
+package export
+
+import (
+	"github.com/ncdserver/ncdserver/internal/handlers/export/svg"
+)
+
+const (
+	margin       = 20
+	bracketWidth = 4
+	bracketGap   = 8
+)
+
+// brackets names each run of rows with one label, beside a bar in its colour. Colour alone would not do in print, nor
+// for more labels than there are colours.
+type brackets struct {
+	labels []string // by row, as drawn
+	colors svg.Palette
+}
+
+func newBrackets(labels []string) brackets {
+	b := brackets{colors: svg.Palette{}}
+	for _, label := range labels {
+		b.labels = append(b.labels, Drawn(label))
+		b.colors.Of(Drawn(label))
+	}
+	return b
+}
+
+func (b brackets) color(row int) string {
+	if row >= len(b.labels) {
+		return svg.Ink
+	}
+	return b.colors.Of(b.labels[row])
+}
+
+func (b brackets) width() float64 {
+	if len(b.colors) == 0 {
+		return 0
+	}
+	return 2*bracketGap + bracketWidth + svg.Width(b.labels...)
+}
+
+// draw leaves out the text of a run that is too low for it.
+func (b brackets) draw(c svg.Canvas, left, rowHeight float64) {
+	for from, to := 0, 0; from < len(b.labels); from = to {
+		for to < len(b.labels) && b.labels[to] == b.labels[from] {
+			to++
+		}
+		if b.labels[from] == "" {
+			continue
+		}
+		top, height, fill := float64(from)*rowHeight, float64(to-from)*rowHeight, svg.Fill(b.color(from))
+		inset := min(1.5, height/10)
+		c.Rect(left+bracketGap, top+inset, bracketWidth, height-2*inset, fill)
+		if height >= svg.FontSize {
+			c.Text(left+2*bracketGap+bracketWidth, top+height/2, b.labels[from], fill)
+		}
+	}
+}

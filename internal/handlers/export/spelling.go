@@ -1,0 +1,145 @@
+// Package export writes matrices, trees and searches in the formats that other programs read.
+package export
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/sheet"
+)
+
+const (
+	mostNamedItems = 20
+	mostExamples   = 3
+	// longestDrawn is in characters. One longer name would set the width of a whole drawing.
+	longestDrawn = 100
+)
+
+// Spelling is what a format does to the names that it cannot hold.
+type Spelling struct {
+	rule  string
+	spell func(name string) string
+	// foldsCase is true where readers take names that differ only in case for one.
+	foldsCase bool
+}
+
+// The formats' spellings.
+var (
+	InSheet   = &Spelling{rule: "an apostrophe is put before what a spreadsheet would take for a formula", spell: sheet.Text}
+	InWords   = &Spelling{rule: "_ stands for white space, and before what would pass for a distance or for JSON", spell: oneWord}
+	InQuotes  = &Spelling{rule: "_ stands for a control character", spell: oneLine}
+	InNexus   = &Spelling{rule: "_ stands for a control character, and names that differ only in case are numbered", spell: oneLine, foldsCase: true}
+	InDrawing = &Spelling{rule: "_ stands for a control character, and … for the middle of a long name", spell: Drawn}
+)
+
+// oneLine also leaves only UTF-8, and only characters that XML allows.
+func oneLine(name string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsControl(c) || unicode.In(c, unicode.Zl, unicode.Zp) || c == 0xFFFE || c == 0xFFFF {
+			return '_'
+		}
+		return c
+	}, name)
+}
+
+func oneWord(name string) string {
+	word := strings.Map(func(c rune) rune {
+		if unicode.IsSpace(c) {
+			return '_'
+		}
+		return c
+	}, oneLine(name))
+	if _, err := strconv.ParseFloat(word, 64); err == nil && strings.Contains(word, ".") || strings.HasPrefix(word, "{") {
+		return "_" + word
+	}
+	return word
+}
+
+// Drawn returns a name or a label as a drawing shows it.
+func Drawn(name string) string {
+	letters := []rune(oneLine(name))
+	if len(letters) <= longestDrawn {
+		return string(letters)
+	}
+	return string(letters[:longestDrawn/2]) + "…" + string(letters[len(letters)-longestDrawn/2+1:])
+}
+
+// Of returns the names as the format writes them. Different names stay different: one that would be written like
+// another is numbered, and a name that needs no change has the first claim.
+func (s *Spelling) Of(names []string) []string {
+	written, owners, numbers := make([]string, len(names)), make(map[string]string, len(names)), map[string]int{}
+	claim := func(spelt, name string) bool {
+		if s.foldsCase {
+			spelt = strings.ToLower(spelt)
+		}
+		if _, taken := owners[spelt]; !taken {
+			owners[spelt] = name
+		}
+		return owners[spelt] == name
+	}
+	for i, name := range names {
+		if written[i] = s.spell(name); written[i] == name {
+			claim(name, name)
+		}
+	}
+	for i, name := range names {
+		for plain := written[i]; !claim(written[i], name); {
+			stem := strings.ToLower(plain)
+			numbers[stem]++
+			written[i] = plain + "_" + strconv.Itoa(numbers[stem]+1)
+		}
+	}
+	return written
+}
+
+// Warnings says what became of the names in a result that the format cannot hold. A nil Spelling holds them all.
+func (s *Spelling) Warnings(result any) []api.Warning {
+	if s == nil {
+		return nil
+	}
+	warning, examples, seen := api.Warning{Code: api.WarningCodeRenamed}, []string{}, map[string]bool{}
+	names := namesIn(result)
+	for i, written := range s.Of(names) {
+		if name := names[i]; written != name && !seen[name] {
+			if seen[name], warning.Count = true, warning.Count+1; warning.Count <= mostNamedItems {
+				warning.Items = append(warning.Items, name)
+			}
+			if warning.Count <= mostExamples {
+				examples = append(examples, fmt.Sprintf("%.32q is written %.32q", name, written))
+			}
+		}
+	}
+	if warning.Count == 0 {
+		return nil
+	}
+	if warning.Count > mostExamples {
+		examples = append(examples, fmt.Sprintf("and so on for %d names", warning.Count))
+	}
+	warning.Message = fmt.Sprintf("in this format %s: %s; send format=json for the names as they are", s.rule, strings.Join(examples, ", "))
+	return []api.Warning{warning}
+}
+
+func namesIn(result any) (names []string) {
+	switch r := result.(type) {
+	case *api.Matrix:
+		return slices.Concat(r.Names, r.Columns)
+	case *api.Tree:
+		_, names = shapeOf(r)
+	case *api.Sweep:
+		for _, series := range r.Series {
+			names = append(names, series.Name)
+		}
+	case *api.Search:
+		for _, query := range r.Results {
+			names = append(names, query.Name, query.Expected)
+			for _, neighbor := range query.Neighbors {
+				names = append(names, neighbor.Name, neighbor.Label)
+			}
+		}
+	}
+	return names
+}
