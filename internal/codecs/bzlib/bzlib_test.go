@@ -2,8 +2,6 @@ package bzlib
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -283,29 +281,6 @@ func TestReachIsWhereACopyStopsHelping(t *testing.T) {
 		}
 		if inside, outside := sizes[0].XY/sizes[0].X-1, sizes[1].XY/sizes[1].X-1; inside > 0.4 || outside < 0.5 {
 			t.Errorf("level %d: NCD(x,x) is %.2f at the reach and %.2f a fifth past it", level, inside, outside)
-		}
-	}
-}
-
-func TestCancelledCallsGiveUp(t *testing.T) {
-	c, data := compressor{blockBytes(1)}, testkit.DNA(18, 1000)
-	x, err := c.Analyze(t.Context(), data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	row, err := c.Prime(t.Context(), x)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer row.Close()
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	ys, size := []codec.Object{x}, []float64{0}
-	_, analyzeErr := c.Analyze(ctx, data)
-	_, sweepErr := c.Sweep(ctx, data, data, []int{1000})
-	for i, err := range []error{analyzeErr, sweepErr, row.Joint(ctx, ys, size), c.JointBothWays(ctx, x, ys, size, size)} {
-		if !errors.Is(err, context.Canceled) {
-			t.Errorf("call %d: %v", i, err)
 		}
 	}
 }

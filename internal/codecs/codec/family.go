@@ -9,7 +9,7 @@ type Family struct {
 	Version string
 	// Levels is the number of levels, from 1 (fast) to Levels (best); 0 where there are none.
 	Levels int
-	// OverheadBytes is the container's fixed part, which every size includes.
+	// OverheadBytes is the container's fixed part, which the size of every input but the empty one includes.
 	OverheadBytes int
 	// Reach returns the measured number of bytes of x and y together within which a level still finds x in y.
 	// It is nil for a codec that has no window and no block.

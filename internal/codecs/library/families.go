@@ -2,6 +2,7 @@ package library
 
 import (
 	"io"
+	"runtime"
 	"time"
 
 	"github.com/dsnet/compress/bzip2"
@@ -30,29 +31,30 @@ var Gzip = codec.Family{
 	Name: "gzip", Version: klauspostVersion, Levels: 9, OverheadBytes: 18, Reach: fixed(32 * kiB),
 	Summary: "The length of a real gzip stream from a Go library; for inputs of up to 16 kB each.",
 	New: func(level int) codec.Codec {
-		perByte := [...]time.Duration{1: 5, 6, 7, 7, 9, 10, 20, 35, 60}[level]
+		perByte := [...]time.Duration{1: 5, 5, 6, 7, 8, 9, 22, 35, 80}[level]
 		return &adapter{
 			open:  func() (encoder, error) { return gzip.NewWriterLevel(nil, level) },
-			setUp: 15 * time.Microsecond, perByte: perByte, encoderBytes: fixed(5 * miB / 4),
+			setUp: 8 * time.Microsecond, perByte: perByte, encoderBytes: fixed(3 * miB / 2),
 		}
 	},
 }
 
-// zstdSpeeds has a row for each encoder that the library maps the command's levels to.
+// zstdSpeeds has a row for each encoder that the library maps the command's levels to. Here and for S2, the reach is
+// that on DNA, whose few distinct substrings crowd each other out of a hash table soonest. Text reaches further.
 var zstdSpeeds = map[zstd.EncoderLevel]struct {
 	reach, tableBytes int64
-	perByte           time.Duration
+	setUp, perByte    time.Duration
 }{
-	zstd.SpeedFastest:           {256 * kiB, 1 * miB, 4},
-	zstd.SpeedDefault:           {1 * miB, 2 * miB, 5},
-	zstd.SpeedBetterCompression: {4 * miB, 5 * miB, 10},
-	zstd.SpeedBestCompression:   {8 * miB, 36 * miB, 60},
+	zstd.SpeedFastest:           {128 * kiB, 1 * miB, 3 * time.Microsecond, 5},
+	zstd.SpeedDefault:           {2 * miB, 2 * miB, 4 * time.Microsecond, 7},
+	zstd.SpeedBetterCompression: {2 * miB, 5 * miB, 10 * time.Microsecond, 9},
+	zstd.SpeedBestCompression:   {1 * miB, 36 * miB, 20 * time.Microsecond, 60},
 }
 
 // Zstd is Zstandard. Its hash tables forget long before its window does, so its reach depends on the level.
 var Zstd = codec.Family{
 	Name: "zstd", Version: klauspostVersion, Levels: 19, OverheadBytes: 13,
-	Summary: "The length of a real Zstandard frame from a Go library; quick, and reaches a few MB at the higher levels.",
+	Summary: "The length of a real Zstandard frame from a Go library; quick, for inputs of up to 1 MB together.",
 	Reach:   func(level int) int64 { return zstdSpeeds[zstd.EncoderLevelFromZstd(level)].reach },
 	New: func(level int) codec.Codec {
 		const historyBytes = 17 * miB
@@ -61,7 +63,8 @@ var Zstd = codec.Family{
 			open: func() (encoder, error) {
 				return zstd.NewWriter(nil, zstd.WithEncoderLevel(speed), zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
 			},
-			setUp: 10 * time.Microsecond, perByte: zstdSpeeds[speed].perByte, encoderBytes: fixed(zstdSpeeds[speed].tableBytes + historyBytes),
+			setUp: zstdSpeeds[speed].setUp, perByte: zstdSpeeds[speed].perByte,
+			encoderBytes: fixed(zstdSpeeds[speed].tableBytes + historyBytes),
 		}
 	},
 }
@@ -71,14 +74,15 @@ var s2Levels = [...]struct {
 	reach   int64
 	perByte time.Duration
 }{
-	1: {nil, 128 * kiB, 1},
-	2: {[]s2.WriterOption{s2.WriterBetterCompression()}, 1 * miB, 3},
+	1: {nil, 64 * kiB, 2},
+	2: {[]s2.WriterOption{s2.WriterBetterCompression()}, 128 * kiB, 4},
 	3: {[]s2.WriterOption{s2.WriterBestCompression()}, 1 * miB, 60},
 }
 
 // S2 is an extension of Snappy, which codes each block of 1 MiB alone.
 var S2 = codec.Family{
-	Name: "s2", Version: klauspostVersion, Levels: 3, OverheadBytes: 18,
+	// The library's assembly finds other matches than its portable code does.
+	Name: "s2", Version: klauspostVersion + " " + runtime.GOARCH, Levels: 3, OverheadBytes: 18,
 	Summary: "The length of a real S2 stream; the quickest library, with no entropy coding, so only for spotting near-copies.",
 	Reach:   func(level int) int64 { return s2Levels[level].reach },
 	New: func(level int) codec.Codec {
@@ -95,7 +99,8 @@ const bzip2BlockBytes = 100_000 // for each level
 
 // Bzip2 is block sorting.
 var Bzip2 = codec.Family{
-	Name: "bzip2", Version: dsnetVersion, Levels: 9, OverheadBytes: 14,
+	// The overhead is the stream's 14 bytes and the first block's header.
+	Name: "bzip2", Version: dsnetVersion, Levels: 9, OverheadBytes: 14 + 17,
 	Summary: "The length of a real bzip2 stream from a Go library; for inputs of up to half a block each.",
 	Reach:   func(level int) int64 { return int64(level) * bzip2BlockBytes },
 	New: func(level int) codec.Codec {
@@ -105,7 +110,7 @@ var Bzip2 = codec.Family{
 				writer, err := bzip2.NewWriter(nil, &bzip2.WriterConfig{Level: level})
 				return bzip2Encoder{writer}, err
 			},
-			setUp: 50 * time.Microsecond, perByte: 120,
+			setUp: 15 * time.Microsecond, perByte: 100,
 			encoderBytes: func(streamBytes int) int64 {
 				return miB + bytesPerSorted*int64(min(streamBytes, level*bzip2BlockBytes))
 			},

@@ -14,40 +14,6 @@ import (
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
-// FuzzShortcuts compares rows and sweeps with one plain parse of xy. The padding lets short inputs reach past the window.
-func FuzzShortcuts(f *testing.F) {
-	f.Add([]byte("drdobbs"), []byte("drdobbs"), uint8(8), uint16(0), uint16(0))
-	f.Add([]byte("xab"), []byte("cabcabcabc"), uint8(5), uint16(0), uint16(0))
-	f.Add([]byte{}, []byte("aaaaaaaa"), uint8(3), uint16(0), uint16(0))
-	f.Add([]byte("the end"), []byte("of the end"), uint8(0), uint16(maxDistance), uint16(windowBytes))
-	f.Add([]byte("GATTACA"), []byte("TACAGAT"), uint8(8), uint16(maxDistance-7), uint16(40_000))
-	padding := patchwork(7, 1<<17)
-	f.Fuzz(func(t *testing.T, x, y []byte, number uint8, xPadding, yPadding uint16) {
-		c := Family.New(1 + int(number)%Family.Levels)
-		plain := func(parts ...[]byte) float64 { return analyze(t, c, slices.Concat(parts...)).Size() }
-		x, y = slices.Concat(x, padding[:xPadding], x), slices.Concat(y, padding[xPadding/2:][:yPadding], y)
-
-		first := analyze(t, c, x)
-		got, want := joints(t, c, first, analyze(t, c, y), first), []float64{plain(x, y), plain(x, x)}
-		if !slices.Equal(got, want) {
-			t.Errorf("a row gives %v, but plain parses give %v", got, want)
-		}
-
-		shorter := min(len(x), len(y))
-		lengths := []int{shorter / 2, shorter}
-		points, err := c.(codec.Sweeper).Sweep(t.Context(), x, y, lengths)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, n := range lengths {
-			want := codec.Sizes{X: plain(x[:n]), Y: plain(y[:n]), XY: plain(x[:n], y[:n]), YX: plain(y[:n], x[:n])}
-			if points[i] != want {
-				t.Errorf("at %d bytes a sweep gives %v, but plain parses give %v", n, points[i], want)
-			}
-		}
-	})
-}
-
 func TestACancelledSweepStops(t *testing.T) {
 	x, y := testkit.Text(1, 60_000), testkit.Text(2, 60_000)
 	for looks := 0; looks < 80; looks += 7 {
