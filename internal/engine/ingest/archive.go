@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -13,20 +12,23 @@ import (
 
 // readArchive makes an item of each file in an archive. Archives among those files are not opened.
 func (f *source) readArchive(format unpack.Format, content io.Reader) error {
-	if format == unpack.Tar {
-		err := unpack.EachInTar(f.ctx, content, func(member unpack.Member) error {
-			if err := f.admit(member); err != nil {
-				return err
-			}
-			return f.readMember(member)
-		})
-		if err == nil { // the checksum of a .tar.gz comes after the padding
-			_, err = io.Copy(io.Discard, io.LimitReader(content, f.limits.ObjectBytes))
-		}
-		return err
+	if format == unpack.Zip {
+		return f.readZip(content)
 	}
+	err := unpack.EachInTar(f.ctx, content, func(member unpack.Member) error {
+		if err := f.admit(member); err != nil {
+			return err
+		}
+		return f.readMember(member)
+	})
+	if err == nil { // the checksum of a .tar.gz comes after the padding
+		_, err = io.Copy(io.Discard, io.LimitReader(content, f.limits.ObjectBytes))
+	}
+	return err
+}
 
-	// A zip file's index is at its end, so the file waits on disk.
+// readZip keeps the file on disk meanwhile, because its index is at its end.
+func (f *source) readZip(content io.Reader) error {
 	spool, err := os.CreateTemp("", "ncd-zip-")
 	if err != nil {
 		return err
@@ -35,35 +37,30 @@ func (f *source) readArchive(format unpack.Format, content io.Reader) error {
 		defer os.Remove(spool.Name())
 	}
 	defer spool.Close()
-	size, err := io.Copy(spool, io.LimitReader(&indexWatcher{content: content, source: f}, f.limits.TotalBytes+1))
+	size, err := io.Copy(spool, io.LimitReader(content, f.limits.TotalBytes+1))
 	if _, isDisk := errors.AsType[*os.PathError](err); isDisk {
 		return fault.New(fault.StorageFull, "disk_full", "the server's folder for temporary files has no room for this zip file; send a tar file")
 	}
+	if err := cmp.Or(err, f.checkTotal(size)); err != nil {
+		return err
+	}
+	var indexBytes int64
+	members, err := unpack.ZipMembers(f.ctx, spool, size, func(bytes int64) error {
+		indexBytes += bytes
+		return f.need("index", indexBytes)
+	})
 	if err != nil {
 		return err
 	}
-	if size > f.limits.TotalBytes {
-		return f.spend(size)
-	}
 	// The sizes are stated, so a first pass refuses too much before any of it is unpacked.
-	if err := unpack.EachInZip(f.ctx, spool, size, f.admit); err != nil {
-		return err
+	for _, pass := range []func(unpack.Member) error{f.admit, f.readMember} {
+		for _, member := range members {
+			if err := pass(member); err != nil {
+				return err
+			}
+		}
 	}
-	return unpack.EachInZip(f.ctx, spool, size, f.readMember)
-}
-
-// indexWatcher reserves the memory that a zip file's index will take, by counting its entries as they pass.
-type indexWatcher struct {
-	content io.Reader
-	source  *source
-	entries int64
-}
-
-func (w *indexWatcher) Read(p []byte) (int, error) {
-	const entryBytes = 400
-	n, err := w.content.Read(p)
-	w.entries += int64(bytes.Count(p[:n], []byte("PK\x01\x02")))
-	return n, cmp.Or(w.source.need("index", w.entries*entryBytes), err)
+	return nil
 }
 
 func (f *source) admit(member unpack.Member) error {

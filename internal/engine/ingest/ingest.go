@@ -8,6 +8,7 @@ import (
 	"context"
 	"io"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,6 +54,7 @@ type Reader struct {
 
 	entries    int
 	totalBytes int64
+	layerBytes [unpack.MostLayers]int64
 	peaks      map[string]int64 // by buffer
 	buffers    []*bufio.Reader  // by layer
 }
@@ -65,6 +67,8 @@ func NewReader(options Options, limits Limits, sink Sink) *Reader {
 // sampleBytes is how much of a file is looked at to tell what it is.
 const sampleBytes = 64 << 10
 
+var startsObject = regexp.MustCompile(`^\s*\{\s*"`)
+
 // zipDocuments are zip files that people think of as one file.
 var zipDocuments = []string{".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub", ".jar", ".war", ".apk", ".ipa", ".whl", ".npz", ".xpi"}
 
@@ -75,6 +79,7 @@ func (r *Reader) Read(ctx context.Context, name string, file io.Reader) error {
 		return r.count()
 	}
 	f := &source{Reader: r, ctx: ctx, name: name, sent: recorder{reader: r, file: file}}
+	f.unmeasured, _ = file.(wholeFile)
 	return fault.In(name, f.read())
 }
 
@@ -84,11 +89,14 @@ type source struct {
 	ctx  context.Context
 	name string
 	sent recorder
+	// formats are the compressed layers, outermost first.
+	formats    []unpack.Format
+	unmeasured wholeFile
 }
 
 func (f *source) read() error {
 	var content io.Reader = &f.sent
-	if f.options.whole || slices.Contains(zipDocuments, strings.ToLower(path.Ext(f.name))) {
+	if f.options.whole || !f.options.describesTable() && slices.Contains(zipDocuments, strings.ToLower(path.Ext(f.name))) {
 		return f.readWhole(content)
 	}
 	for layer := 0; ; layer++ {
@@ -101,11 +109,13 @@ func (f *source) read() error {
 			return f.readText(layer, buffered, head)
 		case layer == unpack.MostLayers:
 			return unpack.ErrTooDeep
+		case format.IsArchive() && f.options.describesTable():
+			return fault.New(fault.Unprocessable, "ambiguous_table", "the options describe a table, and this is a %s file; unpack it, or save a workbook as CSV", format)
 		case format.IsArchive():
 			f.sent.stop()
 			return f.readArchive(format, buffered)
 		default:
-			if content, err = unpack.Decompress(f.ctx, format, buffered, func(bytes int64) error { return f.need(string(format), bytes) }); err != nil {
+			if content, err = f.decompress(format, buffered); err != nil {
 				return err
 			}
 		}
@@ -141,7 +151,7 @@ func (f *source) readText(layer int, content io.Reader, head []byte) error {
 	switch {
 	case err != nil:
 		return err
-	case isJSONLines || isTable && f.options.delimiter == "" && bytes.HasPrefix(head, []byte(`{"`)):
+	case isJSONLines || isTable && f.options.delimiter == "" && startsObject.Match(head):
 		f.sent.stop()
 		return f.readJSONLines(f.newLines(text))
 	case isTable:
@@ -174,28 +184,3 @@ func (r *Reader) emit(item Item) error {
 	}
 	return r.sink.Item(item)
 }
-
-// recorder keeps a file as it is read, for as long as it may turn out to be one item.
-type recorder struct {
-	reader  *Reader
-	file    io.Reader
-	pieces  [][]byte
-	size    int64
-	stopped bool
-}
-
-func (r *recorder) Read(p []byte) (int, error) {
-	n, err := r.file.Read(p)
-	if r.size += int64(n); r.size > r.reader.limits.ObjectBytes {
-		r.stop()
-	}
-	if !r.stopped {
-		if err := r.reader.need("file", 2*r.size); err != nil {
-			return 0, err
-		}
-		r.pieces = append(r.pieces, bytes.Clone(p[:n]))
-	}
-	return n, err
-}
-
-func (r *recorder) stop() { r.pieces, r.stopped = nil, true }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -14,7 +15,8 @@ import (
 func (f *source) readJSONLines(text *lines) error {
 	var buffer bytes.Buffer
 	decoder := jsontext.NewDecoder(&buffer)
-	var keys, values []string
+	var keys, values, knownKeys []string
+	var columns layout
 	for place := 1; text.next(); {
 		if len(bytes.TrimSpace(text.Bytes())) == 0 {
 			continue
@@ -32,9 +34,14 @@ func (f *source) readJSONLines(text *lines) error {
 		if err != nil {
 			return badLine(text.number, "broken_json", "it is not one JSON object (%.150v); write each object on a line of its own", err)
 		}
-		columns, err := f.options.layoutOf(keys)
-		if err != nil {
-			return atLine(text.number, err)
+		if len(keys) == 0 {
+			continue
+		}
+		if !slices.Equal(keys, knownKeys) {
+			if columns, err = f.options.layoutOf(keys); err != nil {
+				return atLine(text.number, err)
+			}
+			knownKeys = slices.Clone(keys)
 		}
 		for _, at := range nested {
 			if slices.Contains(columns[:], at) {
@@ -55,13 +62,16 @@ func eachKey(decoder *jsontext.Decoder, take func(key, value string, nested bool
 	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '{' {
 		return cmp.Or(err, errors.New("it does not start with {"))
 	}
-	for {
+	for count := 0; ; count++ {
 		token, err := decoder.ReadToken()
 		if err != nil {
 			return err
 		}
 		if token.Kind() == '}' {
 			break
+		}
+		if count == mostCells {
+			return fmt.Errorf("it has over %d keys, which is the limit", mostCells)
 		}
 		key, value, kind := token.String(), "", decoder.PeekKind()
 		if kind == '{' || kind == '[' || kind == 'n' {

@@ -21,7 +21,12 @@ func (r *Reader) count() error {
 }
 
 func (r *Reader) spend(bytes int64) error {
-	if r.totalBytes += bytes; r.totalBytes > r.limits.TotalBytes {
+	r.totalBytes += bytes
+	return r.checkTotal(r.totalBytes)
+}
+
+func (r *Reader) checkTotal(bytes int64) error {
+	if bytes > r.limits.TotalBytes {
 		return fault.New(fault.TooLarge, "unpacks_too_large", "the files unpack to over %s, which is the limit (%s); send them in parts",
 			fault.Bytes(r.limits.TotalBytes), r.limits.TotalFlag)
 	}

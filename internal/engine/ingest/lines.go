@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ncdserver/ncdserver/internal/engine/unpack"
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
@@ -87,6 +88,15 @@ func (f *source) emitRow(line, place int, name, label string, data []byte) error
 	if !utf8.ValidString(name) || !utf8.ValidString(label) {
 		return badLine(line, "not_utf8", "it is not UTF-8; save the file as UTF-8")
 	}
+	if len(name) > unpack.MostNameBytes || len(label) > unpack.MostNameBytes {
+		return badLine(line, "name_too_long", "its name or label is over %d bytes, which is the limit; check name_column and label_column", unpack.MostNameBytes)
+	}
+	if err := f.checkSize(int64(len(data))); err != nil {
+		return atLine(line, err)
+	}
+	if label == "" {
+		label = f.options.Label(f.name)
+	}
 	if name == "" {
 		name = fmt.Sprintf("%s#%07d", f.name, place)
 	}
@@ -94,5 +104,6 @@ func (f *source) emitRow(line, place int, name, label string, data []byte) error
 		f.sink.Skip(name, "no text on line "+strconv.Itoa(line))
 		return f.count()
 	}
-	return f.emit(Item{Name: name, Label: cmp.Or(label, f.options.Label(f.name)), Data: data, Where: f.name + ", line " + strconv.Itoa(line)})
+	// A part of the line would keep all of it alive.
+	return f.emit(Item{Name: strings.Clone(name), Label: strings.Clone(label), Data: data, Where: f.name + ", line " + strconv.Itoa(line)})
 }

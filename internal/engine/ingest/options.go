@@ -49,7 +49,10 @@ func ReadOptions(r *options.Reader) Options {
 
 // Label returns the label that a file gets by its path, which may be none.
 func (o Options) Label(name string) string {
-	if folder := path.Base(path.Dir(name)); o.folderLabels && folder != "." && folder != "/" {
+	if !o.folderLabels {
+		return ""
+	}
+	if folder := path.Base(path.Dir(name)); folder != "." && folder != "/" {
 		return folder
 	}
 	return ""

@@ -60,7 +60,10 @@ func (r *rows) quotedCell(rest string) (cell, after string, quoted bool, err err
 	for {
 		before, after, found := strings.Cut(rest, `"`)
 		text.WriteString(before)
-		next := strings.TrimLeft(after, " ")
+		next := after
+		if r.delimiter != " " {
+			next = strings.TrimLeft(after, " ")
+		}
 		closes := found && (next == "" || strings.HasPrefix(next, r.delimiter))
 		switch {
 		case strings.HasPrefix(after, `"`):

@@ -16,8 +16,6 @@ const (
 	// Real files seldom shrink more than this. What unpacks to more is counted before any more of it is kept.
 	likelyRatio = 12
 	mostMembers = 100_000
-	// zipIndexRatio is the most memory that a zip file's index takes, for each byte of the file.
-	zipIndexRatio = 6
 )
 
 var unpackSteps = map[unpack.Format]string{
@@ -55,7 +53,7 @@ func (p *preparer) open(format unpack.Format, packed []byte) (io.Reader, error) 
 	return unpack.Decompress(p.ctx, format, bytes.NewReader(packed), func(bytes int64) error {
 		more := max(0, bytes-p.decoderBytes)
 		p.decoderBytes += more
-		return p.Reserve(more)
+		return p.reserve(more)
 	})
 }
 
@@ -65,10 +63,10 @@ func (p *preparer) decompress(format unpack.Format, packed []byte, room int64) (
 		return nil, err
 	}
 	var pieces [][]byte
-	size, likely := int64(0), min(room, likelyRatio*int64(len(packed)))
+	size, likely := int64(0), max(0, min(room, likelyRatio*int64(len(packed))))
 	for size <= likely && err == nil {
-		next := max(int64(len(packed)), size/4)
-		if err := p.Reserve(next); err != nil {
+		next := min(max(int64(len(packed)), size/4), likely-size+1)
+		if err := p.reserve(next); err != nil {
 			return nil, err
 		}
 		piece := make([]byte, next)
@@ -88,7 +86,7 @@ func (p *preparer) decompress(format unpack.Format, packed []byte, room int64) (
 	if err := p.spend(size, room); err != nil {
 		return nil, err
 	}
-	if err := p.Reserve(size); err != nil {
+	if err := p.reserve(size); err != nil {
 		return nil, err
 	}
 	if whole {
@@ -103,11 +101,15 @@ func (p *preparer) joinMembers(format unpack.Format, archive []byte, room int64,
 		return unpack.EachInTar(p.ctx, bytes.NewReader(archive), visit)
 	}
 	if format == unpack.Zip {
-		if err := p.Reserve(zipIndexRatio * min(int64(len(archive)), 64*int64(bytes.Count(archive, []byte("PK\x01\x02"))))); err != nil {
+		members, err := unpack.ZipMembers(p.ctx, bytes.NewReader(archive), int64(len(archive)), p.reserve)
+		if err != nil {
 			return nil, err
 		}
-		each = func(visit func(unpack.Member) error) error {
-			return unpack.EachInZip(p.ctx, bytes.NewReader(archive), int64(len(archive)), visit)
+		each = func(visit func(unpack.Member) error) (err error) {
+			for i := 0; i < len(members) && err == nil; i++ {
+				err = visit(members[i])
+			}
+			return err
 		}
 	}
 	// The sizes are stated, so a first pass refuses too much before any of it is unpacked.
@@ -122,7 +124,7 @@ func (p *preparer) joinMembers(format unpack.Format, archive []byte, room int64,
 	if err != nil {
 		return nil, err
 	}
-	if err := p.Reserve(stated); err != nil {
+	if err := p.reserve(stated); err != nil {
 		return nil, err
 	}
 
@@ -149,7 +151,7 @@ func (p *preparer) joinMembers(format unpack.Format, archive []byte, room int64,
 	if len(files) == 1 {
 		return files[0].data, nil
 	}
-	if err := cmp.Or(p.spend(0, left), p.Reserve(room-left)); err != nil {
+	if err := cmp.Or(p.spend(0, left), p.reserve(room-left)); err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(files, func(a, b file) int { return strings.Compare(a.name, b.name) })

@@ -18,7 +18,7 @@ const Version = "1"
 type Limits struct {
 	// MaxBytes bounds the content.
 	MaxBytes int64
-	// Reserve is told of memory before it is taken.
+	// Reserve is told of memory before it is taken. At the end, a negative number gives back all but the content's.
 	Reserve func(bytes int64) error
 }
 
@@ -43,10 +43,16 @@ func Packed(data []byte) bool { return unpack.Sniff(data) != "" }
 func Auto(ctx context.Context, data []byte, limits Limits) (Content, error) {
 	p := &preparer{ctx: ctx, Limits: limits, steps: []string{}}
 	data, err := p.content(data, limits.MaxBytes, 0)
-	if err != nil {
-		return Content{}, err
+	if err == nil {
+		data, err = p.sequences(data)
 	}
-	if data, err = p.sequences(data); err != nil {
+	if err == nil { // text can grow as it is respelled
+		err = p.spend(0, limits.MaxBytes-int64(len(data)))
+	}
+	if scratch := p.reservedBytes - int64(cap(data)); scratch > 0 {
+		_ = p.Reserve(-scratch) // giving back cannot fail
+	}
+	if err != nil {
 		return Content{}, err
 	}
 	return Content{Data: data, Steps: p.steps, Compressed: compressedFormat(data)}, nil
@@ -58,6 +64,15 @@ type preparer struct {
 	steps []string
 	// Over all layers: the bytes that were unpacked, the members that were seen, and the memory kept for a decoder.
 	unpackedBytes, members, decoderBytes int64
+	reservedBytes                        int64
+}
+
+func (p *preparer) reserve(bytes int64) error {
+	err := p.Reserve(bytes)
+	if err == nil {
+		p.reservedBytes += bytes
+	}
+	return err
 }
 
 func (p *preparer) did(step string) {

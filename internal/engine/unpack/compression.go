@@ -6,12 +6,11 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"context"
-	"errors"
 	"io"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
+	"github.com/mikelolasagasti/xz"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
@@ -36,8 +35,15 @@ const (
 	MostLayers = 4
 	// mostWindowBytes is twice the dictionary of xz -9, and the window of zstd --long.
 	mostWindowBytes = 128 << 20
-	decoderBytes    = 4 << 20
+	// usualWindowBytes is that of xz -6 and zstd -19. A later part of a file may have it, whatever the first part had.
+	usualWindowBytes = 8 << 20
+	// bufferBytes is over the xz decoder's own buffer, so that it never gets data together with io.EOF: it would
+	// take the end of the next stream for the end of the file.
+	bufferBytes = 16 << 10
 )
+
+// decoderBytes is what a decoder keeps beside its window.
+var decoderBytes = map[Format]int64{Gzip: 128 << 10, Bzip2: 4 << 20, Zstd: 4 << 20, XZ: 256 << 10}
 
 // ErrTooDeep refuses a file that is nested past MostLayers.
 var ErrTooDeep = fault.New(fault.TooLarge, "nested_too_deep", "it is packed over %d layers deep, which is the limit; unpack it first", MostLayers)
@@ -70,14 +76,18 @@ func (f Format) IsArchive() bool { return f == Zip || f == Tar }
 // Decompress returns the content of a compressed stream. Its errors name the format. reserve is first told how much
 // memory the decoder needs.
 func Decompress(ctx context.Context, format Format, packed io.Reader, reserve func(bytes int64) error) (io.Reader, error) {
-	source := bufio.NewReader(packed)
+	// A decoder can read for long and give nothing, so its source watches the context too.
+	source := bufio.NewReaderSize(stoppable{ctx, packed}, bufferBytes)
 	head, _ := source.Peek(HeadBytes) // a short head is for the decoder to refuse
 	window := windowBytes(format, head)
 	if window > mostWindowBytes {
 		return nil, fault.New(fault.TooLarge, "window_too_large", "this %s file needs a window of %s, and the limit is %s; unpack it first",
 			format, fault.Bytes(window), fault.Bytes(mostWindowBytes))
 	}
-	if err := reserve(window + decoderBytes); err != nil {
+	if format == Zstd || format == XZ {
+		window = max(window, usualWindowBytes)
+	}
+	if err := reserve(window + decoderBytes[format]); err != nil {
 		return nil, err
 	}
 	var content io.Reader
@@ -89,9 +99,9 @@ func Decompress(ctx context.Context, format Format, packed io.Reader, reserve fu
 		content = bzip2.NewReader(source)
 	case Zstd:
 		// With no concurrency the decoder starts no goroutine, and needs no closing.
-		content, err = zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(max(window, 2*decoderBytes))))
+		content, err = zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(window)))
 	default:
-		content, err = xz.NewReader(source)
+		content, err = xz.NewReader(source, uint32(window))
 	}
 	return checked{ctx, format, content}, broken(format, err)
 }
@@ -113,36 +123,4 @@ func windowBytes(format Format, head []byte) int64 {
 		}
 	}
 	return 0
-}
-
-// checked gives a decoder's errors words, and stops it when the context ends.
-type checked struct {
-	ctx     context.Context
-	format  Format
-	content io.Reader
-}
-
-func (c checked) Read(p []byte) (int, error) {
-	const mostAtOnce = 1 << 20
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	n, err := c.content.Read(p[:min(len(p), mostAtOnce)])
-	if err == io.EOF { //nolint:errorlint // readers return it as it is
-		return n, err
-	}
-	return n, broken(c.format, err)
-}
-
-func broken(format Format, err error) error {
-	if found, ok := errors.AsType[*fault.Error](err); ok {
-		return found
-	}
-	switch {
-	case err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded):
-		return err
-	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
-		return fault.New(fault.Unprocessable, "broken_archive", "this %s file is cut off; send all of it", format)
-	}
-	return fault.New(fault.Unprocessable, "broken_archive", "this %s file is damaged or cut off (%.100v); pack it again", format, err)
 }

@@ -1,0 +1,124 @@
+package ingest
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func utf16(text string) string {
+	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
+}
+
+func TestOneTableHoweverItIsSaved(t *testing.T) {
+	const clean = "name,text,label\na,\"café, please\",x\nb,\"say \"\"hi\"\" twice\",y\n"
+	for _, file := range []string{
+		clean, "\uFEFF" + clean, utf16(clean), gzipped(clean), strings.TrimSpace(clean),
+		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", ",\n,,,\n \n"),
+		"Survey of texts\nExported,Monday,\n\n" + clean, "sep=,\n" + clean, "Text\n" + clean,
+		"Label;Extra;NAME ;Text\nx;1;a;café, please\ny;2;b;say \"hi\" twice\n",
+		"id\tcontent\tclass\na\tcafé, please\tx\nid\tcontent\tclass\nb\tsay \"hi\" twice\ty\n",
+		"name, text, label\na, \"café, please\", x\nb, say \"hi\" twice, y\n",
+		"name|text|label\na|café, please|x\nb|say \"hi\" twice|y\n",
+		`{"name": "a", "text": "café, please", "label": "x"}` + "\n\n" + `{"Label": "y", "more": [1], "Text": "say \"hi\" twice", "id": "b"}`,
+	} {
+		wantItems(t, "t.csv", file, "a|x|café, please", `b|y|say "hi" twice`)
+	}
+}
+
+func TestOptionsNameTheColumns(t *testing.T) {
+	const byNumber = "t label_column=1 text_column=2"
+	for _, c := range [][2]string{
+		{byNumber, "x\tone, two\ny\tmessage\n"},
+		{byNumber, "x;one, two\ny;message\n"},
+		{byNumber, "class\tcontent\nx\tone, two\ny\tmessage\n"},
+		{byNumber, "Title,\nkind,Text\nx,\"one, two\"\ny,message\n"},
+		{byNumber + " header=true", "Title\nkind;words\nx;one, two\ny;message\n"},
+		{byNumber + " delimiter=:", "x:one, two\ny:message\n"},
+		{"t label_column=text text_column=Words", "text;words\nx;one, two\ny;message\n"},
+		{"t label_column=k text_column=w", `{"k": "x", "w": "one, two"}` + "\n" + `{"k": "y", "w": "message"}`},
+	} {
+		wantItems(t, c[0], c[1], "t#0000001|x|one, two", "t#0000002|y|message")
+	}
+	wantItems(t, "t text_column=1 header=false", "text\nmore, words\n", "t#0000001||text", "t#0000002||more, words")
+}
+
+func TestARowWithoutTextIsSkipped(t *testing.T) {
+	wantItems(t, "t.csv", "name,text\na, \nb,words\n", "a: no text on line 2", "b||words")
+	wantItems(t, "t.jsonl", `{"name": 7, "text": null}`, "7: no text on line 1")
+}
+
+func TestAnAmbiguousTableNamesTheFileAndTheLine(t *testing.T) {
+	for file, want := range map[string]string{
+		"":                                      "line 1: the table is empty",
+		"a,words\nb,more\n":                     `line 1: no column is headed "text"`,
+		"a,words\nname,text\nb,more\n":          `line 1: no column is headed "text"`,
+		"body,content\na,b\n":                   `line 1: both "body" (column 1) and "content" (column 2)`,
+		"name,text\na,one, two\n":               "line 2: it has 3 cells, and the table 2 columns",
+		"name,text,,\na,one, two,,\n":           "line 2: it has 3 cells, and the table 2 columns",
+		"name,text\na,b\n\nc\n":                 "line 4: it has 1 cells",
+		"name,text\na,\"open\nb,more\n":         "line 2: a cell opens a quote",
+		"id\ttext\na\t\"open\nb\tend\"\n":       "line 2: a cell opens a quote",
+		"name,text\na,caf\xe9\n":                "line 2: it is not UTF-8",
+		`{"text": "a"}` + "\n" + `{"text": "b"`: "line 2: it is not one JSON object",
+		`{"text": "a"} {"text": "b"}`:           "line 1: it is not one JSON object",
+		`{"text": ["a"]}`:                       `line 1: "text" is a list or an object`,
+		`{"text": "a"}` + "\n" + `{"x": "b"}`:   `line 2: no column is headed "text"`,
+	} {
+		wantRefusal(t, "t.csv", file, `"t.csv": `+want)
+	}
+	wantRefusal(t, "t text_column=3", "a,b\n", "line 1: it has 2 cells, and column 3 is asked for")
+	wantRefusal(t, "t header=false", "a,b\n", "must be numbers")
+}
+
+func TestWhatTheStandardWritersWriteIsReadBack(t *testing.T) {
+	pieces := []string{"word", " ", ",", ";", "|", `"`, `""`, "\n", "é", "{", ">", `\`}
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var table, lines bytes.Buffer
+		rows := csv.NewWriter(&table)
+		rows.Comma, rows.UseCRLF = rune(",;\t|"[seed%4]), seed%3 == 0
+		_ = rows.Write([]string{"text", "name", "label"})
+		var want []string
+		for i := range 1 + random.IntN(25) {
+			name, text := fmt.Sprint("n,", i), ""
+			for range random.IntN(8) {
+				text += pieces[random.IntN(len(pieces))]
+			}
+			text += "." + pieces[random.IntN(len(pieces))]
+			_ = rows.Write([]string{text, name, "l"})
+			_ = json.NewEncoder(&lines).Encode(map[string]string{"text": text, "name": name, "label": "l"})
+			want = append(want, name+"|l|"+text)
+		}
+		rows.Flush()
+		wantItems(t, "t.csv", table.String(), want...)
+		wantItems(t, "t.jsonl", lines.String(), want...)
+	}
+}
+
+func BenchmarkShortRows(b *testing.B) {
+	const count = 100_000
+	limits := testLimits
+	limits.Entries = math.MaxInt
+	for name, file := range map[string]string{
+		"t.csv":   "name,text,label\n" + strings.Repeat("item12345,\"a short text, of about sixty bytes, as a review has\",good\n", count),
+		"t.jsonl": strings.Repeat(`{"name": "item12345", "text": "a short text, of about sixty bytes, as a review has", "label": "good"}`+"\n", count),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := NewReader(Options{}, limits, Sink{Item: func(Item) error { return nil }}).Read(b.Context(), name, strings.NewReader(file)); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(float64(count*b.N)/b.Elapsed().Seconds(), "rows/s")
+		})
+	}
+}

@@ -1,0 +1,88 @@
+package prepare
+
+import (
+	"encoding/binary"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// settledness tells the characters that NFC never replaces, reorders, or joins to the one before.
+type settledness struct {
+	// doubtful marks the first bytes of the others, and of all beyond the basic plane.
+	doubtful [256]bool
+	settled  [1 << 16]bool
+}
+
+var characters = sync.OnceValue(func() *settledness {
+	s := new(settledness)
+	for c := range rune(len(s.settled)) {
+		text := string(c)
+		if s.settled[c] = norm.NFC.PropertiesString(text).BoundaryBefore() && norm.NFC.IsNormalString(text); !s.settled[c] {
+			s.doubtful[text[0]] = true
+		}
+	}
+	for first := 0xf0; first < len(s.doubtful); first++ {
+		s.doubtful[first] = true
+	}
+	return s
+})
+
+// compose returns text in NFC. It gives the library only the stretches that it might change.
+func (p *preparer) compose(text []byte) ([]byte, error) {
+	const leastStretch = 64
+	s := characters()
+	var composed []byte
+	copied := 0
+	for at := s.prefix(text); at < len(text); at += s.prefix(text[at:]) {
+		_, before := utf8.DecodeLastRune(text[:at]) // an accent may belong to the letter before it
+		from := at - before
+		for at = min(at+leastStretch, len(text)); at < len(text) && !s.startsSettled(text[at:]); {
+			at++
+		}
+		if err := p.ctx.Err(); err != nil {
+			return nil, err
+		}
+		if norm.NFC.IsNormal(text[from:at]) {
+			continue
+		}
+		if composed == nil {
+			if err := p.reserve(int64(len(text))); err != nil {
+				return nil, err
+			}
+			composed = make([]byte, 0, len(text))
+			p.did("nfc")
+		}
+		composed, copied = append(append(composed, text[copied:from]...), norm.NFC.Bytes(text[from:at])...), at
+	}
+	if composed == nil {
+		return text, nil
+	}
+	return append(composed, text[copied:]...), nil
+}
+
+func (s *settledness) startsSettled(text []byte) bool {
+	c, _ := utf8.DecodeRune(text)
+	return utf8.RuneStart(text[0]) && int(c) < len(s.settled) && s.settled[c]
+}
+
+// prefix returns the length of the settled characters with which text starts.
+func (s *settledness) prefix(text []byte) int {
+	const highBits = 0x8080808080808080
+	for rest := text; len(rest) > 0; {
+		for len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&highBits == 0 {
+			rest = rest[32:]
+		}
+		block := rest[:min(len(rest), 32)]
+		for i, b := range block {
+			if s.doubtful[b] && !s.startsSettled(rest[i:]) {
+				return len(text) - len(rest) + i
+			}
+		}
+		rest = rest[len(block):]
+	}
+	return len(text)
+}
+
+func word(text []byte) uint64 { return binary.LittleEndian.Uint64(text) }
