@@ -3,11 +3,10 @@ package matrixfile
 
 import (
 	"bytes"
-	"errors"
 	"math"
+	"regexp"
 	"strconv"
-
-	"github.com/go-json-experiment/json"
+	"unicode/utf8"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
@@ -16,7 +15,8 @@ const (
 	// Larger distances could overflow the sums that trees are made of.
 	largestDistance = 1e100
 	// MostItems keeps a short triangle from asking for a vast square.
-	MostItems = 10_000
+	MostItems    = 10_000
+	mostRowBytes = 2 << 20
 )
 
 // Matrix is a square of finite numbers, which need not be symmetric.
@@ -25,16 +25,22 @@ type Matrix struct {
 	Distances     [][]float64
 }
 
+// Memory returns about the most that Parse takes for text. A triangle of short numbers takes many times its length.
+func Memory(text []byte) int64 {
+	const cellBytes = 24
+	cells := 1
+	for _, separator := range []byte(" \t,;\n") {
+		cells += bytes.Count(text, []byte{separator})
+	}
+	return int64(len(text)) + cellBytes*int64(min(cells, len(text)/2+1))
+}
+
 // Parse reads UTF-8 text in any of the formats.
 func Parse(text []byte) (m Matrix, err error) {
-	text = bytes.TrimLeft(text, "\r\n")
-	switch delimiter, isTable := tableDelimiter(text); {
-	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")):
+	if isJSON.Match(text) {
 		m, err = parseJSON(text)
-	case isTable:
-		m, err = parseTable(text, delimiter)
-	default:
-		m, err = parseRows(text)
+	} else {
+		m, err = parseLines(text)
 	}
 	if err != nil {
 		return Matrix{}, err
@@ -47,8 +53,34 @@ func Parse(text []byte) (m Matrix, err error) {
 		if rows[name] = i; name == "" {
 			return Matrix{}, bad("row %d has no name; give it one", i+1)
 		}
+		if !utf8.ValidString(name) {
+			return Matrix{}, bad("the name of row %d is not UTF-8; save the file as UTF-8", i+1)
+		}
 	}
 	return m, nil
+}
+
+// isJSON leaves out a row whose name starts with a brace.
+var isJSON = regexp.MustCompile(`^\s*\{\s*["}]`)
+
+func parseLines(text []byte) (Matrix, error) {
+	if !bytes.Contains(text, []byte("\n")) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; len(line) > mostRowBytes {
+			return Matrix{}, rowTooLong(number)
+		}
+	}
+	if table, found := findTable(text); found {
+		return table.parse(text)
+	}
+	return parseRows(text)
+}
+
+func rowTooLong(line int) error {
+	return fault.New(fault.TooLarge, "bad_matrix", "line %d starts a row of over %s, which is the limit; put each row on a line of its own", line, fault.Bytes(mostRowBytes))
 }
 
 func bad(format string, args ...any) error {
@@ -80,66 +112,4 @@ func mirror(triangle [][]float64) [][]float64 {
 		}
 	}
 	return square
-}
-
-func parseJSON(text []byte) (Matrix, error) {
-	var file struct {
-		Names     []string `json:"names"`
-		Labels    []string `json:"labels"`
-		Columns   []string `json:"columns"`
-		Distances [][]cell `json:"distances"`
-		Condensed []cell   `json:"condensed"`
-	}
-	if err := json.Unmarshal(text, &file); err != nil {
-		return Matrix{}, badJSON(err)
-	}
-	n := len(file.Names)
-	m := Matrix{Names: file.Names, Labels: file.Labels}
-	switch {
-	case n > MostItems:
-		return m, checkCount(n)
-	case len(file.Columns) > 0:
-		return m, bad("the matrix is a rectangle, and a tree needs a square; make it without against")
-	case len(m.Labels) > 0 && len(m.Labels) != n:
-		return m, bad("there are %d names and %d labels; give a label for each, or none", n, len(m.Labels))
-	case file.Condensed != nil && len(file.Condensed) != n*(n-1)/2:
-		return m, bad("condensed has %d distances, and %d names need %d", len(file.Condensed), n, n*(n-1)/2)
-	case file.Condensed != nil:
-		m.Distances = mirror(make([][]float64, n))
-		for i, at := 0, 0; i < n; i++ {
-			for j := i + 1; j < n; j, at = j+1, at+1 {
-				m.Distances[i][j], m.Distances[j][i] = float64(file.Condensed[at]), float64(file.Condensed[at])
-			}
-		}
-		return m, nil
-	case n == 0 || len(file.Distances) != n:
-		return m, bad("the JSON has %d names and %d rows of distances; send what /v1/matrix answers", n, len(file.Distances))
-	}
-	for i, cells := range file.Distances {
-		if len(cells) != n {
-			return m, bad("row %d (%.100q) has %d distances, and there are %d names", i+1, m.Names[i], len(cells), n)
-		}
-		row := make([]float64, n)
-		for j, value := range cells {
-			row[j] = float64(value)
-		}
-		m.Distances, file.Distances[i] = append(m.Distances, row), nil
-	}
-	return m, nil
-}
-
-// cell is a number. Unlike a float64, it does not take null for 0.
-type cell float64
-
-func (c *cell) UnmarshalJSON(text []byte) error {
-	value, err := number(string(text), 0, 0)
-	*c = cell(value)
-	return err
-}
-
-func badJSON(err error) error {
-	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
-		return bad("in the JSON, %.100q is of the wrong kind; names are strings, and distances are rows of finite numbers", wrong.JSONPointer)
-	}
-	return bad("the JSON is broken: %.200v", err)
 }

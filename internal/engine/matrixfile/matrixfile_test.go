@@ -1,9 +1,14 @@
 package matrixfile
 
 import (
+	"bytes"
+	"encoding/csv"
 	"errors"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -15,6 +20,9 @@ var spellings = map[string]string{
 	"condensed JSON":    `{"names": ["cat", "big dog", "7"], "condensed": [0.5, 1, 0.25]}`,
 	"CSV":               "name,cat,big dog,7\ncat,0,0.5,1\nbig dog,0.5,0,0.25\n7,1,0.25,0\n",
 	"a spreadsheet's":   ";cat;\"big dog\";7;\ncat;0;0,5;1;\n\"big dog\";0,5;0;0,25;\n7;1;0,25;0;\n;;;;\n",
+	"under a title":     "sep=,\nDistances,2026\n,,,\nname, cat, \"big dog\", 7\ncat, 0, 0.5, 1\nbig dog, 0.5, 0, 0.25\n7, 1, 0.25, 0\n",
+	"CR":                "3\rcat 0.0 0.5 1.0\rbig dog 0.5 0.0 0.25\r7 1.0 0.25 0.0\r",
+	"wrapped with tabs": "3\ncat\t0.0\n0.5\t1.0\nbig dog\t0.5\n0.0\t0.25\n7\t1.0\t0.25\t0.0\n",
 	"tabs":              "\tcat\tbig dog\t7\ncat\t0\t0.5\t1\nbig dog\t0.5\t0\t0.25\n7\t1\t0.25\t0",
 	"PHYLIP":            "    3\ncat        0.0 0.5 1.0\nbig dog    0.5 0.0 0.25\n7          1.0 0.25 0.0\n",
 	"wrapped":           "3\ncat 0.0 0.5\n 1.0\nbig dog 0.5\n0.0 0.25\n\n7 1.0 0.25 0.0\n",
@@ -38,24 +46,72 @@ func TestEverySpellingGivesOneMatrix(t *testing.T) {
 
 func TestFaultsNameThePlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                   "no rows",
-		"a 0.0 1.0\nb 1.0\n":                 `line 2 ("b") has 1 distances`,
-		"a 0.0 1.0\nb 1.0 0.0 2.0\n":         `line 2 ("b") has 3 distances`,
-		"a 0 1\nb 1 0 2\n":                   `line 2 ("b") has 3 distances`,
-		"3\na 0.0 1.0\nb 1.0 0.0\n":          "says 3 items",
-		"a 0 far\nb 1 0\n":                   `line 1, distance 2: "far"`,
-		"a 0 1\nb NaN 0\n":                   `line 2, distance 1: "NaN"`,
-		"a 0 1\na 1 0\n":                     "rows 1 and 2",
-		",a,b\na,0,1\nb,inf,0\n":             "line 3, distance 1",
-		",a,b\na,0,1\nc,1,0\n":               "line 3",
-		",a,b\na,0,1\n":                      "2 names, and there are 1 rows",
-		`{"names": ["a"], "columns": ["b"]}`: "rectangle",
+		"":                                       "no rows",
+		"a 0.0 1.0\nb 1.0\n":                     `line 2 ("b") has 1 distances`,
+		"a 0.0 1.0\nb 1.0 0.0 2.0\n":             `line 2 ("b") has 3 distances`,
+		"a 0 1\nb 1 0 2\n":                       `line 2 ("b") has 3 distances`,
+		"3\na 0.0 1.0\nb 1.0 0.0\n":              "says 3 items",
+		"a 0 far\nb 1 0\n":                       `line 1, distance 2: "far"`,
+		"a 0 1\nb NaN 0\n":                       `line 2, distance 1: "NaN"`,
+		"a 0 1\na 1 0\n":                         "rows 1 and 2",
+		",a,b\na,0,1\nb,inf,0\n":                 "line 3, distance 1",
+		",a,b\na,0,1\nc,1,0\n":                   "line 3",
+		"\n\na 0 far\nb 1 0\n":                   "line 3, distance 2",
+		"caf\xe9 0 1\nb 1 0\n":                   "row 1 is not UTF-8",
+		",a,b\nb,1,0\na,0,1\n":                   "line 2 is for \"b\"",
+		"a,b,c\n0,0.5,1\n0.5,0,0.25\n1,0.25,0\n": "line 2 is for \"0\"",
+		strings.Repeat("0,", mostRowBytes):       "line 1 starts a row of over 2 MiB",
+		",a,b\na,0,1\n":                          "2 names, and there are 1 rows",
+		`{"names": ["a"], "columns": ["b"]}`:     "rectangle",
 		`{"names": ["a", "b"], "distances": [[0, 1], [1]]}`:       "row 2",
 		`{"names": ["a", "b"], "distances": [[0, null], [1, 0]]}`: "/distances/0/1",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %s", text, err, want)
+			t.Errorf("%.80q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestAnyMatrixSurvivesCSVAndPHYLIP(t *testing.T) {
+	for seed := range uint64(200) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		var want Matrix
+		for i := range 2 + random.IntN(12) {
+			want.Names = append(want.Names, []string{"a", "кот", "x,y", `"q"`, "a;b", "{c}", "two words"}[random.IntN(7)]+strconv.Itoa(i))
+		}
+		var table, phylip bytes.Buffer
+		rows := csv.NewWriter(&table)
+		rows.Comma = rune(",;\t"[seed%3])
+		_ = rows.Write(append([]string{""}, want.Names...))
+		fmt.Fprintln(&phylip, len(want.Names))
+		for _, name := range want.Names {
+			cells, distances := []string{name}, make([]float64, len(want.Names))
+			for j := range distances {
+				distances[j] = float64(random.IntN(1100)) / 1000
+				cells = append(cells, fmt.Sprintf("%.3f", distances[j]))
+			}
+			_ = rows.Write(cells)
+			fmt.Fprintln(&phylip, strings.Join(cells, " "))
+			want.Distances = append(want.Distances, distances)
+		}
+		rows.Flush()
+		for _, text := range [][]byte{table.Bytes(), phylip.Bytes()} {
+			if got, err := Parse(text); err != nil || !reflect.DeepEqual(got, want) {
+				t.Fatalf("%s: %v, %v", text, got, err)
+			}
+		}
+	}
+}
+
+func TestMemoryCoversTheSquareOfAShortTriangle(t *testing.T) {
+	const n = 300
+	text := fmt.Appendln(nil, n)
+	for i := range n {
+		text = fmt.Appendf(text, "n%d%s\n", i, strings.Repeat(" 1", i))
+	}
+	// The triangle is held until its square is made.
+	if m, err := Parse(text); err != nil || len(m.Names) != n || Memory(text) < 8*n*(n-1)*3/2 {
+		t.Errorf("%d bytes for %d names: %v", Memory(text), len(m.Names), err)
 	}
 }
 

@@ -61,9 +61,14 @@ func splitRows(text []byte) ([]row, error) {
 				continue
 			}
 		}
-		first, _, _ := bytes.Cut(trimmed, []byte(" "))
+		first := trimmed
+		if end := bytes.IndexAny(first, " \t"); end >= 0 {
+			first = first[:end]
+		}
 		if last := len(rows) - 1; declared > 0 && last >= 0 && decimals([]string{string(first)}) == 1 {
-			rows[last].text = append(rows[last].text, content...)
+			if rows[last].text = append(rows[last].text, content...); len(rows[last].text) > mostRowBytes {
+				return nil, rowTooLong(rows[last].line)
+			}
 			continue
 		}
 		if rows = append(rows, row{line, slices.Clip(content)}); len(rows) > MostItems {

@@ -1,0 +1,69 @@
+package matrixfile
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json"
+)
+
+func parseJSON(text []byte) (Matrix, error) {
+	var file struct {
+		Names     []string `json:"names"`
+		Labels    []string `json:"labels"`
+		Columns   []string `json:"columns"`
+		Distances [][]cell `json:"distances"`
+		Condensed []cell   `json:"condensed"`
+	}
+	if err := json.Unmarshal(text, &file); err != nil {
+		return Matrix{}, badJSON(err)
+	}
+	n := len(file.Names)
+	m := Matrix{Names: file.Names, Labels: file.Labels}
+	switch {
+	case n > MostItems:
+		return m, checkCount(n)
+	case len(file.Columns) > 0:
+		return m, bad("the matrix is a rectangle, and a tree needs a square; make it without against")
+	case len(m.Labels) > 0 && len(m.Labels) != n:
+		return m, bad("there are %d names and %d labels; give a label for each, or none", n, len(m.Labels))
+	case file.Condensed != nil && len(file.Condensed) != n*(n-1)/2:
+		return m, bad("condensed has %d distances, and %d names need %d", len(file.Condensed), n, n*(n-1)/2)
+	case file.Condensed != nil:
+		m.Distances = mirror(make([][]float64, n))
+		for i, at := 0, 0; i < n; i++ {
+			for j := i + 1; j < n; j, at = j+1, at+1 {
+				m.Distances[i][j], m.Distances[j][i] = float64(file.Condensed[at]), float64(file.Condensed[at])
+			}
+		}
+		return m, nil
+	case n == 0 || len(file.Distances) != n:
+		return m, bad("the JSON has %d names and %d rows of distances; send what /v1/matrix answers", n, len(file.Distances))
+	}
+	for i, cells := range file.Distances {
+		if len(cells) != n {
+			return m, bad("row %d (%.100q) has %d distances, and there are %d names", i+1, m.Names[i], len(cells), n)
+		}
+		row := make([]float64, n)
+		for j, value := range cells {
+			row[j] = float64(value)
+		}
+		m.Distances, file.Distances[i] = append(m.Distances, row), nil
+	}
+	return m, nil
+}
+
+// cell is a number. Unlike a float64, it does not take null for 0.
+type cell float64
+
+func (c *cell) UnmarshalJSON(text []byte) error {
+	value, err := number(string(text), 0, 0)
+	*c = cell(value)
+	return err
+}
+
+func badJSON(err error) error {
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		return bad("in the JSON, %.100q is of the wrong kind; names are strings, and distances are rows of finite numbers", wrong.JSONPointer)
+	}
+	return bad("the JSON is broken: %.200v", err)
+}
