@@ -1,8 +1,6 @@
 package export
 
-import (
-	"github.com/ncdserver/ncdserver/internal/handlers/export/svg"
-)
+import "github.com/ncdserver/ncdserver/internal/handlers/export/svg"
 
 const (
 	margin       = 20
@@ -40,8 +38,9 @@ func (b brackets) width() float64 {
 	return 2*bracketGap + bracketWidth + svg.Width(b.labels...)
 }
 
-// draw leaves out the text of a run that is too low for it.
+// draw lists each label once, in the order of the rows, where a row is too low for a line of text.
 func (b brackets) draw(c svg.Canvas, left, rowHeight float64) {
+	textLeft, listed := left+2*bracketGap+bracketWidth, map[string]bool{}
 	for from, to := 0, 0; from < len(b.labels); from = to {
 		for to < len(b.labels) && b.labels[to] == b.labels[from] {
 			to++
@@ -52,8 +51,11 @@ func (b brackets) draw(c svg.Canvas, left, rowHeight float64) {
 		top, height, fill := float64(from)*rowHeight, float64(to-from)*rowHeight, svg.Fill(b.color(from))
 		inset := min(1.5, height/10)
 		c.Rect(left+bracketGap, top+inset, bracketWidth, height-2*inset, fill)
-		if height >= svg.FontSize {
-			c.Text(left+2*bracketGap+bracketWidth, top+height/2, b.labels[from], fill)
+		if label, line := b.labels[from], (float64(len(listed))+0.5)*leafHeight; rowHeight >= svg.FontSize {
+			c.Text(textLeft, top+height/2, label, fill)
+		} else if !listed[label] && line < float64(len(b.labels))*rowHeight {
+			listed[label] = true
+			c.Text(textLeft, line, label, fill)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/ncdserver/ncdserver/api"
@@ -17,15 +18,15 @@ var shadeStops = [...][3]float64{{13, 27, 76}, {30, 84, 158}, {46, 154, 178}, {1
 // shading maps distances to shades.
 type shading struct{ low, high float64 }
 
-// shadingOf spans the distances, without a square's diagonal. Most are near 1, and a few twins would leave them all one
+// shadingOf spans a sample of the distances, without a square's diagonal. Most are near 1, and a few twins would leave them all one
 // shade, so the nearest hundredth share the darkest.
 func shadingOf(m *api.Matrix) shading {
 	const sampledRows, sampledColumns = 256, 256
-	row, sample := rowsOf(m), []float64{}
-	for i := 0; i < len(m.Names); i += 1 + len(m.Names)/sampledRows {
+	random, row, sample := rand.New(rand.NewPCG(1, 1)), rowsOf(m), []float64{}
+	columns := random.Perm(len(columnsOf(m)))
+	for _, i := range random.Perm(len(m.Names))[:min(len(m.Names), sampledRows)] {
 		cells := row(i)
-		step := 1 + len(cells)/sampledColumns
-		for j := i % step; j < len(cells); j += step {
+		for _, j := range columns[:min(len(columns), sampledColumns)] {
 			if j != i || len(m.Columns) > 0 {
 				sample = append(sample, cells[j])
 			}

@@ -71,29 +71,36 @@ func Drawn(name string) string {
 // Of returns the names as the format writes them. Different names stay different: one that would be written like
 // another is numbered, and a name that needs no change has the first claim.
 func (s *Spelling) Of(names []string) []string {
-	written, owners, numbers := make([]string, len(names)), make(map[string]string, len(names)), map[string]int{}
-	claim := func(spelt, name string) bool {
-		if s.foldsCase {
-			spelt = strings.ToLower(spelt)
+	spelt, taken, clashes := make(map[string]string, len(names)), make(map[string]bool, len(names)), map[string]int{}
+	claim := func(name, as string) {
+		if key := s.key(as); !taken[key] {
+			spelt[name], taken[key] = as, true
 		}
-		if _, taken := owners[spelt]; !taken {
-			owners[spelt] = name
-		}
-		return owners[spelt] == name
 	}
-	for i, name := range names {
-		if written[i] = s.spell(name); written[i] == name {
+	for _, name := range names {
+		if s.spell(name) == name {
 			claim(name, name)
 		}
 	}
+	written := make([]string, len(names))
 	for i, name := range names {
-		for plain := written[i]; !claim(written[i], name); {
-			stem := strings.ToLower(plain)
-			numbers[stem]++
-			written[i] = plain + "_" + strconv.Itoa(numbers[stem]+1)
+		if _, done := spelt[name]; !done {
+			plain := s.spell(name)
+			for claim(name, plain); spelt[name] == ""; {
+				clashes[s.key(plain)]++
+				claim(name, plain+"_"+strconv.Itoa(clashes[s.key(plain)]+1))
+			}
 		}
+		written[i] = spelt[name]
 	}
 	return written
+}
+
+func (s *Spelling) key(name string) string {
+	if s.foldsCase {
+		return strings.ToLower(name)
+	}
+	return name
 }
 
 // Warnings says what became of the names in a result that the format cannot hold. A nil Spelling holds them all.

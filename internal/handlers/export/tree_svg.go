@@ -55,7 +55,20 @@ func newPhylogram(shape tree.Tree) *phylogram {
 	return p
 }
 
-// TreeSVG draws branches to scale. Leaves, and clades of one label, have that label's colour.
+// dropLengths makes a cladogram: all leaves in line, and each fork a step before its nearest child.
+func (p *phylogram) dropLengths() {
+	heights := make([]float64, len(p.Nodes))
+	for at := len(p.Nodes) - 1; at > 0; at-- {
+		parent := p.Nodes[at].Parent
+		heights[parent] = max(heights[parent], heights[at]+1)
+	}
+	for at, height := range heights {
+		p.depth[at] = heights[0] - height
+	}
+}
+
+// TreeSVG draws branches to scale, but for the quartet method, which seeks only a shape. Leaves, and clades of one
+// label, have that label's colour.
 func TreeSVG(w io.Writer, t *api.Tree) error {
 	shape, names := shapeOf(t)
 	p, names := newPhylogram(shape), InDrawing.Of(names)
@@ -64,6 +77,10 @@ func TreeSVG(w io.Writer, t *api.Tree) error {
 		labels[row] = t.Nodes[leaf].Label
 	}
 	groups, caption := newBrackets(labels), treeCaption(t, len(names))
+	toScale := t.Method != "quartet"
+	if !toScale {
+		p.dropLengths()
+	}
 	deepest := slices.Max(p.depth)
 	if deepest < 1e-9 {
 		deepest = 1 // all items are equal, and have branches of no length at any scale
@@ -77,10 +94,13 @@ func TreeSVG(w io.Writer, t *api.Tree) error {
 				c.Text(treeWidth+nameGap, (float64(row)+0.5)*leafHeight, names[shape.Nodes[leaf].Item], svg.Fill(groups.color(row)))
 			}
 			groups.draw(c, namesEnd, leafHeight)
-			step, y := svg.RoundStep(deepest/10), rowsEnd+16
-			end := step / deepest * treeWidth
-			c.Line(svg.Rule, 0, y-3, 0, y+3, 0, y, end, y, end, y-3, end, y+3)
-			c.Text(end+nameGap, y, svg.TickText(step))
+			if step, y := svg.RoundStep(deepest/10), rowsEnd+16; toScale {
+				end := step / deepest * treeWidth
+				c.Line(svg.Rule, 0, y-3, 0, y+3, 0, y, end, y, end, y-3, end, y+3)
+				c.Text(end+nameGap, y, svg.TickText(step))
+			} else {
+				c.Text(0, y, "Branches are not to scale.", svg.Quiet)
+			}
 			c.Text(0, rowsEnd+treeFooter-6, caption, svg.Quiet)
 		})
 	})

@@ -2,10 +2,10 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine/sweep"
 )
 
 // codecRow is a row of the paper's Figure 15.
@@ -23,29 +23,32 @@ func codecRows(s *api.Sweep) (rows []codecRow) {
 		} else if limit != nil {
 			row.Acceptable, row.Bad = "(0, "+size(*limit)+"]", "("+size(*limit)+", "+tested+"]"
 		}
-		for _, series := range s.Series {
-			if series.Codec == summary.Codec {
-				if row.Inputs++; series.AcceptableUpTo != nil {
-					row.Breaks++
-				}
-			}
-		}
+		row.Breaks, row.Inputs = len(breaksOf(s, summary.Codec)), len(s.Series)/len(s.Summary)
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-// advice says which codecs suit the inputs, and claims nothing past the size that was tested.
+func breaksOf(s *api.Sweep, codec string) (lengths []int) {
+	for _, series := range s.Series {
+		if series.Codec == codec && series.AcceptableUpTo != nil {
+			lengths = append(lengths, *series.AcceptableUpTo)
+		}
+	}
+	return lengths
+}
+
+// advice says which codecs suit every input, and claims nothing past the size that was tested.
 func advice(s *api.Sweep) string {
 	var suited, limited, blind, sentences []string
 	for _, summary := range s.Summary {
-		switch limit := summary.AcceptableUpTo; {
-		case limit == nil:
+		switch breaks := breaksOf(s, summary.Codec); {
+		case breaks == nil:
 			suited = append(suited, summary.Codec)
-		case *limit == 0:
+		case slices.Min(breaks) == 0:
 			blind = append(blind, summary.Codec)
 		default:
-			limited = append(limited, size(*limit)+" for "+summary.Codec)
+			limited = append(limited, summary.Codec+" past "+size(slices.Min(breaks)))
 		}
 	}
 	inputs, tested := "these inputs", size(s.Summary[0].TestedUpTo)
@@ -53,15 +56,19 @@ func advice(s *api.Sweep) string {
 		inputs = "this input"
 	}
 	if len(suited) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Up to %s, the largest size tested, %s %s %s.", tested, list(suited), agree(suited, "suits", "suit"), inputs))
+		verb := "suit"
+		if len(suited) == 1 {
+			verb = "suits"
+		}
+		sentences = append(sentences, fmt.Sprintf("Up to %s, the largest size tested, %s %s %s.", tested, list(suited), verb, inputs))
 	} else {
 		sentences = append(sentences, fmt.Sprintf("No codec that was tried suits %s all the way to %s, the largest size tested.", inputs, tested))
 	}
 	if len(limited) > 0 {
-		sentences = append(sentences, "Distances stop being meaningful past about "+list(limited)+".")
+		sentences = append(sentences, "Do not trust "+list(limited)+".")
 	}
 	if len(blind) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Of the inputs that %s %s on, most are acceptable at no size.", list(blind), agree(blind, "breaks", "break")))
+		sentences = append(sentences, fmt.Sprintf("At least one input is acceptable at no size under %s.", list(blind)))
 	}
 	return strings.Join(append(sentences, nearCopyAdvice(s)...), " ")
 }
@@ -70,16 +77,14 @@ func advice(s *api.Sweep) string {
 func nearCopyAdvice(s *api.Sweep) []string {
 	codec, farthest := "", 0.0
 	for _, series := range s.Series {
-		for _, point := range series.NearCopyPoints {
-			if point.N >= min(sweep.ShortestJudged, series.TestedUpTo) {
-				codec, farthest = series.Codec, max(farthest, point.NCD)
-			}
+		if points := series.NearCopyPoints; len(points) > 0 {
+			codec, farthest = series.Codec, max(farthest, points[len(points)-1].NCD)
 		}
 	}
 	if codec == "" {
 		return nil
 	}
-	return []string{fmt.Sprintf("The farthest that %s puts a near-copy is %.3f.", codec, farthest)}
+	return []string{fmt.Sprintf("At their full length, %s puts near-copies up to %.3f apart.", codec, farthest)}
 }
 
 func list(words []string) string {
@@ -88,11 +93,4 @@ func list(words []string) string {
 		return strings.Join(words, "")
 	}
 	return strings.Join(words[:last], ", ") + " and " + words[last]
-}
-
-func agree(subjects []string, singular, plural string) string {
-	if len(subjects) == 1 {
-		return singular
-	}
-	return plural
 }

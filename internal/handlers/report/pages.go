@@ -21,7 +21,7 @@ var files embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"advice": advice, "codecRows": codecRows, "legend": legendOf, "swatch": inlineSwatch, "plot": inlinePanel,
-		"list": list, "amount": amount, "visible": visible, "window": windowOf, "rotation": rotationOf,
+		"amount": amount, "visible": visible, "window": windowOf, "rotation": rotationOf,
 		"words": func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 	}).ParseFS(files, "templates/*"))
 })

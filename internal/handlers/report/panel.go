@@ -13,7 +13,7 @@ import (
 const (
 	panelWidth, panelHeight = 300, 210
 	// The room around a panel's plot.
-	plotLeft, plotTop, plotRight, plotBottom = 36, 42, 16, 42
+	plotLeft, plotTop, plotRight, plotBottom = 50, 42, 16, 42
 
 	acceptableFill = `fill="#2da160" fill-opacity="0.16"`
 	curveColor     = "#2b7bd0"
@@ -81,6 +81,7 @@ func (p panel) draw(c svg.Canvas) {
 			c.Line(axis, x(tick*unit), bottom, x(tick*unit), bottom+4)
 			c.Text(x(tick*unit), bottom+13, svg.TickText(tick), svg.Middle, svg.Quiet)
 		}
+		c.Text(-(plotTop+bottom)/2, 14, "NCD", svg.Middle, svg.Quiet, `transform="rotate(-90)"`)
 		c.Line(axis, plotLeft, plotTop, plotLeft, bottom, right, bottom)
 		c.Text((plotLeft+right)/2, bottom+28, "n, "+[]string{"bytes", "KiB", "MiB", "GiB"}[power], svg.Middle, svg.Quiet)
 	})
