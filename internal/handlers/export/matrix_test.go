@@ -34,9 +34,9 @@ func TestStreamedJSONEqualsTheMatrix(t *testing.T) {
 
 func TestATreeCanBeMadeOfWhatIsWritten(t *testing.T) {
 	name := rapid.OneOf(rapid.SampledFrom(awkwardNames), rapid.StringMatching(`[a1._ ',;"=]{1,12}`), rapid.StringN(1, 12, -1))
-	// The reader refuses a blank name, and may take CompLearn's rows for CSV if the first name has several commas.
+	// The reader refuses a blank name, reads CRLF as LF, and may take CompLearn's rows for CSV if the first name has several commas.
 	name = name.Filter(func(name string) bool {
-		return strings.TrimSpace(name) != "" && strings.Count(name, ",")+strings.Count(name, ";") < 2
+		return strings.TrimSpace(name) != "" && !strings.Contains(name, "\r\n") && strings.Count(name, ",")+strings.Count(name, ";") < 2
 	})
 	rapid.Check(t, func(r *rapid.T) {
 		names := rapid.SliceOfNDistinct(name, 2, 6, rapid.ID).Draw(r, "names")
