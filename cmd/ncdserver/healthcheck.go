@@ -16,9 +16,9 @@ type healthCommand struct {
 }
 
 func (c healthCommand) Run(ctx context.Context) error {
-	address, err := net.ResolveTCPAddr("tcp", c.Listen)
+	address, err := resolveListen(c.Listen)
 	if err != nil {
-		return fmt.Errorf("--listen: %w", err)
+		return err
 	}
 	if address.IP == nil || address.IP.IsUnspecified() {
 		address.IP = net.IPv4(127, 0, 0, 1)

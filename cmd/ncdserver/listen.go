@@ -31,11 +31,19 @@ type httpFlags struct {
 	ShutdownTimeout time.Duration `default:"25s" help:"After that, how long requests have to finish before they are answered 503."`
 }
 
-// serve answers requests until ctx ends, then calls drain, and returns when those that it accepted are answered.
-func (f httpFlags) serve(ctx context.Context, address *net.TCPAddr, handler http.Handler, drain func(), logger *slog.Logger) error {
+func (f httpFlags) listen(address *net.TCPAddr) (net.Listener, error) {
 	if f.MaxConnections < 1 || f.StallTimeout <= 0 {
-		return errors.New("--max-connections and --stall-timeout must be above 0")
+		return nil, errors.New("--max-connections and --stall-timeout must be above 0")
 	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	return netutil.LimitListener(listener, f.MaxConnections), nil
+}
+
+// serve answers requests until ctx ends, then calls drain, and returns when those that it accepted are answered.
+func (f httpFlags) serve(ctx context.Context, listener net.Listener, handler http.Handler, drain func(), logger *slog.Logger) error {
 	requests, cancelRequests := context.WithCancelCause(context.Background())
 	defer cancelRequests(nil)
 	server := &http.Server{
@@ -52,13 +60,9 @@ func (f httpFlags) serve(ctx context.Context, address *net.TCPAddr, handler http
 		server.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}}
 		scheme, serve = "https", func(listener net.Listener) error { return server.ServeTLS(listener, "", "") }
 	}
-	listener, err := net.ListenTCP("tcp", address)
-	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
-	}
 	logger.Info("listening", "url", scheme+"://"+listener.Addr().String())
 	failed := make(chan error, 1)
-	go func() { failed <- serve(netutil.LimitListener(listener, f.MaxConnections)) }()
+	go func() { failed <- serve(listener) }()
 	select {
 	case err := <-failed:
 		return err

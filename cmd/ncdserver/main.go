@@ -12,6 +12,8 @@ import (
 
 type commandLine struct {
 	Serve       serveCommand   `cmd:"" default:"withargs" help:"Run the HTTP service. This is the default command."`
+	Worker      workerCommand  `cmd:"" help:"Work on the jobs in a PostgreSQL database."`
+	Backup      backupCommand  `cmd:"" help:"Copy the embedded database, even while a server uses it."`
 	Healthcheck healthCommand  `cmd:"" help:"Ask the server on this machine whether it is ready."`
 	Version     versionCommand `cmd:"" help:"Print the version."`
 }

@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"net"
 	"strings"
+	"time"
 
-	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/jobs"
 	"github.com/ncdserver/ncdserver/internal/engine/mount"
+	"github.com/ncdserver/ncdserver/internal/engine/store"
 	"github.com/ncdserver/ncdserver/internal/handlers"
 )
 
@@ -15,41 +17,51 @@ type serveCommand struct {
 	Listen string   `default:"127.0.0.1:8080" help:"The address to listen on."`
 	Corpus []string `sep:";" help:"Mount a folder as a read-only corpus; may repeat." placeholder:"NAME=DIR"`
 
-	Access accessFlags `embed:"" group:"Access"`
-	HTTP   httpFlags   `embed:"" group:"HTTP"`
-	Engine engineFlags `embed:"" group:"Limits"`
-	Log    logFlags    `embed:"" group:"Logging"`
+	Data    dataFlags    `embed:"" group:"Stored data and jobs"`
+	Storage storageFlags `embed:"" group:"Stored data and jobs"`
+	Access  accessFlags  `embed:"" group:"Access"`
+	Node    nodeFlags    `embed:""`
 }
 
-func (c *serveCommand) Run(ctx context.Context) error {
-	logger, registry := c.Log.logger(), newRegistry()
-	address, err := net.ResolveTCPAddr("tcp", c.Listen)
-	if err != nil {
-		return fmt.Errorf("--listen: %w", err)
-	}
-	access, err := c.Access.access(address)
-	if err != nil {
-		return err
-	}
-	config, err := c.Engine.config(registry)
-	if err != nil {
-		return err
-	}
-	if config.Mounts, err = mountCorpora(c.Corpus); err != nil {
-		return err
-	}
-	defer config.Mounts.Close()
+type dataFlags struct {
+	DataDir     string `default:"./ncd-data" help:"The folder of the embedded database."`
+	DatabaseURL string `help:"Use PostgreSQL instead, which several servers and workers can share." placeholder:"URL"`
+}
 
-	computer := engine.New(config)
-	go trimWhenIdle(ctx, computer.Pool)
-	handler, err := handlers.New(handlers.Config{
-		Engine: computer, Access: access, Logger: logger, Registry: registry, Version: version(), StallTimeout: c.HTTP.StallTimeout,
-	})
-	if err != nil {
+type storageFlags struct {
+	StorageQuota   size          `default:"100GiB" help:"The most that objects, corpora and jobs may take. 0 is no quota."`
+	MaxImportSize  size          `default:"4GiB" help:"The largest import, as sent and after unpacking."`
+	MaxImportItems int           `default:"10000000" help:"The most files, records or rows in one import."`
+	MaxJobs        int           `default:"1000" help:"Unfinished jobs before the answer is 429."`
+	KeepJobs       time.Duration `default:"168h" help:"How long an ended job and its result are kept."`
+	LeaveJobs      bool          `help:"Accept jobs, but leave their work to workers. Needs --database-url."`
+}
+
+func (c *serveCommand) Run(ctx context.Context) (err error) {
+	s := c.Storage
+	if s.LeaveJobs && c.Data.DatabaseURL == "" {
+		return errors.New("--leave-jobs needs --database-url, since no worker can share the embedded database")
+	}
+	if s.KeepJobs < time.Second {
+		return errors.New("--keep-jobs must be at least 1s, or no result could be fetched")
+	}
+	n := node{
+		store:       store.Config{Folder: c.Data.DataDir, DatabaseURL: c.Data.DatabaseURL, QuotaBytes: int64(s.StorageQuota)},
+		jobs:        jobs.Config{KeepFor: s.KeepJobs, MostUnfinished: s.MaxJobs},
+		handlers:    handlers.Config{Imports: handlers.ImportLimits{Bytes: int64(s.MaxImportSize), Entries: s.MaxImportItems}},
+		worksOnJobs: !s.LeaveJobs, takesRequests: true,
+	}
+	if n.address, err = resolveListen(c.Listen); err != nil {
 		return err
 	}
-	logger.Info("starting", "version", version(), "workers", config.Pool.Workers, "memory_budget", config.Pool.MemoryBytes)
-	return c.HTTP.serve(ctx, address, handler, handler.Drain, logger)
+	if n.handlers.Access, err = c.Access.access(n.address); err != nil {
+		return err
+	}
+	if n.mounts, err = mountCorpora(c.Corpus); err != nil {
+		return err
+	}
+	defer n.mounts.Close()
+	return c.Node.run(ctx, n)
 }
 
 func mountCorpora(flags []string) (mount.Folders, error) {

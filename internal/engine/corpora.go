@@ -10,6 +10,29 @@ import (
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
+// Content returns the object that a reference names, as it was sent, in the ticket's memory.
+func (e *Engine) Content(ctx context.Context, ticket *pool.Ticket, ref string) ([]byte, error) {
+	input, err := e.lookUp(ctx, ticket, ref)
+	if err != nil {
+		return nil, err
+	}
+	return e.dataOf(ctx, ticket, input)
+}
+
+func (e *Engine) dataOf(ctx context.Context, ticket *pool.Ticket, input object.Input) (data []byte, err error) {
+	if input.Data != nil {
+		return input.Data, nil
+	}
+	if err := ticket.Reserve(ctx, input.Size); err != nil {
+		return nil, err
+	}
+	err = e.library.Read(ctx, []object.Digest{input.Digest}, func(_ object.Digest, stored []byte) error {
+		data = stored
+		return nil
+	})
+	return data, err
+}
+
 // lookUp finds what a reference names. A mounted corpus hides a stored one of the same name.
 func (e *Engine) lookUp(ctx context.Context, ticket *pool.Ticket, ref string) (object.Input, error) {
 	if hex, ok := strings.CutPrefix(ref, object.RefPrefix); ok {
@@ -48,7 +71,7 @@ func (e *Engine) corpus(ctx context.Context, ticket *pool.Ticket, name string) (
 			members, err = e.readMounted(ctx, ticket, folder, files)
 		}
 	} else {
-		members, err = e.storedCorpus(ctx, name)
+		members, err = e.storedCorpus(ctx, ticket, name)
 	}
 	if err == nil && len(members) == 0 {
 		err = fault.New(fault.Unprocessable, "empty_corpus", "the corpus %q is empty; put objects in it first", name)
@@ -81,7 +104,7 @@ func (e *Engine) readMounted(ctx context.Context, ticket *pool.Ticket, folder *m
 	return inputs, nil
 }
 
-func (e *Engine) storedCorpus(ctx context.Context, name string) ([]object.Input, error) {
+func (e *Engine) storedCorpus(ctx context.Context, ticket *pool.Ticket, name string) ([]object.Input, error) {
 	const memberBytes = 120
 	revision, err := e.library.Revision(ctx, name)
 	if err != nil {
@@ -90,7 +113,7 @@ func (e *Engine) storedCorpus(ctx context.Context, name string) ([]object.Input,
 	if members, ok := e.cache.Get(cacheKey{work: name + "/" + revision}).([]object.Input); ok {
 		return members, nil
 	}
-	revision, members, err := e.library.Members(ctx, name)
+	revision, members, err := e.library.Members(ctx, name, func(count int64) error { return ticket.Claim(count * 2 * memberBytes) })
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +132,7 @@ func (noLibrary) Revision(_ context.Context, corpus string) (string, error) {
 	return "", fault.New(fault.NotFound, "unknown_corpus", "there is no corpus %.200q", corpus)
 }
 
-func (n noLibrary) Members(ctx context.Context, corpus string) (string, []object.Input, error) {
+func (n noLibrary) Members(ctx context.Context, corpus string, _ func(int64) error) (string, []object.Input, error) {
 	_, err := n.Revision(ctx, corpus)
 	return "", nil, err
 }

@@ -44,8 +44,8 @@ type Config struct {
 type Library interface {
 	// Revision never repeats for different contents of a corpus.
 	Revision(ctx context.Context, corpus string) (string, error)
-	// Members returns one snapshot of a corpus, in name order.
-	Members(ctx context.Context, corpus string) (revision string, members []object.Input, err error)
+	// Members returns one snapshot of a corpus, in name order. admit is first told how many members it has.
+	Members(ctx context.Context, corpus string, admit func(count int64) error) (revision string, members []object.Input, err error)
 	Member(ctx context.Context, corpus, name string) (object.Input, error)
 	Object(ctx context.Context, digest object.Digest) (object.Input, error)
 	Read(ctx context.Context, digests []object.Digest, each func(object.Digest, []byte) error) error

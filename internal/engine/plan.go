@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -57,6 +58,9 @@ func (p *Plan) Stages() []Span { return p.stages }
 // Work returns the estimated time of a tile on one core.
 func (p *Plan) Work(tile int) time.Duration { return p.tiles[tile].work }
 
+// TotalWork returns the estimated time of all the tiles, and of finishing, on one core.
+func (p *Plan) TotalWork() time.Duration { return p.work }
+
 // ReadsEarlier reports whether any tile of a span needs the outputs of earlier stages.
 func (p *Plan) ReadsEarlier(span Span) bool {
 	return slices.ContainsFunc(p.tiles[span.From:span.To], func(t tile) bool { return t.readsEarlier })
@@ -64,7 +68,9 @@ func (p *Plan) ReadsEarlier(span Span) bool {
 
 // Version names all that the outputs depend on beside the task. Outputs of different versions must not be mixed.
 func (p *Plan) Version() string {
-	return strings.Join(append([]string{"tiles " + tilingVersion, "prepare " + prepare.Version}, p.versions...), ", ")
+	// The cut follows the codecs' estimates of cost, which may change while their sizes do not.
+	cut := fmt.Sprintf("tiles %s (%d in %d ns)", tilingVersion, len(p.tiles), p.work)
+	return strings.Join(append([]string{cut, "prepare " + prepare.Version}, p.versions...), ", ")
 }
 
 // Run computes a span of one stage under the pool, into outputs, which has a place for every tile of the plan.

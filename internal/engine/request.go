@@ -2,9 +2,11 @@ package engine
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine/ingest"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
@@ -59,19 +61,26 @@ type computation struct {
 	splits bool
 	// read takes the computation's own options.
 	read func(*options.Reader) planner
+	// result is the type that its plan finishes with.
+	result reflect.Type
 }
 
+var itemsFromCorpus = map[string]Role{"corpus": RoleItems}
+
 var computations = map[string]computation{
-	"ncd":     {roles: []Role{RoleX, RoleY}, read: readPair},
-	"explain": {roles: []Role{RoleX, RoleY}, read: readExplain},
-	"sweep":   {roles: []Role{RoleX, RoleY, RoleItems}, corpora: map[string]Role{"corpus": RoleItems}, read: readSweep},
-	"audit":   {roles: []Role{RoleItems}, corpora: map[string]Role{"corpus": RoleItems}, splits: true, read: readAudit},
+	"ncd":     {roles: []Role{RoleX, RoleY}, read: readPair, result: reflect.TypeFor[api.Distance]()},
+	"explain": {roles: []Role{RoleX, RoleY}, read: readExplain, result: reflect.TypeFor[api.Explanation]()},
+	"sweep":   {roles: []Role{RoleX, RoleY, RoleItems}, corpora: itemsFromCorpus, read: readSweep, result: reflect.TypeFor[api.Sweep]()},
+	"audit":   {roles: []Role{RoleItems}, corpora: itemsFromCorpus, splits: true, read: readAudit, result: reflect.TypeFor[api.Audit]()},
+	"tree":    {roles: []Role{RoleItems, RoleMatrix}, corpora: itemsFromCorpus, splits: true, read: readTree, result: reflect.TypeFor[api.Tree]()},
 	"matrix": {roles: []Role{RoleItems, RoleAgainst}, corpora: map[string]Role{"corpus": RoleItems, "against": RoleAgainst},
-		splits: true, read: readMatrix},
-	"tree": {roles: []Role{RoleItems, RoleMatrix}, corpora: map[string]Role{"corpus": RoleItems}, splits: true, read: readTree},
+		splits: true, read: readMatrix, result: reflect.TypeFor[api.Matrix]()},
 	"search": {roles: []Role{RoleItems, RoleCorpus}, corpora: map[string]Role{"corpus": RoleCorpus, "query_corpus": RoleItems},
-		splits: true, read: readSearch},
+		splits: true, read: readSearch, result: reflect.TypeFor[api.Search]()},
 }
+
+// NewResult returns a pointer to an empty result of a known kind of computation.
+func NewResult(kind string) any { return reflect.New(computations[kind].result).Interface() }
 
 // settings are a request's options, read.
 type settings struct {

@@ -3,8 +3,6 @@ package engine
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"slices"
 	"strconv"
 	"time"
 
@@ -112,18 +110,9 @@ func (e *Engine) CheckObjectSize(name string, size int64) error {
 
 // split returns the items of an archive, FASTA file or table, and any other input as it is.
 func (e *Engine) split(ctx context.Context, ticket *pool.Ticket, whole object.Input, how ingest.Options) ([]object.Input, error) {
-	data := whole.Data
-	if data == nil {
-		if err := ticket.Reserve(ctx, whole.Size); err != nil {
-			return nil, err
-		}
-		err := e.library.Read(ctx, []object.Digest{whole.Digest}, func(_ object.Digest, stored []byte) error {
-			data = stored
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
+	data, err := e.dataOf(ctx, ticket, whole)
+	if err != nil {
+		return nil, err
 	}
 	var items []object.Input
 	limits := ingest.Limits{
@@ -174,19 +163,20 @@ func checkNames(inputs []object.Input) error {
 	return nil
 }
 
+// Hashed returns data as an input, hashed under the pool.
+func Hashed(ctx context.Context, ticket *pool.Ticket, data []byte) (object.Input, error) {
+	input := object.Input{Size: int64(len(data)), Data: notNil(data)}
+	err := hash(ctx, ticket, []*object.Input{&input})
+	return input, err
+}
+
 func hash(ctx context.Context, ticket *pool.Ticket, inputs []*object.Input) error {
-	// Assembly cannot be preempted, so one long call would hold up the garbage collector, and every request with it.
-	const pieceBytes = 256 << 10
 	var work time.Duration
 	for _, input := range inputs {
 		work += time.Duration(input.Size) * perByte
 	}
 	return ticket.Each(ctx, pool.Batch{Tasks: len(inputs), Work: work}, func(_ context.Context, i int) error {
-		digest := sha256.New()
-		for piece := range slices.Chunk(inputs[i].Data, pieceBytes) {
-			digest.Write(piece)
-		}
-		digest.Sum(inputs[i].Digest[:0])
+		inputs[i].Digest = object.Sum(inputs[i].Data)
 		return nil
 	})
 }

@@ -50,3 +50,11 @@ func In(name string, err error) error {
 	}
 	return New(found.Kind, found.Code, "%q: %s", name, found.Detail)
 }
+
+// KindOf returns the kind of the fault in err, or 0 where there is none.
+func KindOf(err error) Kind {
+	if found, ok := errors.AsType[*Error](err); ok {
+		return found.Kind
+	}
+	return 0
+}

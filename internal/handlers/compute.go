@@ -1,10 +1,13 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/jobs"
+	"github.com/ncdserver/ncdserver/internal/engine/pool"
 )
 
 // An option may also come as a form field or a JSON key, so these take all of them from the request and leave the
@@ -44,32 +47,39 @@ func (s *Server) Search(w http.ResponseWriter, r *http.Request, _ api.SearchPara
 }
 
 func (s *Server) compute(w http.ResponseWriter, r *http.Request, kind string) {
-	if err := s.tryCompute(w, r, kind); err != nil {
-		s.fail(w, r, err)
-	}
+	s.withTicket(w, r, func(ticket *pool.Ticket) error {
+		request, err := s.decode(r, ticket, kind)
+		if err != nil {
+			return err
+		}
+		chosen, err := chooseFormat(kind, request.Options["format"], r)
+		if err != nil {
+			return err
+		}
+		resolve := func() (engine.Task, error) {
+			task, err := s.Engine.Resolve(r.Context(), ticket, request)
+			return task, cmp.Or(err, chosen.checkShape(len(task.Inputs[engine.RoleAgainst]) > 0))
+		}
+		if prefersJob(r) {
+			return s.submit(w, r, ticket, jobs.Submission{Request: request, Format: chosen.name, Resolve: resolve})
+		}
+		task, err := resolve()
+		if err != nil {
+			return err
+		}
+		result, err := s.Engine.Compute(r.Context(), ticket, task)
+		if err != nil {
+			return err
+		}
+		return s.respond(w, chosen, result)
+	})
 }
 
-func (s *Server) tryCompute(w http.ResponseWriter, r *http.Request, kind string) error {
+// withTicket runs a handler that needs the pool. It returns an error only while nothing has been written.
+func (s *Server) withTicket(w http.ResponseWriter, r *http.Request, handle func(*pool.Ticket) error) {
 	ticket := s.Engine.Pool.Ticket()
 	defer ticket.Close()
-	request, err := s.decode(r, ticket, kind)
-	if err != nil {
-		return err
+	if err := handle(ticket); err != nil {
+		s.fail(w, r, err)
 	}
-	chosen, err := chooseFormat(kind, request.Options["format"], r)
-	if err != nil {
-		return err
-	}
-	task, err := s.Engine.Resolve(r.Context(), ticket, request)
-	if err != nil {
-		return err
-	}
-	if err := chosen.checkShape(len(task.Inputs[engine.RoleAgainst]) > 0); err != nil {
-		return err
-	}
-	result, err := s.Engine.Compute(r.Context(), ticket, task)
-	if err != nil {
-		return err
-	}
-	return s.respond(w, chosen, result)
 }

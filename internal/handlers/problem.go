@@ -40,6 +40,9 @@ func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	found, isFault := errors.AsType[*fault.Error](err)
 	switch {
 	case isFault:
+		if err.Error() != found.Detail { // there is a cause behind it that users may not see
+			s.Logger.Error("request refused", "request_id", w.Header().Get(requestIDHeader), "error", err)
+		}
 		writeProblem(w, statuses[found.Kind], found.Code, found.Detail)
 	case r.Context().Err() != nil:
 		writeProblem(w, statusHungUp, "hung_up", "the client closed the connection")
@@ -59,6 +62,18 @@ func writeProblem(w http.ResponseWriter, status int, code, detail string) {
 	writeBody(w, status, "application/problem+json", api.Problem{
 		Type: "about:blank", Title: http.StatusText(status), Status: status, Code: code, Detail: detail, RequestID: w.Header().Get(requestIDHeader),
 	})
+}
+
+// answer writes a small value, or else the error. A nil value is no content.
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, value any, err error) {
+	switch {
+	case err != nil:
+		s.fail(w, r, err)
+	case value == nil:
+		w.WriteHeader(http.StatusNoContent)
+	default:
+		writeJSON(w, http.StatusOK, value)
+	}
 }
 
 // writeJSON answers with a small value of package api.

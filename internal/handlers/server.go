@@ -15,12 +15,18 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/jobs"
+	"github.com/ncdserver/ncdserver/internal/engine/store"
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
 // Config sets up a server.
 type Config struct {
-	Engine   *engine.Engine
+	Engine *engine.Engine
+	// Store and Jobs are nil where only direct computations are asked for.
+	Store    *store.Store
+	Jobs     *jobs.Manager
+	Imports  ImportLimits
 	Access   Access
 	Logger   *slog.Logger
 	Registry *prometheus.Registry
@@ -31,7 +37,6 @@ type Config struct {
 
 // Server implements the API.
 type Server struct {
-	api.Unimplemented
 	Config
 
 	router   *chi.Mux
@@ -64,6 +69,18 @@ func New(config Config) (*Server, error) {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+
+// Probes returns a handler for a process that takes no requests but those for its health and its metrics.
+func (s *Server) Probes() http.Handler {
+	router := chi.NewRouter()
+	router.Get("/healthz", s.GetHealth)
+	router.Get("/readyz", s.GetReadiness)
+	router.Get("/metrics", s.GetMetrics)
+	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
+		s.fail(w, r, fault.New(fault.NotFound, "unknown_endpoint", "this is a worker, which serves only /healthz, /readyz and /metrics"))
+	})
+	return router
+}
 
 // Drain makes /readyz fail and ends event streams. Requests are still answered.
 func (s *Server) Drain() { s.drain() }

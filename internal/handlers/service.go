@@ -13,13 +13,15 @@ func (s *Server) GetHealth(w http.ResponseWriter, _ *http.Request) {
 	writeJSON(w, http.StatusOK, api.Status{Status: "alive", Version: s.Version})
 }
 
-// GetReadiness answers 200 while the server wants more work.
+// GetReadiness answers 200 while the server wants more work, and has its database.
 func (s *Server) GetReadiness(w http.ResponseWriter, r *http.Request) {
+	var err error
 	if s.draining.Err() != nil {
-		s.fail(w, r, ErrStopping)
-		return
+		err = ErrStopping
+	} else if s.Store != nil {
+		_, err = s.Store.Usage(r.Context())
 	}
-	writeJSON(w, http.StatusOK, api.Status{Status: "ready", Version: s.Version})
+	s.answer(w, r, api.Status{Status: "ready", Version: s.Version}, err)
 }
 
 // GetMetrics answers a Prometheus scrape.

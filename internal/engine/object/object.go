@@ -4,6 +4,7 @@ package object
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
@@ -18,6 +19,18 @@ func (d Digest) String() string { return hex.EncodeToString(d[:]) }
 
 // Ref returns the reference that users send for the object.
 func (d Digest) Ref() string { return RefPrefix + d.String() }
+
+// Sum returns the digest of data.
+func Sum(data []byte) (digest Digest) {
+	// Assembly cannot be preempted, so one long call would hold up the garbage collector, and every request with it.
+	const pieceBytes = 256 << 10
+	sum := sha256.New()
+	for piece := range slices.Chunk(data, pieceBytes) {
+		sum.Write(piece)
+	}
+	sum.Sum(digest[:0])
+	return digest
+}
 
 // ParseDigest reads 64 hex digits.
 func ParseDigest(text string) (Digest, error) {
@@ -47,5 +60,5 @@ func New(name, label string, data []byte) Input {
 	if data == nil {
 		data = []byte{}
 	}
-	return Input{Name: name, Label: label, Digest: sha256.Sum256(data), Size: int64(len(data)), Data: data}
+	return Input{Name: name, Label: label, Digest: Sum(data), Size: int64(len(data)), Data: data}
 }
