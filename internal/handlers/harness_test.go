@@ -21,9 +21,12 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/jobs"
 	"github.com/ncdserver/ncdserver/internal/engine/mount"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/engine/store"
 	"github.com/ncdserver/ncdserver/internal/testkit/conform"
+	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
 )
 
 // testServer is a real server on loopback, and a client that holds each response to openapi.yaml.
@@ -39,16 +42,31 @@ type setup func(*engine.Config, *Config)
 
 func newTestServer(t *testing.T, setups ...setup) *testServer {
 	t.Helper()
+	return newServerOn(t, store.Config{Folder: t.TempDir()}, 2, setups...)
+}
+
+// newServerOn returns a server that works on jobs with so many workers, which may be none.
+func newServerOn(t *testing.T, where store.Config, jobWorkers int, setups ...setup) *testServer {
+	t.Helper()
+	data := testdb.Open(t, where)
 	registry, log := prometheus.NewRegistry(), &lockedBuffer{}
 	engineConfig := engine.Config{
-		Pool: pool.Config{Workers: 2, MemoryBytes: 2 << 30, Queue: 64}, CacheBytes: 64 << 20, Metrics: registry,
+		Pool: pool.Config{Workers: 2, MemoryBytes: 2 << 30, Queue: 64}, CacheBytes: 64 << 20, Metrics: registry, Library: data,
 		Limits: engine.Limits{ObjectBytes: 256 << 20, RequestBytes: 1 << 30, Items: 100_000, DirectWork: 30 * time.Minute, JobWork: 720 * time.Hour},
 	}
 	config := Config{Logger: slog.New(slog.NewTextHandler(log, nil)), Registry: registry, Version: "test", StallTimeout: 10 * time.Second}
+	config.Store, config.Imports = data, ImportLimits{Bytes: 4 << 30, Entries: 10_000_000}
 	for _, change := range setups {
 		change(&engineConfig, &config)
 	}
 	config.Engine = engine.New(engineConfig)
+	var err error
+	config.Jobs, err = jobs.Start(jobs.Config{
+		Engine: config.Engine, Store: data, Logger: config.Logger, Metrics: registry,
+		Workers: jobWorkers, KeepFor: time.Hour, MostUnfinished: 20, RetryDelay: time.Millisecond,
+	})
+	must(t, err)
+	t.Cleanup(func() { must(t, config.Jobs.Stop()) })
 	handler, err := New(config)
 	if err != nil {
 		t.Fatal(err)
