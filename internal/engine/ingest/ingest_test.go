@@ -139,7 +139,7 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 }
 
 func TestWhatPacksVeryWellIsStillRead(t *testing.T) {
-	files := slices.Repeat([]string{"zeros", string(make([]byte, smallBytes/10))}, 12)
+	files := slices.Repeat([]string{"zeros", string(make([]byte, 512<<10))}, 12)
 	if got, err := readFrom(t.Context(), "f", bytes.NewReader(packtest.Compress(unpack.Zstd, packtest.Archive(unpack.Tar, files...)))); err != nil || len(got) != 12 {
 		t.Errorf("%d items, %v", len(got), err)
 	}

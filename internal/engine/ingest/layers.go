@@ -7,12 +7,8 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/unpack"
 )
 
-const (
-	// framingBytes is more than a tar file spends on a member's headers and padding, and on its own end.
-	framingBytes, endBytes = 4 << 10, 64 << 10
-	// What unpacks to over likelyRatio times its size, and to over smallBytes, is measured before more of it is kept.
-	likelyRatio, smallBytes = 12, 8 << 20
-)
+// framingBytes is more than a tar file spends on a member's headers and padding, and endBytes on its own end.
+const framingBytes, endBytes = 4 << 10, 64 << 10
 
 // wholeFile can be read a second time.
 type wholeFile interface {
@@ -42,7 +38,7 @@ func (f *source) decompress(format unpack.Format, packed io.Reader) (io.Reader, 
 	var size int64
 	return meter{content, func(bytes int64) error {
 		size, f.layerBytes[layer] = size+bytes, f.layerBytes[layer]+bytes
-		if file := f.unmeasured; file != nil && f.sent.stopped && size > max(smallBytes, likelyRatio*file.Size()) {
+		if file := f.unmeasured; file != nil && f.sent.stopped && !unpack.Likely(f.sent.size, size) {
 			f.unmeasured = nil
 			return f.measure(file)
 		}

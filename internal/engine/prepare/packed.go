@@ -12,11 +12,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
-const (
-	// Real files seldom shrink more than this. What unpacks to more is counted before any more of it is kept.
-	likelyRatio = 12
-	mostMembers = 100_000
-)
+const mostMembers = 100_000
 
 var unpackSteps = map[unpack.Format]string{
 	unpack.Gzip: "gunzip", unpack.Bzip2: "bunzip2", unpack.Zstd: "unzstd", unpack.XZ: "unxz", unpack.Zip: "unzip", unpack.Tar: "untar",
@@ -48,9 +44,9 @@ func (p *preparer) spend(bytes, room int64) error {
 	return nil
 }
 
-func (p *preparer) open(format unpack.Format, packed []byte) (io.Reader, error) {
+func (p *preparer) open(format unpack.Format, packed io.Reader) (io.Reader, error) {
 	// One decoder runs at a time, so only the largest counts.
-	return unpack.Decompress(p.ctx, format, bytes.NewReader(packed), func(bytes int64) error {
+	return unpack.Decompress(p.ctx, format, packed, func(bytes int64) error {
 		more := max(0, bytes-p.decoderBytes)
 		p.decoderBytes += more
 		return p.reserve(more)
@@ -58,14 +54,15 @@ func (p *preparer) open(format unpack.Format, packed []byte) (io.Reader, error) 
 }
 
 func (p *preparer) decompress(format unpack.Format, packed []byte, room int64) ([]byte, error) {
-	content, err := p.open(format, packed)
+	unread := bytes.NewReader(packed)
+	content, err := p.open(format, unread)
 	if err != nil {
 		return nil, err
 	}
 	var pieces [][]byte
-	size, likely := int64(0), max(0, min(room, likelyRatio*int64(len(packed))))
-	for size <= likely && err == nil {
-		next := min(max(int64(len(packed)), size/4), likely-size+1)
+	var size int64
+	for err == nil && size <= room && unpack.Likely(unread.Size()-int64(unread.Len()), size) {
+		next := max(min(unread.Size(), 1<<20), size/4)
 		if err := p.reserve(next); err != nil {
 			return nil, err
 		}
@@ -92,7 +89,7 @@ func (p *preparer) decompress(format unpack.Format, packed []byte, room int64) (
 	if whole {
 		return bytes.Join(pieces, nil), nil
 	}
-	return unpack.Member{Size: size, Open: func() (io.Reader, error) { return p.open(format, packed) }}.ReadAll()
+	return unpack.Member{Size: size, Open: func() (io.Reader, error) { return p.open(format, bytes.NewReader(packed)) }}.ReadAll()
 }
 
 // joinMembers returns the contents of an archive's files, in name order.

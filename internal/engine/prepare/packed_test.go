@@ -52,11 +52,12 @@ func TestAnArchiveIsItsFilesInNameOrder(t *testing.T) {
 
 func TestTheLimitIsExact(t *testing.T) {
 	for _, format := range []unpack.Format{unpack.Gzip, unpack.Zip, unpack.Tar} {
-		for _, data := range [][]byte{make([]byte, 5000), testkit.Noise(1, 5000)} {
-			if got, err := Auto(t.Context(), pack(format, data), Limits{MaxBytes: 5000, Reserve: anyMemory}); err != nil || !bytes.Equal(got.Data, data) {
+		for _, data := range [][]byte{make([]byte, 3<<20), testkit.Noise(1, 5000)} {
+			size, packed := int64(len(data)), pack(format, data)
+			if got, err := Auto(t.Context(), packed, Limits{MaxBytes: size, Reserve: anyMemory}); err != nil || !bytes.Equal(got.Data, data) {
 				t.Errorf("%s: %v", format, err)
 			}
-			_, err := Auto(t.Context(), pack(format, data), Limits{MaxBytes: 4999, Reserve: anyMemory})
+			_, err := Auto(t.Context(), packed, Limits{MaxBytes: size - 1, Reserve: anyMemory})
 			packtest.WantFault(t, format, err, "object_too_large")
 		}
 	}

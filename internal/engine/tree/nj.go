@@ -36,6 +36,10 @@ func NeighborJoining(ctx context.Context, distances [][]float64) (Tree, error) {
 	return fork(j.clades...).tree(false), nil
 }
 
+// A row that could win by less than roundingShare is taken for a tie. Otherwise rounding would have every row of equal
+// distances scanned for every join.
+const roundingShare = 1e-12
+
 // joiner keeps the m clades that are left in its first m places.
 type joiner struct {
 	clades          []*clade
@@ -64,7 +68,7 @@ func (j *joiner) neighbors() (a, b int) {
 	}
 	scan(likeliest)
 	for i := range u {
-		if j.floors[i]-u[i] < best {
+		if j.floors[i]-u[i] < best-float64(roundingShare*math.Abs(best)) {
 			scan(i)
 		}
 	}

@@ -73,6 +73,10 @@ func Sniff(head []byte) Format {
 // IsArchive reports whether the format holds files, and not one stream.
 func (f Format) IsArchive() bool { return f == Zip || f == Tar }
 
+// Likely reports whether real files often unpack so far from what has been read of them. One that unpacks further is
+// worth measuring before more of it is kept.
+func Likely(packedBytes, unpackedBytes int64) bool { return unpackedBytes <= 1<<20+12*packedBytes }
+
 // Decompress returns the content of a compressed stream. Its errors name the format. reserve is first told how much
 // memory the decoder needs.
 func Decompress(ctx context.Context, format Format, packed io.Reader, reserve func(bytes int64) error) (io.Reader, error) {
