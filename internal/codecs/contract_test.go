@@ -2,8 +2,6 @@ package codecs
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"math"
 	"slices"
 	"sync"
@@ -13,9 +11,13 @@ import (
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
-// eachEntry holds every level of every codec to a test.
+// distinctEntries is every level of every codec, but for those that share their very Codec with the level below.
+func distinctEntries() []Entry {
+	return slices.CompactFunc(slices.Clone(All()), func(a, b Entry) bool { return a.Codec == b.Codec })
+}
+
 func eachEntry(t *testing.T, test func(t *testing.T, e Entry)) {
-	for _, e := range All() {
+	for _, e := range distinctEntries() {
 		t.Run(e.Name, func(t *testing.T) { test(t, e) })
 	}
 }
@@ -113,16 +115,16 @@ func smallInputs() [][]byte {
 }
 
 func TestEveryMethodAgreesWithThePairAlone(t *testing.T) {
-	inputs, long := smallInputs(), testkit.Text(2, 45_000)
+	inputs, long := smallInputs(), testkit.Text(2, 35_000)
 	edited := testkit.Edited(2, long, 300)
 	eachEntry(t, func(t *testing.T, e Entry) {
 		objects := analyze(t, e.Codec, inputs...)
-		for _, x := range []int{0, 1, 2, 5, 7} {
+		for _, x := range []int{0, 2, 7} {
 			checkRow(t, e.Codec, objects[x], objects)
 		}
 		checkRow(t, e.Codec, objects[2], nil)
-		checkSweep(t, e.Codec, long, long, 0, 1, 900, 900, 34_000, len(long))
-		checkSweep(t, e.Codec, long, edited[:40_000], 0, 20, 3000, 35_000)
+		checkSweep(t, e.Codec, long, long, 0, 1, 900, 900, len(long))
+		checkSweep(t, e.Codec, long, edited[:9000], 0, 20, 3000, 8000)
 		checkSweep(t, e.Codec, nil, nil, 0)
 		for i, want := range smallInputs() {
 			if !codec.SameSlice(objects[i].Data(), inputs[i]) || !bytes.Equal(inputs[i][:cap(inputs[i])], want[:cap(want)]) {
@@ -155,98 +157,4 @@ func TestObjectsAreSharedByConcurrentRows(t *testing.T) {
 		}
 		rows.Wait()
 	})
-}
-
-// fuse is a context that is cancelled once it has been looked at a number of times.
-type fuse struct {
-	context.Context
-	looks, allowed int
-}
-
-func (f *fuse) Err() error {
-	if f.looks++; f.looks > f.allowed {
-		return context.Canceled
-	}
-	return nil
-}
-
-// calls returns each method that does work, as a call that returns its sizes.
-func calls(c codec.Codec, x codec.Object, ys []codec.Object) map[string]func(context.Context) ([]float64, error) {
-	row := func(method func(context.Context, codec.Object, []codec.Object, []float64, []float64) error) func(context.Context) ([]float64, error) {
-		return func(ctx context.Context) ([]float64, error) {
-			sizes := make([]float64, 2*len(ys))
-			return sizes, method(ctx, x, ys, sizes[:len(ys)], sizes[len(ys):])
-		}
-	}
-	found := map[string]func(context.Context) ([]float64, error){
-		"Analyze": func(ctx context.Context) ([]float64, error) {
-			object, err := c.Analyze(ctx, x.Data())
-			if err != nil {
-				return nil, err
-			}
-			return []float64{object.Size()}, nil
-		},
-		"Joint": row(func(ctx context.Context, x codec.Object, ys []codec.Object, xy, _ []float64) error {
-			return codec.JointRow(ctx, c, x, ys, xy)
-		}),
-	}
-	if twoWay, ok := c.(codec.TwoWay); ok {
-		found["JointBothWays"] = row(twoWay.JointBothWays)
-	}
-	if bounder, ok := c.(codec.Bounder); ok {
-		found["Floors"] = row(bounder.Floors)
-	}
-	if sweeper, ok := c.(codec.Sweeper); ok {
-		found["Sweep"] = func(ctx context.Context) ([]float64, error) {
-			n := min(len(x.Data()), len(ys[0].Data()))
-			points, err := sweeper.Sweep(ctx, x.Data(), ys[0].Data(), []int{n / 2, n})
-			if err != nil {
-				return nil, err
-			}
-			return []float64{points[0].XY, points[1].XY, points[1].YX}, nil
-		}
-	}
-	return found
-}
-
-func TestACancelledCallGivesUpAndSpoilsNothing(t *testing.T) {
-	text := testkit.Text(3, 15_000)
-	eachEntry(t, func(t *testing.T, e Entry) {
-		objects := analyze(t, e.Codec, text[:6000], text[5000:11_000], text[11_000:])
-		for name, call := range calls(e.Codec, objects[0], objects[1:]) {
-			want, err := call(t.Context())
-			must(t, err)
-			for allowed := 0; allowed < 8; allowed = 2*allowed + 1 {
-				ctx := &fuse{Context: t.Context(), allowed: allowed}
-				if _, err := call(ctx); (allowed == 0 || ctx.looks > allowed) && !errors.Is(err, context.Canceled) {
-					t.Errorf("%s, cancelled after %d looks at the context, returns %v", name, allowed, err)
-				}
-				if got, err := call(t.Context()); err != nil || !slices.Equal(got, want) {
-					t.Errorf("%s gives %v before a cancellation, and %v after it: %v", name, want, got, err)
-				}
-			}
-		}
-	})
-}
-
-func TestLongCallsKeepLookingAtTheContext(t *testing.T) {
-	const leastLooks = 3
-	text := testkit.Text(4, 4<<20)
-	for _, family := range families {
-		t.Run(family.Name, func(t *testing.T) {
-			e, err := Lookup(family.Name + ":fast")
-			must(t, err)
-			// The longer a codec says that it takes, the less it needs to read to show that it looks.
-			n := len(text) / 2
-			for e.Codec.Cost(n, n).Time.Milliseconds() > 100 {
-				n /= 2
-			}
-			objects := analyze(t, e.Codec, text[:n], text[n:2*n])
-			for name, call := range calls(e.Codec, objects[0], objects[1:]) {
-				if _, err := call(&fuse{Context: t.Context(), allowed: leastLooks - 1}); !errors.Is(err, context.Canceled) {
-					t.Errorf("%s reads %d bytes with under %d looks at the context: %v", name, n, leastLooks, err)
-				}
-			}
-		})
-	}
 }

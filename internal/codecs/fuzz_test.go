@@ -40,6 +40,13 @@ for line in sys.stdin.buffer:
 	}
 }
 
+// medley has a stretch for each path through a model, and is longer than a window and the smallest block.
+func medley() []byte {
+	text := testkit.Text(5, 30_000)
+	return slices.Concat(text, testkit.Noise(5, 6000), make([]byte, 3000), testkit.DNA(5, 6000),
+		fmt.Appendf(nil, "%x", testkit.Noise(6, 5000)), testkit.Edited(5, text[:6000], 50))
+}
+
 // FuzzCodecs tries the codecs that reuse work, which are our own. Padding takes short inputs past a window or a block.
 func FuzzCodecs(f *testing.F) {
 	var own [][]Entry
@@ -51,7 +58,7 @@ func FuzzCodecs(f *testing.F) {
 			f.Add([]byte("drdobbs"), []byte("drdobbs"), number, uint8(8), uint8(0), uint16(0), uint16(0))
 			f.Add([]byte{}, []byte("aaaab"), number, uint8(3), uint8(60), uint16(0), uint16(0))
 			f.Add([]byte("xabbb"), []byte("bcabcab"), number, uint8(5), uint8(40), uint16(500), uint16(700))
-			f.Add([]byte("GATTACA"), []byte("TACAGAT"), number, uint8(0), uint8(0), uint16(65_000), uint16(40_000))
+			f.Add([]byte("GATTACA"), []byte("TACAGAT"), number, uint8(0), uint8(0), uint16(60_000), uint16(40_000))
 			f.Add([]byte("the end"), []byte("of the end"), number, uint8(8), uint8(0), uint16(32_499), uint16(32_768))
 		}
 	}

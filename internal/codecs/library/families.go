@@ -42,13 +42,23 @@ var Gzip = codec.Family{
 // zstdSpeeds has a row for each encoder that the library maps the command's levels to. Here and for S2, the reach is
 // that on DNA, whose few distinct substrings crowd each other out of a hash table soonest. Text reaches further.
 var zstdSpeeds = map[zstd.EncoderLevel]struct {
-	reach, tableBytes int64
-	setUp, perByte    time.Duration
+	reach int64
+	codec *adapter
 }{
-	zstd.SpeedFastest:           {128 * kiB, 1 * miB, 3 * time.Microsecond, 5},
-	zstd.SpeedDefault:           {2 * miB, 2 * miB, 4 * time.Microsecond, 7},
-	zstd.SpeedBetterCompression: {2 * miB, 5 * miB, 10 * time.Microsecond, 9},
-	zstd.SpeedBestCompression:   {1 * miB, 36 * miB, 20 * time.Microsecond, 60},
+	zstd.SpeedFastest:           {128 * kiB, newZstd(zstd.SpeedFastest, 1*miB, 5)},
+	zstd.SpeedDefault:           {2 * miB, newZstd(zstd.SpeedDefault, 2*miB, 7)},
+	zstd.SpeedBetterCompression: {2 * miB, newZstd(zstd.SpeedBetterCompression, 5*miB, 9)},
+	zstd.SpeedBestCompression:   {1 * miB, newZstd(zstd.SpeedBestCompression, 36*miB, 60)},
+}
+
+func newZstd(speed zstd.EncoderLevel, tableBytes int64, perByte time.Duration) *adapter {
+	const historyBytes = 17 * miB
+	return &adapter{
+		open: func() (encoder, error) {
+			return zstd.NewWriter(nil, zstd.WithEncoderLevel(speed), zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+		},
+		setUp: 5 * time.Microsecond, perByte: perByte, encoderBytes: fixed(tableBytes + historyBytes),
+	}
 }
 
 // Zstd is Zstandard. Its hash tables forget long before its window does, so its reach depends on the level.
@@ -56,17 +66,7 @@ var Zstd = codec.Family{
 	Name: "zstd", Version: klauspostVersion, Levels: 19, OverheadBytes: 13,
 	Summary: "The length of a real Zstandard frame from a Go library; quick, for inputs of up to 1 MB together.",
 	Reach:   func(level int) int64 { return zstdSpeeds[zstd.EncoderLevelFromZstd(level)].reach },
-	New: func(level int) codec.Codec {
-		const historyBytes = 17 * miB
-		speed := zstd.EncoderLevelFromZstd(level)
-		return &adapter{
-			open: func() (encoder, error) {
-				return zstd.NewWriter(nil, zstd.WithEncoderLevel(speed), zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
-			},
-			setUp: zstdSpeeds[speed].setUp, perByte: zstdSpeeds[speed].perByte,
-			encoderBytes: fixed(zstdSpeeds[speed].tableBytes + historyBytes),
-		}
-	},
+	New:     func(level int) codec.Codec { return zstdSpeeds[zstd.EncoderLevelFromZstd(level)].codec },
 }
 
 var s2Levels = [...]struct {
@@ -90,7 +90,7 @@ var S2 = codec.Family{
 			open: func() (encoder, error) {
 				return s2.NewWriter(nil, append([]s2.WriterOption{s2.WriterConcurrency(1)}, s2Levels[level].options...)...), nil
 			},
-			setUp: s2Levels[level].perByte * time.Microsecond, perByte: s2Levels[level].perByte, encoderBytes: fixed(8 * miB),
+			setUp: s2Levels[level].perByte * time.Microsecond, perByte: s2Levels[level].perByte, encoderBytes: fixed(12 * miB),
 		}
 	},
 }
