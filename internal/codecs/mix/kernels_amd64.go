@@ -20,11 +20,12 @@ func lowestRanks(ranks []uint32, data []byte) {
 	lowestRanksGo(ranks, data)
 }
 
-func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint32) uint32 {
+func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint8) {
 	if from < contextBytes {
-		return guessRunGo(t, data, costs, from, to, history)
+		guessRunGo(t, data, costs, from, to, history)
+		return
 	}
-	return guessRunAMD64(&t.flagCounts[0], &data[:to][from], &costs[:to][from], to-from, history)
+	guessRunAMD64(&t.flagCosts[0], &data[:to][from], &costs[:to][from], len(t.histories[:to-from]), history)
 }
 
 func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {

@@ -4,8 +4,8 @@ package mix
 
 func lowestRanks(ranks []uint32, data []byte) { lowestRanksGo(ranks, data) }
 
-func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint32) uint32 {
-	return guessRunGo(t, data, costs, from, to, history)
+func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint8) {
+	guessRunGo(t, data, costs, from, to, history)
 }
 
 func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {

@@ -47,8 +47,9 @@ func TestGuessRunEqualsPortable(t *testing.T) {
 	fast.read(data, got, 0, 5000)
 	portable := fast
 	stretches(len(data), func(from, to int) {
-		fast.history = guessRun(&fast.guessTables, data, got, from, to, fast.history)
-		portable.history = guessRunGo(&portable.guessTables, data, want, from, to, portable.history)
+		to = min(to, from+maxInterval)
+		guessRun(&fast.guessTables, data, got, from, to, fast.history)
+		guessRunGo(&portable.guessTables, data, want, from, to, portable.history)
 		if fast != portable || !slices.Equal(got[from:to], want[from:to]) {
 			t.Fatalf("%d to %d differ", from, to)
 		}

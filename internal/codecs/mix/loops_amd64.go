@@ -9,10 +9,10 @@ package mix
 //go:noescape
 func lowestRanksAVX2(ranks *uint32, data *uint8, n int)
 
-// guessRunAMD64 prices n > 0 bytes, and reads four bytes back. tables is the address of a guessTables.
+// guessRunAMD64 prices n > 0 bytes, and reads two bytes back. tables is the address of a guessTables.
 //
 //go:noescape
-func guessRunAMD64(tables *uint32, data *uint8, costs *uint8, n int, history uint32) uint32
+func guessRunAMD64(tables *int32, data *uint8, costs *uint8, n int, history uint8)
 
 // mixtureGainAVX2 sums the gains of n > 0 bytes. It reads from two bytes back to one past the next multiple of 16.
 // known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.

@@ -62,59 +62,53 @@ GLOBL offset2<>(SB), RODATA|NOPTR, $4
 DATA offset3<>+0(SB)/4, $0x00000003
 GLOBL offset3<>(SB), RODATA|NOPTR, $4
 
-// func guessRunAMD64(tables *uint32, data *uint8, costs *uint8, n int, history uint32) uint32
+// func guessRunAMD64(tables *int32, data *uint8, costs *uint8, n int, history uint8)
 // Requires: CMOV
-TEXT ·guessRunAMD64(SB), NOSPLIT, $0-44
-	MOVQ tables+0(FP), AX
-	MOVQ data+8(FP), CX
-	MOVQ costs+16(FP), DX
-	MOVQ n+24(FP), BX
-	MOVL history+32(FP), SI
-	ADDQ BX, CX
-	ADDQ BX, DX
-	NEGQ BX
-	MOVL $0x9e3779b1, DI
+TEXT ·guessRunAMD64(SB), NOSPLIT, $0-33
+	MOVQ    tables+0(FP), AX
+	MOVQ    data+8(FP), CX
+	MOVQ    costs+16(FP), DX
+	MOVQ    n+24(FP), BX
+	MOVBLZX history+32(FP), SI
+	XORL    DI, DI
 
 next:
-	MOVL    -4(CX)(BX*1), R8
-	IMULL   DI, R8
-	SHRL    $0x10, R8
-	MOVBLZX (CX)(BX*1), R9
-	MOVBLZX 3200(AX)(R8*1), R10
-	MOVB    R9, 3200(AX)(R8*1)
-	MOVL    1152(AX)(R9*4), R8
-	ADDL    2176(AX)(R10*4), R8
+	MOVWLZX -2(CX)(DI*1), R8
+	MOVBLZX (CX)(DI*1), R9
+	MOVBLZX 6208(AX)(R8*1), R10
+	MOVB    R9, 6208(AX)(R8*1)
+	MOVL    64(AX)(R9*4), R8
+	ADDL    1088(AX)(R10*4), R8
 	XORL    R9, R10
 	CMOVLEQ R10, R8
 	NEGL    R10
 	ADCL    SI, SI
 	ANDL    $0x0f, SI
-	MOVL    64(AX)(SI*4), R10
-	SUBL    R8, R10
-	ADDL    $0x1f, R10
-	SHRL    $0x05, R10
-	MOVB    R10, (DX)(BX*1)
-	INCL    (AX)(SI*4)
-	INCL    128(AX)(R9*4)
-	INCQ    BX
+	MOVB    SI, 2112(AX)(DI*1)
+	MOVL    (AX)(SI*4), R9
+	SUBL    R8, R9
+	ADDL    $0x1f, R9
+	SHRL    $0x05, R9
+	MOVB    R9, (DX)(DI*1)
+	INCQ    DI
+	CMPQ    DI, BX
 	JNE     next
-	MOVL    SI, ret+40(FP)
 	RET
 
 // func mixtureGainAVX2(table *uint16, weights *uint8, data *uint8, costs *uint8, n int, known *[16]int16) int32
 // Requires: AVX, AVX2, CMOV
 TEXT ·mixtureGainAVX2(SB), $512-52
-	MOVQ           table+0(FP), AX
-	MOVQ           weights+8(FP), CX
-	MOVQ           data+16(FP), DX
-	MOVQ           costs+24(FP), BX
-	MOVQ           known+40(FP), SI
-	MOVQ           n+32(FP), DI
-	VBROADCASTI128 (CX), Y0
-	VBROADCASTI128 16(CX), Y1
-	VMOVDQU        (SI), Y2
-	VPXOR          Y3, Y3, Y3
-	VPXOR          Y4, Y4, Y4
+	MOVQ         table+0(FP), AX
+	MOVQ         weights+8(FP), CX
+	MOVQ         data+16(FP), DX
+	MOVQ         costs+24(FP), BX
+	MOVQ         known+40(FP), SI
+	MOVQ         n+32(FP), DI
+	VPBROADCASTQ (CX), Y0
+	VPBROADCASTQ 8(CX), Y1
+	VMOVDQU      (SI), Y2
+	VPXOR        Y3, Y3, Y3
+	VPXOR        Y4, Y4, Y4
 
 chunk:
 	MOVL    $0x9e370001, R9
@@ -184,51 +178,47 @@ sixteen:
 	VPXOR      lowBytes<>+0(SB), Y5, Y5
 	VPMINUW    dearest<>+0(SB), Y5, Y6
 	VPCMPEQW   Y6, Y5, Y6
-	VPMOVZXBW  -1(BX), Y7
 	VPERM2I128 $0x21, Y6, Y2, Y2
-	VMOVDQU    cheapCost<>+0(SB), Y8
-	VPCMPGTW   Y7, Y8, Y8
-	VPADDW     Y8, Y8, Y8
-	VPALIGNR   $0x0a, Y2, Y6, Y9
-	VPADDW     Y9, Y8, Y8
-	VPADDW     Y8, Y8, Y8
-	VPALIGNR   $0x0c, Y2, Y6, Y9
-	VPADDW     Y9, Y8, Y8
-	VPADDW     Y8, Y8, Y8
+	VPALIGNR   $0x0a, Y2, Y6, Y7
+	VPADDW     Y7, Y7, Y7
+	VPALIGNR   $0x0c, Y2, Y6, Y8
+	VPADDW     Y8, Y7, Y7
+	VPADDW     Y7, Y7, Y7
 	VPALIGNR   $0x0e, Y2, Y6, Y2
-	VPADDW     Y2, Y8, Y8
+	VPADDW     Y2, Y7, Y7
 	VMOVDQU    topBits<>+0(SB), Y2
-	VPSUBW     Y8, Y2, Y8
+	VPSUBW     Y7, Y2, Y7
 	VMOVDQA    Y6, Y2
-	VPSHUFB    Y8, Y0, Y9
-	VPSHUFB    Y8, Y1, Y8
-	VPADDW     Y5, Y8, Y5
-	VPMOVZXBW  (BX), Y8
-	VPSUBW     Y5, Y8, Y5
+	VPSHUFB    Y7, Y0, Y8
+	VPSHUFB    Y7, Y1, Y7
+	VPADDW     Y5, Y7, Y5
+	VPMOVZXBW  (BX), Y7
+	VPSUBW     Y5, Y7, Y5
 	VPSLLW     $0x05, Y5, Y5
-	VPADDW     Y9, Y5, Y5
-	VPABSW     Y5, Y8
-	VMOVDQU    intercept0<>+0(SB), Y10
-	VPSRLW     $0x01, Y8, Y11
-	VPSUBW     Y11, Y10, Y10
-	VPMAXSW    Y4, Y10, Y10
-	VMOVDQU    intercept1<>+0(SB), Y11
-	VPSRLW     $0x02, Y8, Y12
-	VPSUBW     Y12, Y11, Y11
-	VPMAXSW    Y10, Y11, Y10
-	VMOVDQU    intercept2<>+0(SB), Y11
-	VPSRLW     $0x03, Y8, Y12
-	VPSUBW     Y12, Y11, Y11
-	VPMAXSW    Y10, Y11, Y10
-	VMOVDQU    intercept3<>+0(SB), Y11
-	VPSRLW     $0x04, Y8, Y8
-	VPSUBW     Y8, Y11, Y8
-	VPMAXSW    Y10, Y8, Y8
-	VPMAXSW    Y4, Y5, Y5
 	VPADDW     Y8, Y5, Y5
+	VPABSW     Y5, Y7
+	VMOVDQU    intercept0<>+0(SB), Y9
+	VPSRLW     $0x01, Y7, Y10
+	VPSUBW     Y10, Y9, Y9
+	VPMAXSW    Y4, Y9, Y9
+	VMOVDQU    intercept1<>+0(SB), Y10
+	VPSRLW     $0x02, Y7, Y11
+	VPSUBW     Y11, Y10, Y10
+	VPMAXSW    Y9, Y10, Y9
+	VMOVDQU    intercept2<>+0(SB), Y10
+	VPSRLW     $0x03, Y7, Y11
+	VPSUBW     Y11, Y10, Y10
+	VPMAXSW    Y9, Y10, Y9
+	VMOVDQU    intercept3<>+0(SB), Y10
+	VPSRLW     $0x04, Y7, Y7
+	VPSUBW     Y7, Y10, Y7
+	VPMAXSW    Y9, Y7, Y7
+	VPMAXSW    Y4, Y5, Y5
+	VPADDW     Y7, Y5, Y5
 	VPAND      Y6, Y5, Y5
-	VPSUBW     Y9, Y5, Y5
-	VPCMPEQW   Y4, Y7, Y6
+	VPSUBW     Y8, Y5, Y5
+	VPMOVZXBW  -1(BX), Y6
+	VPCMPEQW   Y4, Y6, Y6
 	VPANDN     Y5, Y6, Y5
 	SUBQ       $0x10, DI
 	JLE        last
@@ -268,12 +258,6 @@ DATA dearest<>+8(SB)/8, $0x00fe00fe00fe00fe
 DATA dearest<>+16(SB)/8, $0x00fe00fe00fe00fe
 DATA dearest<>+24(SB)/8, $0x00fe00fe00fe00fe
 GLOBL dearest<>(SB), RODATA|NOPTR, $32
-
-DATA cheapCost<>+0(SB)/8, $0x000c000c000c000c
-DATA cheapCost<>+8(SB)/8, $0x000c000c000c000c
-DATA cheapCost<>+16(SB)/8, $0x000c000c000c000c
-DATA cheapCost<>+24(SB)/8, $0x000c000c000c000c
-GLOBL cheapCost<>(SB), RODATA|NOPTR, $32
 
 DATA topBits<>+0(SB)/8, $0x8000800080008000
 DATA topBits<>+8(SB)/8, $0x8000800080008000

@@ -8,7 +8,7 @@ const (
 	// A copy that is shorter than phraseBytes, and a small part of y, must beat the mixture by phraseMargin.
 	// Stock phrases then weigh no more than their words do.
 	phraseBytes  = 64
-	phraseMargin = 24 * bit
+	phraseMargin = 8 * bit
 )
 
 // parser splits y into copies from x and literals, greedily and in one pass. Long exact matches claim their bytes

@@ -5,7 +5,7 @@ const sampleBytes = 1 << 16
 
 // doubtBytes of x add one phantom occurrence to each context, so that a trigram which is rare in a long x counts for
 // little. Less sets unrelated texts further apart, and blurs distant kin.
-const doubtBytes = 2048
+const doubtBytes = 4096
 
 // trigramTable gives the cost of a byte after two others in x. An entry has the byte in its high half and 255 minus
 // the cost in its low half, so that an empty one is no trigram. The slot and the byte fix the context, and so no

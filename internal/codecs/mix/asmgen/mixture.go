@@ -21,7 +21,7 @@ func mixtureGain() {
 		"known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.")
 	table, weights, data, costs, knownBefore := pointer("table"), pointer("weights"), pointer("data"), pointer("costs"), pointer("known")
 	n, offset, entries := Load(Param("n"), GP64()), GP64(), AllocLocal(2*chunkBytes)
-	ownWeights, otherWeights := into(VBROADCASTI128, weights), into(VBROADCASTI128, weights.Offset(16))
+	ownWeights, otherWeights := into(VPBROADCASTQ, weights), into(VPBROADCASTQ, weights.Offset(8))
 	before, sums, zero := into(VMOVDQU, knownBefore), zeros(), zeros()
 
 	Label("chunk")
@@ -33,8 +33,7 @@ func mixtureGain() {
 	VPXOR(words("lowBytes", 0xFF), cost, cost)
 	known := into(VPCMPEQW, into(VPMINUW, words("dearest", 254), cost), cost)
 
-	costBefore := widen(costs.Offset(-1))
-	class := classes(known, before, costBefore)
+	class := classes(known, before)
 	VMOVDQA(known, before)
 	own, other := into(VPSHUFB, class, ownWeights), into(VPSHUFB, class, otherWeights)
 
@@ -43,7 +42,7 @@ func mixtureGain() {
 	VPADDW(own, lead, lead)
 	gain := into(VPAND, known, softplus(lead, zero))
 	VPSUBW(own, gain, gain)
-	VPANDN(gain, into(VPCMPEQW, zero, costBefore), gain)
+	VPANDN(gain, into(VPCMPEQW, zero, widen(costs.Offset(-1))), gain)
 
 	SUBQ(U8(lanes), n)
 	JLE(LabelRef("last"))
@@ -91,10 +90,10 @@ func lookUp(table, data, entries Mem, n reg.Register) {
 }
 
 // classes returns indexes for VPSHUFB. The top bit of each lane is set, so that its high byte comes out as zero.
-func classes(known, before, costBefore reg.VecVirtual) reg.VecVirtual {
+func classes(known, before reg.VecVirtual) reg.VecVirtual {
 	straddle := into(VPERM2I128, U8(0x21), known, before)
-	class := into(VPCMPGTW, costBefore, into(VMOVDQU, words("cheapCost", 12)))
-	for back := 3; back > 0; back-- {
+	class := into(VPALIGNR, U8(16-2*3), straddle, known)
+	for back := 2; back > 0; back-- {
 		VPADDW(class, class, class)
 		VPADDW(into(VPALIGNR, U8(16-2*back), straddle, known), class, class)
 	}

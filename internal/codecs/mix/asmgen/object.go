@@ -37,33 +37,25 @@ func lowestRanks() {
 
 // The offsets of the fields of guessTables.
 const (
-	flagCounts = 0
-	flagCosts  = flagCounts + 4*16
-	byteCounts = flagCosts + 4*16
-	byteLogs   = byteCounts + 4*256
-	reliefs    = byteLogs + 4*256
-	guesses    = reliefs + 4*256
+	flagCosts = 0
+	byteLogs  = flagCosts + 4*16
+	reliefs   = byteLogs + 4*256
+	histories = reliefs + 4*256
+	guesses   = histories + 4096
 )
 
 func guessRun() {
-	TEXT("guessRunAMD64", NOSPLIT, "func(tables *uint32, data, costs *uint8, n int, history uint32) uint32")
+	TEXT("guessRunAMD64", NOSPLIT, "func(tables *int32, data, costs *uint8, n int, history uint8)")
 	Pragma("noescape")
-	Doc("guessRunAMD64 prices n > 0 bytes, and reads four bytes back. tables is the address of a guessTables.")
+	Doc("guessRunAMD64 prices n > 0 bytes, and reads two bytes back. tables is the address of a guessTables.")
 	tables, data, costs := pointer("tables"), pointer("data"), pointer("costs")
-	at, history := GP64(), GP64()
-	Load(Param("n"), at)
+	n, history, at := Load(Param("n"), GP64()), GP64(), GP64()
 	Load(Param("history"), history.As32())
-	ADDQ(at, data.Base)
-	ADDQ(at, costs.Base)
-	NEGQ(at)
-	factor := GP32()
-	MOVL(U32(0x9E3779B1), factor)
+	XORL(at.As32(), at.As32())
 
 	Label("next")
 	slot, b, guess, saved, cost := GP64(), GP64(), GP64(), GP32(), GP32()
-	MOVL(data.Offset(-4).Idx(at, 1), slot.As32())
-	IMULL(factor, slot.As32())
-	SHRL(U8(16), slot.As32())
+	MOVWLZX(data.Offset(-2).Idx(at, 1), slot.As32())
 	MOVBLZX(data.Idx(at, 1), b.As32())
 	MOVBLZX(tables.Offset(guesses).Idx(slot, 1), guess.As32())
 	MOVB(b.As8(), tables.Offset(guesses).Idx(slot, 1))
@@ -74,15 +66,14 @@ func guessRun() {
 	NEGL(guess.As32()) // carries where the guess was wrong
 	ADCL(history.As32(), history.As32())
 	ANDL(U8(15), history.As32())
+	MOVB(history.As8(), tables.Offset(histories).Idx(at, 1))
 	MOVL(tables.Offset(flagCosts).Idx(history, 4), cost)
 	SUBL(saved, cost)
 	ADDL(U8(31), cost)
 	SHRL(U8(5), cost)
 	MOVB(cost.As8(), costs.Idx(at, 1))
-	INCL(tables.Offset(flagCounts).Idx(history, 4))
-	INCL(tables.Offset(byteCounts).Idx(b, 4))
 	INCQ(at)
+	CMPQ(at, n)
 	JNE(LabelRef("next"))
-	Store(history.As32(), ReturnIndex(0))
 	RET()
 }
