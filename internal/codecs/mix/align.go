@@ -59,8 +59,8 @@ func (a alignment) grow(from, room, direction int) (length int, best tally) {
 	return length, best
 }
 
-// compare tallies the bytes from one position to another, and gives up once more than maxMisses differ.
-func (a alignment) compare(from, to, maxMisses int) (sum tally) {
+// compareGo tallies the bytes from one position to another. Where more than maxMisses differ, that is all it tells.
+func (a alignment) compareGo(from, to, maxMisses int) (sum tally) {
 	x, y, costs := a.x[:to], a.y[:to], a.costs[:to]
 	for ; from+8 <= to && sum.misses <= maxMisses; from += 8 {
 		sum = sum.plus(tallyWord(load64(x, from)^load64(y, from), load64(costs, from)))

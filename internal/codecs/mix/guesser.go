@@ -20,6 +20,10 @@ const (
 // coded by its frequency among the others. Counts become costs only at growing intervals.
 type guesser struct {
 	guessTables
+	guessCounts
+}
+
+type guessCounts struct {
 	history    uint8 // one bit for each recent byte, set where the guess was wrong
 	flagCounts [historyMask + 1]uint32
 	byteCounts [256]uint32
@@ -31,11 +35,15 @@ type guesser struct {
 
 // guessTables has the layout that asmgen assumes.
 type guessTables struct {
-	flagCosts [historyMask + 1]int32 // for a wrong guess, with the logarithm of the total count
-	byteLogs  [256]int32             // the logarithm of each count
-	reliefs   [256]int32             // what ruling a byte out saves on the others
-	histories [maxInterval]uint8     // after each byte of the latest run
-	guesses   [1 << 16]byte
+	// flagCosts go by the outcome and by the three before it. A wrong guess's has the logarithm of the total count.
+	flagCosts [2][8]int16
+	// The low halves are the logarithm of each count, and what ruling a byte out saves on the others. The high halves
+	// are the byte and its negative, so that one sum also tells whether a guess was right.
+	byteLogs, reliefs [256]int32
+	// These are about each byte of the latest run. Only assembly uses sums and costs.
+	sums             [maxInterval]int32
+	costs, histories [maxInterval]uint8
+	guesses          [1 << 16]byte
 }
 
 // guessFor returns the guess for the byte at a position. The first two share one.
@@ -48,9 +56,10 @@ func (t *guessTables) guessFor(data []byte, at int) *byte {
 
 // price returns the cost of b, and the history after it.
 func (t *guessTables) price(history uint8, guess, b byte) (uint8, uint8) {
-	wrong := (int32(guess^b) + 255) >> 8
-	history = (history*2 + uint8(wrong)) & historyMask
-	return roundUp(t.flagCosts[history] - (t.byteLogs[b]+t.reliefs[guess])&-wrong), history
+	sum := t.byteLogs[b] + t.reliefs[guess]
+	wrong := (uint32(sum)>>16 + 0xFFFF) >> 16
+	cost := int32(t.flagCosts[wrong&1][history&7]) - sum&0xFFFF&-int32(wrong)
+	return roundUp(cost), (history*2 + uint8(wrong)) & historyMask
 }
 
 // guessRunGo sets the costs and the histories of data[from:to], which has at most maxInterval bytes.
@@ -88,7 +97,11 @@ func (g *guesser) count(run []byte) {
 }
 
 func (g *guesser) reset() {
-	*g = guesser{history: historyMask, stride: 1}
+	g.guessCounts = guessCounts{history: historyMask, stride: 1}
+	clear(g.guesses[:])
+	for b := range int32(256) {
+		g.byteLogs[b], g.reliefs[b] = b<<16, -b<<16
+	}
 	g.refresh()
 }
 
@@ -103,15 +116,15 @@ func (g *guesser) refresh() {
 	total := 2*g.counted + 256
 	logTotal := log2(total)
 	for b, count := range &g.byteCounts {
-		if count > 0 || g.byteLogs[b] > 0 {
-			g.byteLogs[b], g.reliefs[b] = log2(2*count+1), logTotal-log2(total-2*count)
+		if count > 0 || int16(g.byteLogs[b]) > 0 {
+			g.byteLogs[b], g.reliefs[b] = int32(b)<<16+log2(2*count+1), int32(-b)<<16+logTotal-log2(total-2*count)
 		}
 	}
 	for right := 0; right < len(g.flagCounts); right += 2 {
 		// A guess after a wrong one starts out as unlikely: it mostly comes from a context that is new.
 		rights, wrongs := g.flagCounts[right]+1, g.flagCounts[right+1]+1+uint32(right&2)*32
-		g.flagCosts[right] = shareCost(rights, rights+wrongs)
-		g.flagCosts[right+1] = shareCost(wrongs, rights+wrongs) + logTotal + logSlack
+		g.flagCosts[0][right/2] = int16(shareCost(rights, rights+wrongs))
+		g.flagCosts[1][right/2] = int16(shareCost(wrongs, rights+wrongs) + logTotal + logSlack)
 	}
 }
 

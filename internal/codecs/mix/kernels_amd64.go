@@ -21,11 +21,21 @@ func lowestRanks(ranks []uint32, data []byte) {
 }
 
 func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint8) {
-	if from < contextBytes {
+	if from < contextBytes || !cpu.X86.HasAVX2 {
 		guessRunGo(t, data, costs, from, to, history)
 		return
 	}
-	guessRunAMD64(&t.flagCosts[0], &data[:to][from], &costs[:to][from], len(t.histories[:to-from]), history)
+	guessRunAVX2(&t.flagCosts[0][0], &data[:to][from], len(t.costs[:to-from]), history)
+	copy(costs[from:to], t.costs[:])
+}
+
+func (a alignment) compare(from, to, maxMisses int) tally {
+	n := (to - from) &^ 31
+	if !cpu.X86.HasAVX2 || n <= 0 {
+		return a.compareGo(from, to, maxMisses)
+	}
+	hitCost, misses := compareAVX2(&a.x[:to][from], &a.y[:to][from], &a.costs[:to][from], n, maxMisses)
+	return tally{hitCost, misses}.plus(a.compareGo(from+n, to, maxMisses-misses))
 }
 
 func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {

@@ -8,6 +8,8 @@ func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history 
 	guessRunGo(t, data, costs, from, to, history)
 }
 
+func (a alignment) compare(from, to, maxMisses int) tally { return a.compareGo(from, to, maxMisses) }
+
 func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {
 	return mixtureGainGo(table, data, costs, from, to)
 }

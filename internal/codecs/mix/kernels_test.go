@@ -48,10 +48,26 @@ func TestGuessRunEqualsPortable(t *testing.T) {
 	portable := fast
 	stretches(len(data), func(from, to int) {
 		to = min(to, from+maxInterval)
-		guessRun(&fast.guessTables, data, got, from, to, fast.history)
-		guessRunGo(&portable.guessTables, data, want, from, to, portable.history)
+		history := uint8(to) & historyMask
+		guessRun(&fast.guessTables, data, got, from, to, history)
+		guessRunGo(&portable.guessTables, data, want, from, to, history)
+		fast.sums, fast.costs = portable.sums, portable.costs
+		clear(fast.histories[to-from:])
+		clear(portable.histories[to-from:])
 		if fast != portable || !slices.Equal(got[from:to], want[from:to]) {
 			t.Fatalf("%d to %d differ", from, to)
+		}
+	})
+}
+
+func TestCompareEqualsPortable(t *testing.T) {
+	y := medley(1)
+	a := alignment{x: testkit.Edited(1, y, 60), y: y, costs: testkit.Noise(1, len(y))}
+	stretches(len(y), func(from, to int) {
+		for _, most := range []int{0, maxBridgedMisses, len(y)} {
+			if got, want := a.compare(from, to, most), a.compareGo(from, to, most); got != want && min(got.misses, want.misses) <= most {
+				t.Fatalf("%d to %d: %v, want %v", from, to, got, want)
+			}
 		}
 	})
 }

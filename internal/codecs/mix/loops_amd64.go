@@ -9,10 +9,15 @@ package mix
 //go:noescape
 func lowestRanksAVX2(ranks *uint32, data *uint8, n int)
 
-// guessRunAMD64 prices n > 0 bytes, and reads two bytes back. tables is the address of a guessTables.
+// guessRunAVX2 prices n > 0 bytes into the guessTables at an address. It reads two bytes back.
 //
 //go:noescape
-func guessRunAMD64(tables *int32, data *uint8, costs *uint8, n int, history uint8)
+func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
+
+// compareAVX2 tallies n bytes, a positive multiple of 32, or stops once more than maxMisses differ.
+//
+//go:noescape
+func compareAVX2(x *uint8, y *uint8, costs *uint8, n int, maxMisses int) (hitCost int, misses int)
 
 // mixtureGainAVX2 sums the gains of n > 0 bytes. It reads from two bytes back to one past the next multiple of 16.
 // known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.

@@ -62,37 +62,144 @@ GLOBL offset2<>(SB), RODATA|NOPTR, $4
 DATA offset3<>+0(SB)/4, $0x00000003
 GLOBL offset3<>(SB), RODATA|NOPTR, $4
 
-// func guessRunAMD64(tables *int32, data *uint8, costs *uint8, n int, history uint8)
-// Requires: CMOV
-TEXT ·guessRunAMD64(SB), NOSPLIT, $0-33
-	MOVQ    tables+0(FP), AX
-	MOVQ    data+8(FP), CX
-	MOVQ    costs+16(FP), DX
-	MOVQ    n+24(FP), BX
-	MOVBLZX history+32(FP), SI
-	XORL    DI, DI
+// func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
+// Requires: AVX, AVX2
+TEXT ·guessRunAVX2(SB), NOSPLIT, $0-25
+	MOVQ tables+0(FP), AX
+	MOVQ data+8(FP), CX
+	MOVQ n+16(FP), DX
+	XORL BX, BX
+
+guess:
+	MOVWLZX        -2(CX)(BX*1), SI
+	MOVBLZX        (CX)(BX*1), DI
+	MOVBLZX        26656(AX)(SI*1), R8
+	MOVB           DI, 26656(AX)(SI*1)
+	MOVL           32(AX)(DI*4), SI
+	ADDL           1056(AX)(R8*4), SI
+	MOVL           SI, 2080(AX)(BX*4)
+	INCQ           BX
+	CMPQ           BX, DX
+	JNE            guess
+	MOVBLZX        history+24(FP), CX
+	VMOVD          CX, X0
+	VPBROADCASTW   X0, Y0
+	VPAND          historyBits<>+0(SB), Y0, Y0
+	VPCMPEQW       historyBits<>+0(SB), Y0, Y0
+	VBROADCASTI128 (AX), Y1
+	VBROADCASTI128 16(AX), Y2
+	VPBROADCASTD   lowHalves<>+0(SB), Y3
+	VPXOR          Y4, Y4, Y4
+	XORL           BX, BX
+
+price:
+	VMOVDQU      2080(AX)(BX*4), Y5
+	VMOVDQU      2112(AX)(BX*4), Y6
+	VPAND        Y3, Y6, Y7
+	VPAND        Y3, Y5, Y8
+	VPACKUSDW    Y7, Y8, Y7
+	VPERMQ       $0xd8, Y7, Y7
+	VPSRLD       $0x10, Y6, Y6
+	VPSRLD       $0x10, Y5, Y5
+	VPACKUSDW    Y6, Y5, Y5
+	VPERMQ       $0xd8, Y5, Y5
+	VPCMPEQW     Y4, Y5, Y5
+	VPCMPEQW     Y4, Y5, Y5
+	VPERM2I128   $0x21, Y5, Y0, Y0
+	VPALIGNR     $0x0a, Y0, Y5, Y6
+	VPADDW       Y6, Y6, Y6
+	VPALIGNR     $0x0c, Y0, Y5, Y8
+	VPADDW       Y8, Y6, Y6
+	VPADDW       Y6, Y6, Y6
+	VPALIGNR     $0x0e, Y0, Y5, Y0
+	VPADDW       Y0, Y6, Y6
+	VMOVDQA      Y5, Y0
+	VPMULLW      toOffsets<>+0(SB), Y6, Y8
+	VPADDW       nextByte<>+0(SB), Y8, Y8
+	VPSHUFB      Y8, Y2, Y9
+	VPSUBW       Y7, Y9, Y7
+	VPSHUFB      Y8, Y1, Y8
+	VPBLENDVB    Y5, Y7, Y8, Y7
+	VPADDW       roundUp<>+0(SB), Y7, Y7
+	VPSRLW       $0x05, Y7, Y7
+	VPADDW       Y6, Y6, Y6
+	VPADDW       Y5, Y6, Y5
+	VPABSW       Y5, Y5
+	VPACKUSWB    Y5, Y7, Y5
+	VPERMQ       $0xd8, Y5, Y5
+	VMOVDQU      X5, 18464(AX)(BX*1)
+	VEXTRACTI128 $0x01, Y5, 22560(AX)(BX*1)
+	ADDQ         $0x10, BX
+	CMPQ         BX, DX
+	JL           price
+	VZEROUPPER
+	RET
+
+DATA historyBits<>+0(SB)/8, $0x1000200040008000
+DATA historyBits<>+8(SB)/8, $0x0100020004000800
+DATA historyBits<>+16(SB)/8, $0x0010002000400080
+DATA historyBits<>+24(SB)/8, $0x0001000200040008
+GLOBL historyBits<>(SB), RODATA|NOPTR, $32
+
+DATA lowHalves<>+0(SB)/4, $0x0000ffff
+GLOBL lowHalves<>(SB), RODATA|NOPTR, $4
+
+DATA nextByte<>+0(SB)/8, $0x0100010001000100
+DATA nextByte<>+8(SB)/8, $0x0100010001000100
+DATA nextByte<>+16(SB)/8, $0x0100010001000100
+DATA nextByte<>+24(SB)/8, $0x0100010001000100
+GLOBL nextByte<>(SB), RODATA|NOPTR, $32
+
+DATA toOffsets<>+0(SB)/8, $0xfdfefdfefdfefdfe
+DATA toOffsets<>+8(SB)/8, $0xfdfefdfefdfefdfe
+DATA toOffsets<>+16(SB)/8, $0xfdfefdfefdfefdfe
+DATA toOffsets<>+24(SB)/8, $0xfdfefdfefdfefdfe
+GLOBL toOffsets<>(SB), RODATA|NOPTR, $32
+
+DATA roundUp<>+0(SB)/8, $0x001f001f001f001f
+DATA roundUp<>+8(SB)/8, $0x001f001f001f001f
+DATA roundUp<>+16(SB)/8, $0x001f001f001f001f
+DATA roundUp<>+24(SB)/8, $0x001f001f001f001f
+GLOBL roundUp<>(SB), RODATA|NOPTR, $32
+
+// func compareAVX2(x *uint8, y *uint8, costs *uint8, n int, maxMisses int) (hitCost int, misses int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·compareAVX2(SB), NOSPLIT, $0-56
+	MOVQ  x+0(FP), AX
+	MOVQ  y+8(FP), CX
+	MOVQ  costs+16(FP), DX
+	MOVQ  n+24(FP), BX
+	MOVQ  maxMisses+32(FP), SI
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	XORL  DI, DI
+	XORL  R8, R8
 
 next:
-	MOVWLZX -2(CX)(DI*1), R8
-	MOVBLZX (CX)(DI*1), R9
-	MOVBLZX 6208(AX)(R8*1), R10
-	MOVB    R9, 6208(AX)(R8*1)
-	MOVL    64(AX)(R9*4), R8
-	ADDL    1088(AX)(R10*4), R8
-	XORL    R9, R10
-	CMOVLEQ R10, R8
-	NEGL    R10
-	ADCL    SI, SI
-	ANDL    $0x0f, SI
-	MOVB    SI, 2112(AX)(DI*1)
-	MOVL    (AX)(SI*4), R9
-	SUBL    R8, R9
-	ADDL    $0x1f, R9
-	SHRL    $0x05, R9
-	MOVB    R9, (DX)(DI*1)
-	INCQ    DI
-	CMPQ    DI, BX
-	JNE     next
+	VMOVDQU   (CX)(DI*1), Y2
+	VPCMPEQB  (AX)(DI*1), Y2, Y2
+	VPAND     (DX)(DI*1), Y2, Y3
+	VPSADBW   Y1, Y3, Y3
+	VPADDQ    Y3, Y0, Y0
+	VPMOVMSKB Y2, R9
+	NOTL      R9
+	POPCNTL   R9, R9
+	ADDQ      R9, R8
+	CMPQ      R8, SI
+	JG        done
+	ADDQ      $0x20, DI
+	CMPQ      DI, BX
+	JNE       next
+
+done:
+	VPERMQ $0x4e, Y0, Y1
+	VPADDQ Y1, Y0, Y0
+	VPERMQ $0x01, Y0, Y1
+	VPADDQ Y1, Y0, Y0
+	VMOVQ  X0, DI
+	MOVQ   DI, hitCost+40(FP)
+	MOVQ   R8, misses+48(FP)
+	VZEROUPPER
 	RET
 
 // func mixtureGainAVX2(table *uint16, weights *uint8, data *uint8, costs *uint8, n int, known *[16]int16) int32
@@ -186,9 +293,9 @@ sixteen:
 	VPADDW     Y7, Y7, Y7
 	VPALIGNR   $0x0e, Y2, Y6, Y2
 	VPADDW     Y2, Y7, Y7
-	VMOVDQU    topBits<>+0(SB), Y2
-	VPSUBW     Y7, Y2, Y7
 	VMOVDQA    Y6, Y2
+	VMOVDQU    topBits<>+0(SB), Y8
+	VPSUBW     Y7, Y8, Y7
 	VPSHUFB    Y7, Y0, Y8
 	VPSHUFB    Y7, Y1, Y7
 	VPADDW     Y5, Y7, Y5

@@ -76,7 +76,10 @@ func (a *analyzer) price(ctx context.Context, data []byte) (*object, error) {
 	return nil, ctx.Err()
 }
 
-func aloneCost(costs []uint8) int64 { return sumBytes(costs)*coarse + int64(len(costs))*toll }
+// aloneCost adds up costs, as the hits of a stretch that agrees with itself.
+func aloneCost(costs []uint8) int64 {
+	return int64(alignment{costs, costs, costs}.compare(0, len(costs), 0).hitCost)*coarse + int64(len(costs))*toll
+}
 
 // model returns the trigrams of data, which starts with what the analyzer has counted so far.
 func (a *analyzer) model(data []byte) []trigram {

@@ -44,16 +44,6 @@ func sumWord(word uint64) int {
 	return int((word&even + word>>8&even) * 0x0001000100010001 >> 48)
 }
 
-func sumBytes(values []uint8) (sum int64) {
-	for ; len(values) >= 8; values = values[8:] {
-		sum += int64(sumWord(binary.LittleEndian.Uint64(values)))
-	}
-	for _, value := range values {
-		sum += int64(value)
-	}
-	return sum
-}
-
 // commonPrefix returns the number of bytes with which a and b both start.
 func commonPrefix(a, b []byte) int {
 	n, most := 0, min(len(a), len(b))

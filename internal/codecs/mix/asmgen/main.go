@@ -12,6 +12,7 @@ func main() {
 	ConstraintExpr("!purego")
 	lowestRanks()
 	guessRun()
+	compare()
 	mixtureGain()
 	prefetch()
 	Generate()
@@ -67,6 +68,19 @@ func into(instruction any, sources ...Op) reg.VecVirtual {
 
 // widen loads 16 bytes into 16-bit lanes.
 func widen(from Mem) reg.VecVirtual { return into(VPMOVZXBW, from) }
+
+// negatedHistory returns minus the number whose bits are the three flags before each lane, where -1 is a set flag.
+// before has the 16 flags that came earlier, and is moved on.
+func negatedHistory(flags, before reg.VecVirtual) reg.VecVirtual {
+	straddle := into(VPERM2I128, U8(0x21), flags, before)
+	history := into(VPALIGNR, U8(16-2*3), straddle, flags)
+	for back := 2; back > 0; back-- {
+		VPADDW(history, history, history)
+		VPADDW(into(VPALIGNR, U8(16-2*back), straddle, flags), history, history)
+	}
+	VMOVDQA(flags, before)
+	return history
+}
 
 func zeros() reg.VecVirtual {
 	v := YMM()

@@ -33,8 +33,8 @@ func mixtureGain() {
 	VPXOR(words("lowBytes", 0xFF), cost, cost)
 	known := into(VPCMPEQW, into(VPMINUW, words("dearest", 254), cost), cost)
 
-	class := classes(known, before)
-	VMOVDQA(known, before)
+	// The top bit of each lane is set, so that VPSHUFB makes its high byte zero.
+	class := into(VPSUBW, negatedHistory(known, before), into(VMOVDQU, words("topBits", 0x8000)))
 	own, other := into(VPSHUFB, class, ownWeights), into(VPSHUFB, class, otherWeights)
 
 	lead := into(VPSUBW, into(VPADDW, cost, other), widen(costs))
@@ -87,17 +87,6 @@ func lookUp(table, data, entries Mem, n reg.Register) {
 	ADDQ(U8(unrolled), at)
 	CMPQ(at, end)
 	JL(LabelRef("lookUp"))
-}
-
-// classes returns indexes for VPSHUFB. The top bit of each lane is set, so that its high byte comes out as zero.
-func classes(known, before reg.VecVirtual) reg.VecVirtual {
-	straddle := into(VPERM2I128, U8(0x21), known, before)
-	class := into(VPALIGNR, U8(16-2*3), straddle, known)
-	for back := 2; back > 0; back-- {
-		VPADDW(class, class, class)
-		VPADDW(into(VPALIGNR, U8(16-2*back), straddle, known), class, class)
-	}
-	return into(VPSUBW, class, into(VMOVDQU, words("topBits", 0x8000)))
 }
 
 func softplus(lead, zero reg.VecVirtual) reg.VecVirtual {

@@ -1,0 +1,69 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
+	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
+)
+
+// The offsets of the fields of guessTables.
+const (
+	maxInterval = 1 << 12
+
+	flagCosts = 0
+	byteLogs  = flagCosts + 2*16
+	reliefs   = byteLogs + 4*256
+	runSums   = reliefs + 4*256
+	runCosts  = runSums + 4*maxInterval
+	histories = runCosts + maxInterval
+	guesses   = histories + maxInterval
+)
+
+func guessRun() {
+	TEXT("guessRunAVX2", NOSPLIT, "func(tables *int16, data *uint8, n int, history uint8)")
+	Pragma("noescape")
+	Doc("guessRunAVX2 prices n > 0 bytes into the guessTables at an address. It reads two bytes back.")
+	tables, data := pointer("tables"), pointer("data")
+	n, at := Load(Param("n"), GP64()), GP64()
+
+	XORL(at.As32(), at.As32())
+	Label("guess")
+	slot, b, guess, sum := GP64(), GP64(), GP64(), GP32()
+	MOVWLZX(data.Offset(-2).Idx(at, 1), slot.As32())
+	MOVBLZX(data.Idx(at, 1), b.As32())
+	MOVBLZX(tables.Offset(guesses).Idx(slot, 1), guess.As32())
+	MOVB(b.As8(), tables.Offset(guesses).Idx(slot, 1))
+	MOVL(tables.Offset(byteLogs).Idx(b, 4), sum)
+	ADDL(tables.Offset(reliefs).Idx(guess, 4), sum)
+	MOVL(sum, tables.Offset(runSums).Idx(at, 4))
+	INCQ(at)
+	CMPQ(at, n)
+	JNE(LabelRef("guess"))
+
+	history := XMM()
+	VMOVD(Load(Param("history"), GP32()), history)
+	historyBits := vector("historyBits", func(i int) uint16 { return 1 << (lanes - 1 - i) })
+	before := into(VPCMPEQW, historyBits, into(VPAND, historyBits, into(VPBROADCASTW, history)))
+	rightCosts, wrongCosts := into(VBROADCASTI128, tables.Offset(flagCosts)), into(VBROADCASTI128, tables.Offset(flagCosts+16))
+	lowHalves, zero := doubleWords("lowHalves", 0xFFFF), zeros()
+	const inOrder = U8(0b11_01_10_00) // packing interleaves its sources
+
+	XORL(at.As32(), at.As32())
+	Label("price")
+	first, second := into(VMOVDQU, tables.Offset(runSums).Idx(at, 4)), into(VMOVDQU, tables.Offset(runSums+32).Idx(at, 4))
+	saved := into(VPERMQ, inOrder, into(VPACKUSDW, into(VPAND, lowHalves, second), into(VPAND, lowHalves, first)))
+	differences := into(VPERMQ, inOrder, into(VPACKUSDW, into(VPSRLD, U8(16), second), into(VPSRLD, U8(16), first)))
+	wrong := into(VPCMPEQW, zero, into(VPCMPEQW, zero, differences))
+	past := negatedHistory(wrong, before)
+	bothBytes := into(VPADDW, words("nextByte", 0x0100), into(VPMULLW, words("toOffsets", 1<<16-0x0202), past))
+	cost := into(VPBLENDVB, wrong, into(VPSUBW, saved, into(VPSHUFB, bothBytes, wrongCosts)), into(VPSHUFB, bothBytes, rightCosts))
+	cost = into(VPSRLW, U8(5), into(VPADDW, words("roundUp", 31), cost))
+	after := into(VPABSW, into(VPADDW, wrong, into(VPADDW, past, past)))
+	packed := into(VPERMQ, inOrder, into(VPACKUSWB, after, cost))
+	VMOVDQU(packed.AsX(), tables.Offset(runCosts).Idx(at, 1))
+	VEXTRACTI128(U8(1), packed, tables.Offset(histories).Idx(at, 1))
+	ADDQ(U8(lanes), at)
+	CMPQ(at, n)
+	JL(LabelRef("price"))
+	VZEROUPPER()
+	RET()
+}
