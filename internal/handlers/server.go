@@ -85,11 +85,11 @@ func (s *Server) Probes() http.Handler {
 // Drain makes /readyz fail and ends event streams. Requests are still answered.
 func (s *Server) Drain() { s.drain() }
 
-// normalize readies a request for the generated router, which unescapes path parameters itself and refuses an option
-// that is repeated even with the same value.
+// normalize readies a request for the generated router, which unescapes path parameters only where there is a raw path,
+// and refuses an option that is repeated even with the same value.
 func normalize(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		chi.RouteContext(r.Context()).RoutePath = r.URL.EscapedPath()
+		r.URL.RawPath = r.URL.EscapedPath()
 		if query, err := parseForm(r.URL.RawQuery); err == nil && len(query) > 0 {
 			for name, values := range query {
 				if query[name] = slices.Compact(values); len(query[name]) == 1 && values[0] == "" {
