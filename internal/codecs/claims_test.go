@@ -21,7 +21,7 @@ var pins = map[string]string{
 	"bzip2 dsnet/compress v0.0.1":         "6a9dc0eabe1b",
 	"bzlib 1":                             "727d578bc315",
 	"gzip klauspost/compress v1.20.5":     "6b25720aaaac",
-	"mix 1":                               "bbc9afe237d3",
+	"mix 1":                               "07f3dc8379cb",
 	"ppmz 1":                              "1f50bdb3bbce",
 	"s2 klauspost/compress v1.20.5 amd64": "fadade0034bb",
 	"zlib 1":                              "aaca94583ed8",

@@ -37,26 +37,24 @@ type alignment struct {
 func (a alignment) grow(from, room, direction int) (length int, best tally) {
 	x, y, costs := a.x, a.y[:len(a.x)], a.costs[:len(a.x)]
 	back := direction >> 1 // -1 backwards, else 0
-	var sum tally
-	for n, at := 8, from+8*back; n <= room && n-length <= maxOvershoot; n, at = n+8, at+8*direction {
-		sum = sum.plus(tallyWord(load64(x, at)^load64(y, at), load64(costs, at)))
-		lead := sum.score() - best.score()
-		if lead >= 0 {
-			length, best = n, sum
-		}
-		if lead < -dropOff {
-			break
+	// A tally is kept as its score and its misses, which saves work in the loops.
+	var score, misses, bestScore, bestMisses int
+	for n, at := 8, from+8*back; n <= room && n-length <= maxOvershoot && score >= bestScore-dropOff; n, at = n+8, at+8*direction {
+		word := tallyWord(load64(x, at)^load64(y, at), load64(costs, at))
+		score, misses = score+word.score(), misses+word.misses
+		if score >= bestScore {
+			length, bestScore, bestMisses = n, score, misses
 		}
 	}
-	sum = best
-	for n, last := length, min(length+7, room); n < last; n++ {
-		at := from + back + n*direction
-		sum = sum.plus(tallyWord(uint64(x[at]^y[at]), uint64(costs[at])))
-		if sum.score() >= best.score() {
-			length, best = n+1, sum
+	score, misses = bestScore, bestMisses
+	for n, last, at := length, min(length+7, room), from+back+length*direction; n < last; n, at = n+1, at+direction {
+		missed := (int(x[at]^y[at]) + 255) >> 8
+		score, misses = score+int(costs[at])&(missed-1)-missPenalty&-missed, misses+missed
+		if score >= bestScore {
+			length, bestScore, bestMisses = n+1, score, misses
 		}
 	}
-	return length, best
+	return length, tally{bestScore + bestMisses*missPenalty, bestMisses}
 }
 
 // compareGo tallies the bytes from one position to another. Where more than maxMisses differ, that is all it tells.

@@ -74,18 +74,17 @@ func BenchmarkPair(b *testing.B) {
 	}
 }
 
-// BenchmarkRow is a search's scan: one short text against many.
-func BenchmarkRow(b *testing.B) {
+// BenchmarkFloors is a search's scan: one short text against many.
+func BenchmarkFloors(b *testing.B) {
 	const texts, textBytes = 20_000, 500
-	text := testkit.Text(1, (texts+1)*textBytes)
-	r, ys, sizes := primed(b, text[texts*textBytes:]), make([]codec.Object, texts), make([]float64, texts)
-	defer r.Close()
+	text := testkit.Text(1, (texts+2)*textBytes)
+	x, ys := analyzed(b, text[(texts+1)*textBytes:]), make([]codec.Object, texts)
 	for i := range ys {
-		ys[i] = analyzed(b, text[i*textBytes:][:textBytes])
+		ys[i] = analyzed(b, text[i*textBytes:][:textBytes/2+i*37%textBytes])
 	}
-	b.SetBytes(texts * textBytes)
+	xy, yx := make([]float64, texts), make([]float64, texts)
 	for b.Loop() {
-		if err := r.Joint(b.Context(), ys, sizes); err != nil {
+		if err := (mixCodec{}).Floors(b.Context(), x, ys, xy, yx); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -64,5 +64,5 @@ func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) 
 // prefetch starts loading the first values, up to where the processor will have seen the pattern by itself.
 func prefetch[T any](values []T) {
 	first := unsafe.SliceData(values)
-	prefetchAMD64(uintptr(unsafe.Pointer(first)), min(len(values)*int(unsafe.Sizeof(*first)), 512))
+	prefetchAMD64(uintptr(unsafe.Pointer(first)), min(len(values)*int(unsafe.Sizeof(*first)), 2048))
 }

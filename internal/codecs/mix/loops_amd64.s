@@ -218,124 +218,118 @@ TEXT ·mixtureGainAVX2(SB), $512-52
 	VPXOR        Y4, Y4, Y4
 
 chunk:
-	MOVL    $0x9e370001, R9
 	XORL    CX, CX
 	MOVQ    $0x00000100, R8
 	CMPQ    DI, R8
 	CMOVQLT DI, R8
 
-lookUp:
-	MOVL    -2(DX)(CX*1), R10
-	ANDL    $0x00ffffff, R10
-	IMULL   R9, R10
-	SHRL    $0x10, R10
-	MOVWLZX (AX)(R10*2), R10
-	MOVW    R10, (SP)(CX*2)
-	MOVL    -1(DX)(CX*1), R10
-	ANDL    $0x00ffffff, R10
-	IMULL   R9, R10
-	SHRL    $0x10, R10
-	MOVWLZX (AX)(R10*2), R10
-	MOVW    R10, 2(SP)(CX*2)
-	MOVL    (DX)(CX*1), R10
-	ANDL    $0x00ffffff, R10
-	IMULL   R9, R10
-	SHRL    $0x10, R10
-	MOVWLZX (AX)(R10*2), R10
-	MOVW    R10, 4(SP)(CX*2)
-	MOVL    1(DX)(CX*1), R10
-	ANDL    $0x00ffffff, R10
-	IMULL   R9, R10
-	SHRL    $0x10, R10
-	MOVWLZX (AX)(R10*2), R10
-	MOVW    R10, 6(SP)(CX*2)
-	MOVL    2(DX)(CX*1), R10
-	ANDL    $0x00ffffff, R10
-	IMULL   R9, R10
-	SHRL    $0x10, R10
-	MOVWLZX (AX)(R10*2), R10
-	MOVW    R10, 8(SP)(CX*2)
-	MOVL    3(DX)(CX*1), R10
-	ANDL    $0x00ffffff, R10
-	IMULL   R9, R10
-	SHRL    $0x10, R10
-	MOVWLZX (AX)(R10*2), R10
-	MOVW    R10, 10(SP)(CX*2)
-	MOVL    4(DX)(CX*1), R10
-	ANDL    $0x00ffffff, R10
-	IMULL   R9, R10
-	SHRL    $0x10, R10
-	MOVWLZX (AX)(R10*2), R10
-	MOVW    R10, 12(SP)(CX*2)
-	MOVL    5(DX)(CX*1), R10
-	ANDL    $0x00ffffff, R10
-	IMULL   R9, R10
-	SHRL    $0x10, R10
-	MOVWLZX (AX)(R10*2), R10
-	MOVW    R10, 14(SP)(CX*2)
-	ADDQ    $0x08, CX
-	CMPQ    CX, R8
-	JL      lookUp
-	XORL    CX, CX
+findSlots:
+	VPMOVZXBW -2(DX)(CX*1), Y5
+	VPMOVZXBW -1(DX)(CX*1), Y6
+	VPSLLW    $0x08, Y6, Y6
+	VPOR      Y5, Y6, Y5
+	VPMOVZXBW (DX)(CX*1), Y6
+	VPMULLW   contextSpread<>+0(SB), Y5, Y5
+	VPADDW    Y6, Y5, Y5
+	VMOVDQU   Y5, (SP)(CX*2)
+	ADDQ      $0x10, CX
+	CMPQ      CX, R8
+	JL        findSlots
+	XORL      CX, CX
 
 sixteen:
-	VPMOVZXBW  (DX), Y5
-	VPSLLW     $0x08, Y5, Y5
-	VPXOR      (SP)(CX*2), Y5, Y5
-	VPXOR      lowBytes<>+0(SB), Y5, Y5
-	VPMINUW    dearest<>+0(SB), Y5, Y6
-	VPCMPEQW   Y6, Y5, Y6
-	VPERM2I128 $0x21, Y6, Y2, Y2
-	VPALIGNR   $0x0a, Y2, Y6, Y7
-	VPADDW     Y7, Y7, Y7
-	VPALIGNR   $0x0c, Y2, Y6, Y8
-	VPADDW     Y8, Y7, Y7
-	VPADDW     Y7, Y7, Y7
-	VPALIGNR   $0x0e, Y2, Y6, Y2
-	VPADDW     Y2, Y7, Y7
-	VMOVDQA    Y6, Y2
-	VMOVDQU    topBits<>+0(SB), Y8
-	VPSUBW     Y7, Y8, Y7
-	VPSHUFB    Y7, Y0, Y8
-	VPSHUFB    Y7, Y1, Y7
-	VPADDW     Y5, Y7, Y5
-	VPMOVZXBW  (BX), Y7
-	VPSUBW     Y5, Y7, Y5
-	VPSLLW     $0x05, Y5, Y5
-	VPADDW     Y8, Y5, Y5
-	VPABSW     Y5, Y7
-	VMOVDQU    intercept0<>+0(SB), Y9
-	VPSRLW     $0x01, Y7, Y10
-	VPSUBW     Y10, Y9, Y9
-	VPMAXSW    Y4, Y9, Y9
-	VMOVDQU    intercept1<>+0(SB), Y10
-	VPSRLW     $0x02, Y7, Y11
-	VPSUBW     Y11, Y10, Y10
-	VPMAXSW    Y9, Y10, Y9
-	VMOVDQU    intercept2<>+0(SB), Y10
-	VPSRLW     $0x03, Y7, Y11
-	VPSUBW     Y11, Y10, Y10
-	VPMAXSW    Y9, Y10, Y9
-	VMOVDQU    intercept3<>+0(SB), Y10
-	VPSRLW     $0x04, Y7, Y7
-	VPSUBW     Y7, Y10, Y7
-	VPMAXSW    Y9, Y7, Y7
-	VPMAXSW    Y4, Y5, Y5
-	VPADDW     Y7, Y5, Y5
-	VPAND      Y6, Y5, Y5
-	VPSUBW     Y8, Y5, Y5
-	VPMOVZXBW  -1(BX), Y6
-	VPCMPEQW   Y4, Y6, Y6
-	VPANDN     Y5, Y6, Y5
-	SUBQ       $0x10, DI
-	JLE        last
-	VPMADDWD   ones<>+0(SB), Y5, Y5
-	VPADDD     Y5, Y3, Y3
-	ADDQ       $0x10, DX
-	ADDQ       $0x10, BX
-	ADDB       $0x10, CL
-	JNE        sixteen
-	JMP        chunk
+	VPXOR       Y5, Y5, Y5
+	VPXOR       Y6, Y6, Y6
+	MOVWLZX     (SP)(CX*2), R8
+	VPINSRW     $0x00, (AX)(R8*2), X5, X5
+	MOVWLZX     16(SP)(CX*2), R8
+	VPINSRW     $0x00, (AX)(R8*2), X6, X6
+	MOVWLZX     2(SP)(CX*2), R8
+	VPINSRW     $0x01, (AX)(R8*2), X5, X5
+	MOVWLZX     18(SP)(CX*2), R8
+	VPINSRW     $0x01, (AX)(R8*2), X6, X6
+	MOVWLZX     4(SP)(CX*2), R8
+	VPINSRW     $0x02, (AX)(R8*2), X5, X5
+	MOVWLZX     20(SP)(CX*2), R8
+	VPINSRW     $0x02, (AX)(R8*2), X6, X6
+	MOVWLZX     6(SP)(CX*2), R8
+	VPINSRW     $0x03, (AX)(R8*2), X5, X5
+	MOVWLZX     22(SP)(CX*2), R8
+	VPINSRW     $0x03, (AX)(R8*2), X6, X6
+	MOVWLZX     8(SP)(CX*2), R8
+	VPINSRW     $0x04, (AX)(R8*2), X5, X5
+	MOVWLZX     24(SP)(CX*2), R8
+	VPINSRW     $0x04, (AX)(R8*2), X6, X6
+	MOVWLZX     10(SP)(CX*2), R8
+	VPINSRW     $0x05, (AX)(R8*2), X5, X5
+	MOVWLZX     26(SP)(CX*2), R8
+	VPINSRW     $0x05, (AX)(R8*2), X6, X6
+	MOVWLZX     12(SP)(CX*2), R8
+	VPINSRW     $0x06, (AX)(R8*2), X5, X5
+	MOVWLZX     28(SP)(CX*2), R8
+	VPINSRW     $0x06, (AX)(R8*2), X6, X6
+	MOVWLZX     14(SP)(CX*2), R8
+	VPINSRW     $0x07, (AX)(R8*2), X5, X5
+	MOVWLZX     30(SP)(CX*2), R8
+	VPINSRW     $0x07, (AX)(R8*2), X6, X6
+	VINSERTI128 $0x01, X6, Y5, Y5
+	VPMOVZXBW   (DX), Y6
+	VPSLLW      $0x08, Y6, Y6
+	VPXOR       Y5, Y6, Y5
+	VPXOR       lowBytes<>+0(SB), Y5, Y5
+	VPMINUW     dearest<>+0(SB), Y5, Y6
+	VPCMPEQW    Y6, Y5, Y6
+	VPERM2I128  $0x21, Y6, Y2, Y2
+	VPALIGNR    $0x0a, Y2, Y6, Y7
+	VPADDW      Y7, Y7, Y7
+	VPALIGNR    $0x0c, Y2, Y6, Y8
+	VPADDW      Y8, Y7, Y7
+	VPADDW      Y7, Y7, Y7
+	VPALIGNR    $0x0e, Y2, Y6, Y2
+	VPADDW      Y2, Y7, Y7
+	VMOVDQA     Y6, Y2
+	VMOVDQU     topBits<>+0(SB), Y8
+	VPSUBW      Y7, Y8, Y7
+	VPSHUFB     Y7, Y0, Y8
+	VPSHUFB     Y7, Y1, Y7
+	VPADDW      Y5, Y7, Y5
+	VPMOVZXBW   (BX), Y7
+	VPSUBW      Y5, Y7, Y5
+	VPSLLW      $0x05, Y5, Y5
+	VPADDW      Y8, Y5, Y5
+	VPABSW      Y5, Y7
+	VMOVDQU     intercept0<>+0(SB), Y9
+	VPSRLW      $0x01, Y7, Y10
+	VPSUBW      Y10, Y9, Y9
+	VPMAXSW     Y4, Y9, Y9
+	VMOVDQU     intercept1<>+0(SB), Y10
+	VPSRLW      $0x02, Y7, Y11
+	VPSUBW      Y11, Y10, Y10
+	VPMAXSW     Y9, Y10, Y9
+	VMOVDQU     intercept2<>+0(SB), Y10
+	VPSRLW      $0x03, Y7, Y11
+	VPSUBW      Y11, Y10, Y10
+	VPMAXSW     Y9, Y10, Y9
+	VMOVDQU     intercept3<>+0(SB), Y10
+	VPSRLW      $0x04, Y7, Y7
+	VPSUBW      Y7, Y10, Y7
+	VPMAXSW     Y9, Y7, Y7
+	VPMAXSW     Y4, Y5, Y5
+	VPADDW      Y7, Y5, Y5
+	VPAND       Y6, Y5, Y5
+	VPSUBW      Y8, Y5, Y5
+	VPMOVZXBW   -1(BX), Y6
+	VPCMPEQW    Y4, Y6, Y6
+	VPANDN      Y5, Y6, Y5
+	SUBQ        $0x10, DI
+	JLE         last
+	VPMADDWD    ones<>+0(SB), Y5, Y5
+	VPADDD      Y5, Y3, Y3
+	ADDQ        $0x10, DX
+	ADDQ        $0x10, BX
+	ADDB        $0x10, CL
+	JNE         sixteen
+	JMP         chunk
 
 last:
 	VMOVQ        DI, X0
@@ -353,6 +347,12 @@ last:
 	MOVL         AX, ret+48(FP)
 	VZEROUPPER
 	RET
+
+DATA contextSpread<>+0(SB)/8, $0x9e379e379e379e37
+DATA contextSpread<>+8(SB)/8, $0x9e379e379e379e37
+DATA contextSpread<>+16(SB)/8, $0x9e379e379e379e37
+DATA contextSpread<>+24(SB)/8, $0x9e379e379e379e37
+GLOBL contextSpread<>(SB), RODATA|NOPTR, $32
 
 DATA lowBytes<>+0(SB)/8, $0x00ff00ff00ff00ff
 DATA lowBytes<>+8(SB)/8, $0x00ff00ff00ff00ff

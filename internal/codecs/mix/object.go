@@ -25,14 +25,6 @@ func (o *object) Footprint() int64 {
 	return footprint(len(o.data), len(o.trigrams))
 }
 
-// prefetch hides the wait for memory, which would take much of the time for a short object.
-func (o *object) prefetch() {
-	prefetch(o.data)
-	prefetch(o.costs)
-	prefetch(o.short)
-	prefetch(o.long)
-}
-
 // footprint allows an eighth for the allocator's rounding of small sizes.
 func footprint(n, trigrams int) int64 {
 	exact := int64(n) + 4*int64(shortAnchorCount(n)+longAnchorCount(n)+trigrams) + int64(unsafe.Sizeof(object{}))

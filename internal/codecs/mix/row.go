@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"sync"
+	"unsafe"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
@@ -45,12 +46,47 @@ func (r *row) Close() {
 
 func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) error {
 	for i := 0; i < len(ys) && ctx.Err() == nil; i++ {
-		if i+1 < len(ys) {
-			ys[i+1].(*object).prefetch()
-		}
+		prefetchAhead(ys[i:], 0)
 		xy[i] = r.joint(ctx, ys[i].(*object))
 	}
 	return ctx.Err()
+}
+
+// Floors is exact where the larger object of a pair comes second: that order nearly always decides the distance.
+// The floor of the other order is the size of its first object.
+func (mixCodec) Floors(ctx context.Context, first codec.Object, ys []codec.Object, xy, yx []float64) error {
+	x, forwards, backwards := first.(*object), newRow(), newRow()
+	forwards.prime(x)
+	for i := 0; i < len(ys) && ctx.Err() == nil; i++ {
+		prefetchAhead(ys[i:], x.alone)
+		if y := ys[i].(*object); y.alone >= x.alone {
+			xy[i], yx[i] = forwards.joint(ctx, y), y.Size()
+		} else {
+			backwards.prime(y)
+			xy[i], yx[i] = x.Size(), backwards.joint(ctx, x)
+		}
+	}
+	forwards.Close()
+	backwards.Close()
+	return ctx.Err()
+}
+
+// prefetchAhead hides the wait for the objects after the first, which would take much of the time for short ones.
+// One that is smaller than primedBelow is going to be primed, and any other to be scanned.
+func prefetchAhead(ys []codec.Object, primedBelow int64) {
+	if len(ys) < 3 {
+		return
+	}
+	prefetch(unsafe.Slice(ys[2].(*object), 1))
+	next := ys[1].(*object)
+	prefetch(next.data)
+	prefetch(next.short)
+	prefetch(next.long)
+	if next.alone < primedBelow {
+		prefetch(next.trigrams)
+	} else {
+		prefetch(next.costs)
+	}
 }
 
 // joint returns C(xy) in the shortest mode.

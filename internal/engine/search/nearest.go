@@ -10,6 +10,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 	"github.com/ncdserver/ncdserver/internal/engine/distance"
@@ -26,9 +27,10 @@ func Compare(a, b Hit) int { return cmp.Or(cmp.Compare(a.NCD, b.NCD), a.Index-b.
 
 // Scanner searches one run of a corpus for one query after another.
 type Scanner struct {
-	measure *distance.Measure
-	corpus  []codec.Object
-	alone   []float64
+	measure     *distance.Measure
+	corpus      []codec.Object
+	alone       []float64
+	corpusBytes int
 
 	// The joint sizes with the present query, or floors on them.
 	xy, yx           []float64
@@ -42,6 +44,7 @@ func NewScanner(m *distance.Measure, corpus []codec.Object) *Scanner {
 	s := &Scanner{measure: m, corpus: corpus, alone: make([]float64, n), xy: make([]float64, n), yx: make([]float64, n)}
 	for i, y := range corpus {
 		s.alone[i] = y.Size()
+		s.corpusBytes += len(y.Data())
 	}
 	return s
 }
@@ -98,12 +101,13 @@ func (s *Scanner) nearest(ctx context.Context, x codec.Object, row codec.Row, k,
 	return best, nil
 }
 
-// bound fills xy and yx in the cheapest way that the codec offers.
+// bound fills xy and yx in the cheapest way that the codec offers. A codec's floors may be close in either order
+// alone, so they serve only the formula that takes the larger of the two.
 func (s *Scanner) bound(ctx context.Context, x codec.Object, row codec.Row) error {
 	s.xyExact, s.yxExact = true, !s.measure.Formula.NeedsBothOrders()
-	if bounder, ok := distance.Shortcut[codec.Bounder](s.measure); ok {
+	if bounder, ok := distance.Shortcut[codec.Bounder](s.measure); ok && s.measure.Formula == distance.Max {
 		s.xyExact = false
-		return bounder.Floors(ctx, x, s.corpus, s.xy, s.yx)
+		return s.observeFloors(ctx, bounder, x)
 	}
 	if _, ok := distance.Shortcut[codec.TwoWay](s.measure); ok && !s.yxExact {
 		s.yxExact = true
@@ -113,6 +117,20 @@ func (s *Scanner) bound(ctx context.Context, x codec.Object, row codec.Row) erro
 		s.yx[i] = math.Inf(-1)
 	}
 	return row.Joint(ctx, s.corpus, s.xy)
+}
+
+// observeFloors counts each pair as one compression, of the size of its higher floor.
+func (s *Scanner) observeFloors(ctx context.Context, bounder codec.Bounder, x codec.Object) error {
+	start := time.Now()
+	err := bounder.Floors(ctx, x, s.corpus, s.xy, s.yx)
+	if observe := s.measure.Observe; observe != nil && err == nil {
+		outputBytes := 0.0
+		for i, xy := range s.xy {
+			outputBytes += max(xy, s.yx[i])
+		}
+		observe(len(s.corpus)*len(x.Data())+s.corpusBytes, outputBytes, time.Since(start))
+	}
+	return err
 }
 
 type lowestFirst []Hit

@@ -10,7 +10,7 @@ import (
 
 const (
 	lanes = 16
-	// chunkBytes are looked up before any is mixed. An offset into a chunk wraps around in a byte register.
+	// chunkBytes get their slots before any is looked up. An offset into a chunk wraps around in a byte register.
 	chunkBytes = 256
 )
 
@@ -20,16 +20,16 @@ func mixtureGain() {
 	Doc("mixtureGainAVX2 sums the gains of n > 0 bytes. It reads from two bytes back to one past the next multiple of 16.",
 		"known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.")
 	table, weights, data, costs, knownBefore := pointer("table"), pointer("weights"), pointer("data"), pointer("costs"), pointer("known")
-	n, offset, entries := Load(Param("n"), GP64()), GP64(), AllocLocal(2*chunkBytes)
+	n, offset, slots := Load(Param("n"), GP64()), GP64(), AllocLocal(2*chunkBytes)
 	ownWeights, otherWeights := into(VPBROADCASTQ, weights), into(VPBROADCASTQ, weights.Offset(8))
 	before, sums, zero := into(VMOVDQU, knownBefore), zeros(), zeros()
 
 	Label("chunk")
-	lookUp(table, data, entries, n)
+	findSlots(data, slots, n)
 	XORL(offset.As32(), offset.As32())
 
 	Label("sixteen")
-	cost := into(VPXOR, entries.Idx(offset, 2), into(VPSLLW, U8(8), widen(data)))
+	cost := into(VPXOR, lookUp(table, slots.Idx(offset, 2)), into(VPSLLW, U8(8), widen(data)))
 	VPXOR(words("lowBytes", 0xFF), cost, cost)
 	known := into(VPCMPEQW, into(VPMINUW, words("dearest", 254), cost), cost)
 
@@ -65,28 +65,32 @@ func mixtureGain() {
 	RET()
 }
 
-// lookUp stores the table's entries for the next chunk of at most n bytes. Plain loads beat gathers at this.
-func lookUp(table, data, entries Mem, n reg.Register) {
-	const unrolled = 8
-	at, end, factor := GP64(), GP64(), GP32()
-	MOVL(U32(0x9E37<<16|1), factor) // spreads the context, and adds the byte, in the high half of the product
+// findSlots stores the slots of the next chunk of at most n bytes.
+func findSlots(data, slots Mem, n reg.Register) {
+	at, end := GP64(), GP64()
 	XORL(at.As32(), at.As32())
 	MOVQ(U32(chunkBytes), end)
 	CMPQ(n, end)
 	CMOVQLT(n, end)
-	Label("lookUp")
-	for i := range unrolled {
-		v := GP64()
-		MOVL(data.Offset(i-2).Idx(at, 1), v.As32())
-		ANDL(U32(1<<24-1), v.As32())
-		IMULL(factor, v.As32())
-		SHRL(U8(16), v.As32())
-		MOVWLZX(table.Idx(v, 2), v.As32())
-		MOVW(v.As16(), entries.Offset(2*i).Idx(at, 2))
-	}
-	ADDQ(U8(unrolled), at)
+	Label("findSlots")
+	context := into(VPOR, widen(data.Offset(-2).Idx(at, 1)), into(VPSLLW, U8(8), widen(data.Offset(-1).Idx(at, 1))))
+	VMOVDQU(into(VPADDW, widen(data.Idx(at, 1)), into(VPMULLW, words("contextSpread", 0x9E37), context)), slots.Idx(at, 2))
+	ADDQ(U8(lanes), at)
 	CMPQ(at, end)
-	JL(LabelRef("lookUp"))
+	JL(LabelRef("findSlots"))
+}
+
+// lookUp returns the table's entries for 16 slots. Plain loads beat gathers at this.
+func lookUp(table, slots Mem) reg.VecVirtual {
+	low, high := zeros(), zeros()
+	for i := range lanes / 2 {
+		for half, entries := range []reg.VecVirtual{low, high} {
+			slot := GP64()
+			MOVWLZX(slots.Offset(2*i+lanes*half), slot.As32())
+			VPINSRW(U8(i), table.Idx(slot, 2), entries.AsX(), entries.AsX())
+		}
+	}
+	return into(VINSERTI128, U8(1), high.AsX(), low)
 }
 
 func softplus(lead, zero reg.VecVirtual) reg.VecVirtual {
