@@ -18,6 +18,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
 	"github.com/ncdserver/ncdserver/internal/engine/store"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/handlers/web"
 )
 
 // Config sets up a server.
@@ -64,6 +65,10 @@ func New(config Config) (*Server, error) {
 	})
 	s.router.MethodNotAllowed(s.wrongMethod)
 	s.router.Get("/openapi.yaml", serveSpec)
+	pages := web.Handler()
+	for _, pattern := range []string{"/", "/docs", "/assets/*"} {
+		s.router.Get(pattern, pages.ServeHTTP)
+	}
 	api.HandlerWithOptions(s, api.ChiServerOptions{BaseRouter: s.router, ErrorHandlerFunc: s.badParameter})
 	return s, nil
 }
