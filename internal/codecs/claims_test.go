@@ -21,7 +21,7 @@ var pins = map[string]string{
 	"bzip2 dsnet/compress v0.0.1":         "6a9dc0eabe1b",
 	"bzlib 1":                             "727d578bc315",
 	"gzip klauspost/compress v1.20.5":     "6b25720aaaac",
-	"mix 1":                               "07f3dc8379cb",
+	"mix 1":                               "fbc969b2cb45",
 	"ppmz 1":                              "1f50bdb3bbce",
 	"s2 klauspost/compress v1.20.5 amd64": "fadade0034bb",
 	"zlib 1":                              "aaca94583ed8",
@@ -75,9 +75,6 @@ func TestCostAndFootprintCoverTheMemoryHeld(t *testing.T) {
 			cost, before := e.Codec.Cost(n, n), liveBytesWithoutPools()
 			objects := analyze(t, e.Codec, data[:n], data[n:2*n])
 			for name, call := range calls(e.Codec, objects[0], objects[1:]) {
-				if e.Name == "mix" && name == "Sweep" {
-					continue // it holds an analyzer for each input, and mix's Cost counts one
-				}
 				_, err := call(t.Context())
 				must(t, err)
 				if held := liveBytes() - before; held > cost.ObjectBytes+cost.ScratchBytes+runtimeBytes {

@@ -29,6 +29,8 @@ func numberCost(n int) int64 {
 // zigzag numbers the integers 0, -1, 1, -2 and so on.
 func zigzag(n int) int { return n<<1 ^ n>>(bits.UintSize-1) }
 
+func unzigzag(n int) int { return n>>1 ^ -(n & 1) }
+
 // placeCost is the length of a position among n, in plain binary.
 func placeCost(n int) int64 { return int64(bits.Len(uint(n))) * bit }
 

@@ -10,6 +10,12 @@ const (
 	queuedMatches = 1 << 10
 	// pollBlocks are looked up between two looks at the context.
 	pollBlocks = 1 << 16
+
+	// A match of mainBytes sets the main shift, on which one of resumeBytes needs no anchor. Less of either follows
+	// denser edits, and more false trails.
+	mainBytes, resumeBytes = 256, 64
+	// nearShifts is the longest insertion or deletion that is stepped over, at most nearProbes times after a main match.
+	nearShifts, nearProbes = 16, 4
 )
 
 // matcher lists, in order and without overlap, the exact matches that long anchors lead to.
@@ -24,6 +30,9 @@ type matcher struct {
 	floor   int      // the end of the matches that have left the queue
 	queue   []span
 	taken   int
+
+	mainShift int
+	probes    int // how many more times to look beside the main shift
 }
 
 // peek returns the next match, or an empty one at the end of y.
@@ -56,10 +65,7 @@ func (m *matcher) refill() {
 		if ahead < longKeyBytes {
 			continue
 		}
-		// Looking back only in proportion to the progress made keeps the time linear.
-		behind := commonSuffix(m.x[:from], m.y[max(m.floor, at-4*ahead):at])
-		end = at + ahead
-		m.push(span{start: at - behind, end: end, shift: from - at})
+		end = m.follow(span{start: at, end: at + ahead, shift: from - at})
 		// Keys that straddle the end come next: they lead to a better source, if there is one.
 		m.block = max(m.block, (end-longKeyBytes)/longBlockBytes-1)
 	}
@@ -83,8 +89,47 @@ func (m *matcher) find() (slot uint32, found bool) {
 	return 0, false
 }
 
-// push queues a match, and cuts back the ones that it overlaps.
+// follow queues a match and those that resume it, and returns where the last one ends.
+func (m *matcher) follow(match span) (end int) {
+	for ; match.start < match.end && len(m.queue) < queuedMatches; match = m.resume(end) {
+		m.push(match)
+		end = match.end
+	}
+	return end
+}
+
+// resume looks past an edit for a match on the main shift or beside it, and returns an empty one where there is none.
+// Anchors alone would lose the trail in sparse or repetitive data, where a key stands in many places.
+func (m *matcher) resume(end int) span {
+	at, shifts := end+nearShifts, 1
+	if m.probes > 0 {
+		m.probes, shifts = m.probes-1, 2*nearShifts+1
+	}
+	if at+resumeBytes > len(m.y) {
+		return span{}
+	}
+	ahead, longest, from := m.y[at:min(at+2*mainBytes, len(m.y))], 0, 0
+	for i := 0; i < shifts && longest < len(ahead); i++ {
+		if near := at + m.mainShift + unzigzag(i); uint(near) < uint(len(m.x)) {
+			if n := commonPrefix(m.x[near:], ahead); n > longest {
+				longest, from = n, near
+			}
+		}
+	}
+	if longest < resumeBytes {
+		return span{}
+	}
+	return span{start: at, end: at + longest + commonPrefix(m.x[from+longest:], m.y[at+longest:]), shift: from - at}
+}
+
+// push extends a match backwards and queues it. It cuts back the ones that it overlaps.
 func (m *matcher) push(match span) {
+	// Looking back only in proportion to the progress made keeps the time linear.
+	low := max(m.floor, match.start-4*(match.end-match.start))
+	match.start -= commonSuffix(m.x[:match.start+match.shift], m.y[low:match.start])
+	if match.end-match.start >= mainBytes {
+		m.mainShift, m.probes = match.shift, nearProbes
+	}
 	n := len(m.queue)
 	for n > 0 && m.queue[n-1].start >= match.start {
 		n--

@@ -44,11 +44,15 @@ func (mixCodec) Prime(ctx context.Context, x codec.Object) (codec.Row, error) {
 }
 
 func (mixCodec) Cost(xBytes, yBytes int) codec.Cost {
-	larger := max(xBytes, yBytes)
-	indexes := int64(4)<<indexBits(shortAnchorCount(larger)) + int64(4)<<indexBits(longAnchorCount(larger))
 	return codec.Cost{
 		Time:         5*time.Microsecond + 3*time.Duration(xBytes+yBytes),
 		ObjectBytes:  footprint(xBytes, min(xBytes, sampleBytes)) + footprint(yBytes, min(yBytes, sampleBytes)),
-		ScratchBytes: indexes + int64(unsafe.Sizeof(analyzer{})+unsafe.Sizeof(row{})) + 2*queuedMatches*int64(unsafe.Sizeof(span{})),
+		ScratchBytes: scratchBytes(xBytes) + scratchBytes(yBytes),
 	}
+}
+
+// scratchBytes covers analyzing and priming one object. A sweep and a search do so for both of a pair.
+func scratchBytes(n int) int64 {
+	indexes := int64(4)<<indexBits(shortAnchorCount(n)) + int64(4)<<indexBits(longAnchorCount(n))
+	return indexes + int64(unsafe.Sizeof(analyzer{})+unsafe.Sizeof(row{})) + 2*queuedMatches*int64(unsafe.Sizeof(span{}))
 }

@@ -72,6 +72,22 @@ func scan(seed, n int) []byte {
 	return page
 }
 
+// runs is like a mask or a table of genotypes: so repetitive that any anchor stands in many places.
+func runs(seed, n int) (data []byte) {
+	for _, b := range testkit.Noise(seed, n/16) {
+		data = append(data, bytes.Repeat([]byte{b & 3}, 1+int(b>>2))...)
+	}
+	return data[:n]
+}
+
+// gapped drops one byte in 1000.
+func gapped(data []byte) (rest []byte) {
+	for chunk := range slices.Chunk(data, 1000) {
+		rest = append(rest, chunk[1:]...)
+	}
+	return rest
+}
+
 func twoLetters(seed, n int) []byte {
 	data := testkit.Noise(seed, n)
 	for i := range data {
@@ -135,7 +151,8 @@ func TestRightAtEverySizeAndKind(t *testing.T) {
 		{"DNA", testkit.DNA, 0.02, 0.99},
 		{"noise", testkit.Noise, 0.01, 0.99},
 		{"two letters", twoLetters, 0.03, 0.9},
-		{"scan", scan, 0.1, 0.8},
+		{"scan", scan, 0.06, 0.8},
+		{"runs", runs, 0.06, 0.8},
 		{"table", table, 0.05, 0.3},
 	} {
 		for _, n := range lengths {
@@ -147,6 +164,7 @@ func TestRightAtEverySizeAndKind(t *testing.T) {
 				within(t, "dropped row", ncd(t, x, slices.Concat(x[:n/2], x[n/2+64:])), 1e-9, 6*bytesPerBreak)
 				within(t, "reordered", ncd(t, x, shuffled(x, n/10)), 0, 10*bytesPerBreak)
 				within(t, "edited", ncd(t, x, testkit.Edited(1, x, 1000)), 1e-9, kind.edited)
+				within(t, "gapped", ncd(t, x, gapped(x)), 1e-9, 1.5*kind.edited)
 				within(t, "unrelated", ncd(t, x, kind.make(2, n)), kind.unrelated, 1)
 			})
 		}
@@ -249,8 +267,7 @@ func TestCostCoversTheMemoryUsed(t *testing.T) {
 			t.Fatal(err)
 		}
 		runtime.ReadMemStats(&after)
-		// Analyzing and priming are two calls, each with scratch space of its own.
-		if used := int64(after.TotalAlloc - before.TotalAlloc); used > first.Footprint()+2*cost.ScratchBytes {
+		if used := int64(after.TotalAlloc - before.TotalAlloc); used > first.Footprint()+cost.ScratchBytes {
 			t.Errorf("%d bytes: %d allocated, but %+v estimated", n, used, cost)
 		}
 	}

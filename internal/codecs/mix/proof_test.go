@@ -163,8 +163,7 @@ func (s *transcript) command(c clone, before span, xBytes int) (got span, rarity
 		got.start = before.end + s.binary(gap, bits.Len(uint(room)))
 	}
 	if step := zigzag(c.shift - before.shift); s.flag(numberCost(step) < placeCost(xBytes)) {
-		step = s.number(step)
-		got.shift = before.shift + (step>>1 ^ -(step & 1))
+		got.shift = before.shift + unzigzag(s.number(step))
 	} else {
 		got.shift = s.binary(c.start+c.shift, bits.Len(uint(xBytes))) - got.start
 	}
