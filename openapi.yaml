@@ -754,7 +754,7 @@ components:
       description: The result's `reliable`, for formats that have no place for it.
       schema: {type: boolean}
     Warnings:
-      description: The result's `warnings` as a JSON array in ASCII, in formats other than JSON.
+      description: The result's `warnings` as a JSON array in ASCII, cut to 3,500 bytes.
       schema: {type: string}
   responses:
     Problem:

@@ -1,31 +1,49 @@
-// Command ncdserver serves the normalized compression distance over HTTP.
+// Command ncdserver serves the normalized compression distance over HTTP, and computes it from the command line.
 package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/ncdserver/ncdserver/cmd/ncdserver/client"
 )
 
 type commandLine struct {
-	Serve       serveCommand   `cmd:"" default:"withargs" help:"Run the HTTP service. This is the default command."`
-	Worker      workerCommand  `cmd:"" help:"Work on the jobs in a PostgreSQL database."`
-	Backup      backupCommand  `cmd:"" help:"Copy the embedded database, even while a server uses it."`
-	Healthcheck healthCommand  `cmd:"" help:"Ask the server on this machine whether it is ready."`
-	Version     versionCommand `cmd:"" help:"Print the version."`
+	Serve           serveCommand `cmd:"" default:"withargs" help:"Run the HTTP service. This is the default command."`
+	client.Commands `embed:""`
+	Worker          workerCommand  `cmd:"" help:"Work on the jobs in a PostgreSQL database."`
+	Backup          backupCommand  `cmd:"" help:"Copy the embedded database, even while a server uses it."`
+	Healthcheck     healthCommand  `cmd:"" help:"Ask the server on this machine whether it is ready."`
+	Version         versionCommand `cmd:"" help:"Print the version."`
+}
+
+func newParser(ctx context.Context) *kong.Kong {
+	return kong.Must(&commandLine{},
+		kong.Name("ncdserver"),
+		kong.Description("How alike two files are, judged by how well they compress together."),
+		kong.DefaultEnvars("NCD"), client.NameOptions(),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+	)
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	parsed := kong.Parse(&commandLine{},
-		kong.Name("ncdserver"),
-		kong.Description("How alike two files are, judged by how well they compress together."),
-		kong.DefaultEnvars("NCD"),
-		kong.BindTo(ctx, (*context.Context)(nil)),
-	)
-	parsed.FatalIfErrorf(parsed.Run())
+	parsed, err := newParser(ctx).Parse(os.Args[1:])
+	if err != nil {
+		err = client.Usage("%v; see --help", err)
+	} else {
+		err = parsed.Run()
+	}
+	if err != nil {
+		line, status := client.Explain(ctx, err)
+		fmt.Fprintln(os.Stderr, "ncdserver:", line)
+		os.Exit(status)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"sync"
 
+	"github.com/ncdserver/ncdserver/cmd/ncdserver/machine"
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
 	"github.com/ncdserver/ncdserver/internal/engine/mount"
@@ -16,9 +17,9 @@ import (
 
 // nodeFlags are those that a server and a worker share.
 type nodeFlags struct {
-	HTTP   httpFlags   `embed:"" group:"HTTP"`
-	Engine engineFlags `embed:"" group:"Limits"`
-	Log    logFlags    `embed:"" group:"Logging"`
+	HTTP   httpFlags           `embed:"" group:"HTTP"`
+	Engine machine.SharedFlags `embed:"" group:"Limits"`
+	Log    logFlags            `embed:"" group:"Logging"`
 }
 
 // node says how a server or a worker differs. run fills in the rest of each config.
@@ -35,7 +36,7 @@ type node struct {
 // run serves until ctx ends.
 func (f nodeFlags) run(ctx context.Context, n node) (err error) {
 	logger, registry := f.Log.logger(), newRegistry()
-	config, err := f.Engine.config(registry)
+	config, err := f.Engine.Config(registry)
 	if err != nil {
 		return err
 	}
@@ -51,7 +52,7 @@ func (f nodeFlags) run(ctx context.Context, n node) (err error) {
 	defer func() { err = errors.Join(err, data.Close()) }()
 	config.Mounts, config.Library = n.mounts, data
 	computer := engine.New(config)
-	go trimWhenIdle(ctx, computer.Pool)
+	go machine.TrimWhenIdle(ctx, computer.Pool)
 
 	n.jobs.Engine, n.jobs.Store, n.jobs.Logger, n.jobs.Metrics = computer, data, logger, registry
 	if n.worksOnJobs {

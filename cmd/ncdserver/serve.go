@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ncdserver/ncdserver/cmd/ncdserver/machine"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
 	"github.com/ncdserver/ncdserver/internal/engine/mount"
 	"github.com/ncdserver/ncdserver/internal/engine/store"
@@ -29,8 +30,8 @@ type dataFlags struct {
 }
 
 type storageFlags struct {
-	StorageQuota   size          `default:"100GiB" help:"The most that objects, corpora and jobs may take. 0 is no quota."`
-	MaxImportSize  size          `default:"4GiB" help:"The largest import, as sent and after unpacking."`
+	StorageQuota   machine.Size  `default:"100GiB" help:"The most that objects, corpora and jobs may take. 0 is no quota."`
+	MaxImportSize  machine.Size  `default:"4GiB" help:"The largest import, as sent and after unpacking."`
 	MaxImportItems int           `default:"10000000" help:"The most files, records or rows in one import."`
 	MaxJobs        int           `default:"1000" help:"Unfinished jobs before the answer is 429."`
 	KeepJobs       time.Duration `default:"168h" help:"How long an ended job and its result are kept."`

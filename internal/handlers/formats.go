@@ -138,8 +138,8 @@ func (s *Server) respond(w http.ResponseWriter, f format, result any) error {
 	header.Set("NCD-Reliable", strconv.FormatBool(reliable))
 	if f.name != asJSON.name {
 		header.Set("Content-Security-Policy", reportPolicy)
-		header.Set("NCD-Warnings", warningsHeader(slices.Concat(warnings, f.spelling.Warnings(result))))
 	}
+	header.Set("NCD-Warnings", warningsHeader(slices.Concat(warnings, f.spelling.Warnings(result))))
 	buffered := writers.Get().(*bufio.Writer)
 	buffered.Reset(w)
 	err := cmp.Or(f.write(buffered, result), buffered.Flush())

@@ -64,7 +64,7 @@ func (f *Folder) List() ([]File, error) {
 	var files []File
 	err := fs.WalkDir(f.root.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
-		case name != "." && hidden(name) && entry.IsDir():
+		case name != "." && Hidden(name) && entry.IsDir():
 			return fs.SkipDir
 		case err != nil:
 			return f.unreadable(name)
@@ -80,7 +80,7 @@ func (f *Folder) List() ([]File, error) {
 
 // Stat finds one file.
 func (f *Folder) Stat(name string) (File, error) {
-	if fs.ValidPath(name) && !hidden(name) {
+	if fs.ValidPath(name) && !Hidden(name) {
 		if info, err := f.root.Stat(name); err == nil && info.Mode().IsRegular() {
 			return File{Name: name, Label: strings.TrimPrefix(path.Base(path.Dir(name)), "."), Size: info.Size()}, nil
 		}
@@ -106,6 +106,7 @@ func (f *Folder) unreadable(name string) error {
 	return fault.New(fault.Unprocessable, "unreadable_file", "the server may not read %q in corpus %q; check its permissions", name, f.name)
 }
 
-func hidden(name string) bool {
+// Hidden reports whether any part of a path starts with a dot.
+func Hidden(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.Contains(name, "/.") || strings.Contains(name, `\.`)
 }

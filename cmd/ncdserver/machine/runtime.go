@@ -1,4 +1,4 @@
-package main
+package machine
 
 import (
 	"context"
@@ -47,8 +47,8 @@ func tuneRuntime(workers int, memoryBytes int64) {
 	}
 }
 
-// trimWhenIdle gives memory back to the system once work has stopped, which the runtime would take minutes to do.
-func trimWhenIdle(ctx context.Context, workers *pool.Pool) {
+// TrimWhenIdle gives memory back to the system once work has stopped, which the runtime would take minutes to do.
+func TrimWhenIdle(ctx context.Context, workers *pool.Pool) {
 	const every, idleBytes = 5 * time.Second, 1 << 20
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	var atLastTick, atLastTrim uint64
