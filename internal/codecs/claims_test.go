@@ -22,7 +22,7 @@ var pins = map[string]string{
 	"bzlib 1":                             "727d578bc315",
 	"gzip klauspost/compress v1.20.5":     "6b25720aaaac",
 	"mix 1":                               "fbc969b2cb45",
-	"ppmz 1":                              "1f50bdb3bbce",
+	"ppmz 2":                              "627bc518ed00",
 	"s2 klauspost/compress v1.20.5 amd64": "fadade0034bb",
 	"zlib 1":                              "aaca94583ed8",
 	"zstd klauspost/compress v1.20.5":     "99306b55afe7",

@@ -84,8 +84,8 @@ const (
 	// objectBytes covers an object's own fields.
 	objectBytes = 128
 	// timePerBlock is mostly the building of Huffman codes.
-	timePerBlock = 40 * time.Microsecond
-	timePerByte  = 25 * time.Nanosecond
+	timePerBlock = 15 * time.Microsecond
+	timePerByte  = 40 * time.Nanosecond
 )
 
 func (c compressor) Cost(xBytes, yBytes int) codec.Cost {

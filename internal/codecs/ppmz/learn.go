@@ -54,7 +54,9 @@ func (m *model) learn(id, i uint32, symbol byte) {
 	}
 	if m.hash>>anchorShift == 0 {
 		m.followAnchor()
-		m.lookForNoise(m.position)
+		if m.position-m.windowStart >= noiseWindow {
+			m.judgeWindow()
+		}
 	}
 	m.predicted = m.text.at(m.source)
 }

@@ -31,7 +31,7 @@ var Family = codec.Family{
 	Name: "ppmz",
 	Summary: "The ideal code length of a PPMZ-style model with no window: " +
 		"pick it to repeat the paper, or where the best compression matters more than speed.",
-	Version: "1",
+	Version: "2",
 	New:     func(int) codec.Codec { return compressor{} },
 }
 

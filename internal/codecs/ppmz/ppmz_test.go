@@ -27,7 +27,7 @@ func shapes(n int) map[string][]byte {
 	}
 	return map[string][]byte{
 		"text": testkit.Text(1, n), "dna": testkit.DNA(1, n), "noise": testkit.Noise(1, n),
-		"zeros": make([]byte, n), "periodic": bytes.Repeat([]byte("abcabda"), n)[:n],
+		"hex": fmt.Appendf(nil, "%x", testkit.Noise(1, n))[:n], "zeros": make([]byte, n), "periodic": bytes.Repeat([]byte("abcabda"), n)[:n],
 		"records": records[:n], "sparse": sparse, "wide": wide, "binary": binary, "many contexts": manyContexts(n),
 	}
 }
@@ -144,13 +144,16 @@ func TestDistanceGrowsWithEdits(t *testing.T) {
 }
 
 func TestNoiseStopsTheTrieOnlyWhileItLasts(t *testing.T) {
-	noise, prose := testkit.Noise(1, 100_000), testkit.Text(1, 20_000)
-	m, before := watched(t, noise, func(interval) {})
-	if nodes := len(m.nodes.items); nodes > maxOrder*noiseWindow {
-		t.Errorf("noise made %d contexts", nodes)
-	}
-	if after, alone := mustRead(t, m, text{noise, prose})-before, analyze(t, prose).Size(); after > 1.1*alone {
-		t.Errorf("prose takes %.0f bytes after noise, and %.0f alone", after, alone)
+	prose := testkit.Text(1, 20_000)
+	for _, name := range []string{"noise", "hex"} {
+		noise := shapes(100_000)[name]
+		m, before := watched(t, noise, func(interval) {})
+		if nodes := len(m.nodes.items); nodes > maxOrder*noiseWindow {
+			t.Errorf("%s made %d contexts", name, nodes)
+		}
+		if after, alone := mustRead(t, m, text{noise, prose})-before, analyze(t, prose).Size(); after > 1.1*alone {
+			t.Errorf("prose takes %.0f bytes after %s, and %.0f alone", after, name, alone)
+		}
 	}
 }
 
@@ -201,6 +204,7 @@ func TestSizesAreCloseToTheEntropy(t *testing.T) {
 	}{
 		{"noise", testkit.Noise(1, n), n, 1.03 * n},
 		{"dna", testkit.DNA(1, n), n / 4, 1.03 * n / 4},
+		{"hex", shapes(n)["hex"], n / 2, 1.03 * n / 2},
 		{"zeros", make([]byte, n), 1, 10},
 		{"nothing", nil, 0, 0},
 	} {

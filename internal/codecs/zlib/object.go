@@ -19,7 +19,7 @@ type object struct {
 	inChain []bool
 
 	trail trail
-	// ownPositions is how many positions own has once it is there, and 0 if it would not pay.
+	// ownPositions is how many positions own has once it is there, and 0 at a level that has none.
 	ownPositions int
 	own          atomic.Pointer[ownMatches]
 	// uses counts the pairs in which this text came second, until it has own matches.
@@ -66,7 +66,7 @@ func (l *level) Analyze(ctx context.Context, data []byte) (codec.Object, error) 
 		return nil, err
 	}
 	o.size = r.finish(l, &r.huffman)
-	if !l.greedy && worthOwnMatches(len(data), o.size) {
+	if !l.greedy {
 		o.ownPositions = min(len(data), maxOwnPositions)
 	}
 	return o, nil

@@ -11,6 +11,8 @@ const (
 	maxOwnPositions = windowBytes + 2048
 	// usesBeforeOwn is how many pairs go without own matches, which cost about as much as that many pairs to find.
 	usesBeforeOwn = 2
+	// repetitiveUsesBeforeOwn is for a text made of long matches: a parse searches few of its positions, and each is slow.
+	repetitiveUsesBeforeOwn = 12
 )
 
 // ownMatches holds what a lazy level's search finds within y, at each of y's first positions. In xy the search meets
@@ -24,18 +26,22 @@ type ownMatches struct {
 
 func ownBytes(positions int) int64 { return int64(unsafe.Sizeof(ownMatches{})) + 10*int64(positions) }
 
-// worthOwnMatches says no to a text made of long matches: a parse searches few of its positions, and each search is slow.
-func worthOwnMatches(n int, size float64) bool { return float64(n) < 10*size }
+func (o *object) usesBeforeOwn() int32 {
+	if float64(len(o.data)) >= 10*o.size {
+		return repetitiveUsesBeforeOwn
+	}
+	return usesBeforeOwn
+}
 
 // ownMatches returns the object's own matches, or nil while it has been used too little to pay for them.
 func (o *object) ownMatches(ctx context.Context, l *level) (*ownMatches, error) {
 	own := o.own.Load()
-	if own != nil || o.ownPositions == 0 || o.uses.Add(1) != usesBeforeOwn+1 {
+	if own != nil || o.ownPositions == 0 || o.uses.Add(1) != o.usesBeforeOwn()+1 {
 		return own, nil
 	}
 	own, err := l.findOwnMatches(ctx, o.data, o.ownPositions)
 	if err != nil {
-		o.uses.Store(usesBeforeOwn)
+		o.uses.Store(o.usesBeforeOwn())
 		return nil, err
 	}
 	o.own.Store(own)

@@ -11,8 +11,8 @@ type row struct {
 	*parser
 	first *object
 	// x alone fills the chains from primedStart to primedEnd.
-	primedStart, primedEnd int
-	isPrimed, hasFilter    bool
+	primedStart, primedEnd             int
+	isPrimed, hasFilter, hasSavedHeads bool
 	// yBytes is how much text the row has been given within reach of x.
 	yBytes int64
 }
@@ -74,7 +74,7 @@ func (r *row) rewind() {
 	x := r.first.data
 	if r.isPrimed && r.start == r.primedStart && r.loaded-r.start < ringBytes-longestGram {
 		if r.level.greedy {
-			r.uninsert(r.primedEnd)
+			r.restoreHeads()
 		} else {
 			r.unindex(r.primedEnd)
 		}
@@ -95,7 +95,26 @@ func (r *row) rewind() {
 		// The grams of the last positions reach into y.
 		r.index(len(x) - longestGram + 1)
 	}
-	r.primedStart, r.primedEnd, r.isPrimed = start, r.indexed, true
+	r.primedStart, r.primedEnd, r.isPrimed, r.hasSavedHeads = start, r.indexed, true, false
+}
+
+// restoreHeads undoes a greedy level's last y. After a long one it copies all the heads back from a chain that such
+// a level has no other use for.
+func (r *row) restoreHeads() {
+	const undoneInACopysTime = 2000
+	isLong := r.indexed-r.primedEnd > undoneInACopysTime
+	if isLong && r.hasSavedHeads {
+		copy(r.heads[chain3][:], r.heads[chain4][:])
+		for position := r.primedEnd; position < len(r.x); position++ {
+			r.inChain[uint16(position)] = false
+		}
+		r.indexed = r.primedEnd
+		return
+	}
+	if r.uninsert(r.primedEnd); isLong {
+		copy(r.heads[chain4][:], r.heads[chain3][:])
+		r.hasSavedHeads = true
+	}
 }
 
 // useOwn makes the parser search x alone, and take y's matches with itself from own.

@@ -53,7 +53,10 @@ func analyze(t testing.TB, c codec.Codec, data []byte) codec.Object {
 // sizes each time.
 func joints(t testing.TB, c codec.Codec, x codec.Object, ys ...codec.Object) []float64 {
 	t.Helper()
-	const rounds = usesBeforeOwn + 2
+	rounds := usesBeforeOwn + 2
+	if !slices.ContainsFunc(ys, func(y codec.Object) bool { return len(y.Data()) > 5000 }) {
+		rounds = repetitiveUsesBeforeOwn + 2
+	}
 	// With x among them, the ys are long enough to pay for the filter.
 	batch := append(slices.Repeat(ys, rounds), x)
 	sizes := make([]float64, len(batch))
