@@ -164,7 +164,10 @@ func (b *tab) inspect(name string) {
 func (b *tab) photograph(name string) {
 	b.t.Helper()
 	if *screenshots != "" {
-		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+		size := evaluated[[2]int64](b, `[innerWidth, document.documentElement.scrollHeight]`)
+		b.do(chromedp.EmulateViewport(size[0], size[1]), chromedp.Sleep(300*time.Millisecond))
+		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		b.do(chromedp.EmulateViewport(size[0], 900))
 		must(b.t, err)
 		must(b.t, os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o600))
 	}

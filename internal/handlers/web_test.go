@@ -111,10 +111,15 @@ func TestThePageFollowsAndCancelsJobs(t *testing.T) {
 	b.await(`tr:has([href$="`+third+`"]) .state`, "cancelled")
 }
 
-func TestTheReferenceRunsAnExample(t *testing.T) {
+func TestTheReferenceRunsEachExample(t *testing.T) {
 	b := openTab(t, newTestServer(t), "/docs")
-	b.click("#operations-Computations-ncd .opblock-summary-control")
-	b.click("button.execute")
-	b.await(".live-responses-table", "200", `"codec": "mix"`)
+	b.await(".opblock")
 	b.photograph("docs")
+	for kind := range formats {
+		operation := "#operations-Computations-" + kind
+		b.click(operation + " .opblock-summary-control")
+		b.click(operation + " button.execute")
+		b.await(operation+" .live-responses-table", "200", `"formula": "max"`)
+		b.click(operation + " .opblock-summary-control") // open operations slow Swagger UI down
+	}
 }

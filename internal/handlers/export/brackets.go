@@ -1,11 +1,17 @@
 package export
 
-import "github.com/ncdserver/ncdserver/internal/handlers/export/svg"
+import (
+	"math"
+
+	"github.com/ncdserver/ncdserver/internal/handlers/export/svg"
+)
 
 const (
 	margin       = 20
 	bracketWidth = 4
 	bracketGap   = 8
+	// A long run repeats its label, so that one is always on the screen.
+	labelEvery = 700
 )
 
 // brackets names each run of rows with one label, beside a bar in its colour. Colour alone would not do in print, nor
@@ -52,7 +58,10 @@ func (b brackets) draw(c svg.Canvas, left, rowHeight float64) {
 		inset := min(1.5, height/10)
 		c.Rect(left+bracketGap, top+inset, bracketWidth, height-2*inset, fill)
 		if label, line := b.labels[from], (float64(len(listed))+0.5)*leafHeight; rowHeight >= svg.FontSize {
-			c.Text(textLeft, top+height/2, label, fill)
+			repeats := math.Ceil(height / labelEvery)
+			for i := range int(repeats) {
+				c.Text(textLeft, top+(float64(i)+0.5)*height/repeats, label, fill)
+			}
 		} else if !listed[label] && line < float64(len(b.labels))*rowHeight {
 			listed[label] = true
 			c.Text(textLeft, line, label, fill)

@@ -44,5 +44,5 @@ export function pagedTable({ call, key, columns, cells, empty }) {
     return attempt(errors, act);
   }, 'small'), { ariaLabel: `${text} ${subject}` });
 
-  return { element: el('div', 'stack', errors, entries, nothing, more), load, action };
+  return { element: el('div', 'stack list', errors, entries, nothing, more), load, action };
 }

@@ -30,7 +30,7 @@ function sideBySide({ call, signal }) {
       const other = await json(withOptions(call, { codec: family.name }), signal);
       const { x, y, xy, yx } = other.compressed;
       const cautions = other.warnings.map(({ code, message }) => el('details', 'caution', el('summary', {}, phrase(code)), message));
-      body.append(row(columns, [el('strong', { title: family.summary }, other.codec), gauge(other.ncd), ...[x, y, xy, yx].map(number), el('div', {}, ...cautions)]));
+      body.append(row(columns, [el('strong', { title: family.summary }, other.codec), gauge(other.ncd), ...[x, y, xy, yx].map(number), cautions.length > 0 ? el('div', {}, ...cautions) : el('span', 'note', 'none')]));
     }
     status.replaceChildren();
   });

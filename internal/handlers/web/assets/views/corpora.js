@@ -22,7 +22,7 @@ export function corporaView() {
   const list = pagedTable({
     call: { path: 'corpora' },
     key: 'corpora',
-    columns: ['Corpus', { number: 'Objects' }, { number: 'Size' }, { number: '' }],
+    columns: ['Corpus', { number: 'Holds' }, { number: 'Size' }, { number: '' }],
     cells,
     empty: 'There is no corpus yet. Import some files below.',
   });
@@ -39,7 +39,7 @@ export function corporaView() {
       await list.load();
     };
     const change = corpus.mounted ? el('span', 'note', 'read-only folder') : list.action('Delete', corpus.name, remove);
-    return [el('a', { href: `#${path}` }, name(corpus.name)), number(corpus.objects), size(corpus.bytes), change];
+    return [el('a', { href: `#${path}` }, name(corpus.name)), count(corpus.objects, 'object'), size(corpus.bytes), change];
   }
 
   const corpusName = textField('corpus', 'Into the corpus', 'a new or an old name');
