@@ -28,7 +28,7 @@ func mixtureGainGo(table *trigramTable, data []byte, costs []uint8, from, to int
 	for at := from; at < to; at++ {
 		b, class := data[at], history&7
 		cost := int(table[contextSlot(data, at)+uint16(b)] ^ (uint16(b)<<8 | 255))
-		known := (cost - 255) >> 63 // all ones where x has the trigram
+		known := (cost - 255) >> 31 // all ones where x has the trigram
 		history = 2*history - known
 		if costs[at-1] > 0 {
 			own := int(weights.own[class])
