@@ -65,14 +65,14 @@ func TestThePageImportsBrowsesAndRunsJobs(t *testing.T) {
 	b.await(".result", "Stored 12 objects")
 	b.inspect("corpora")
 	b.click(`a[href="#corpora/example-tales"]`)
-	b.await("main", "12 objects", "slavic 3", "romance/french")
+	b.await("main", "12 objects", "slavic: 3", "romance/french")
 	b.inspect("corpus")
 	if tale := b.download(`[aria-label="Download germanic/english"]`, "germanic_english"); !strings.HasPrefix(string(tale), "The old fisherman") {
 		t.Errorf("saved %s", tale)
 	}
 	evaluated[bool](b, `(window.confirm = () => true)()`)
 	b.click(`[aria-label="Delete slavic/czech"]`)
-	b.await("main", "11 objects", "slavic 2")
+	b.await("main", "11 objects", "slavic: 2")
 
 	b.visit("cluster")
 	b.await("[name=corpus]", "example-tales")
@@ -90,6 +90,29 @@ func TestThePageImportsBrowsesAndRunsJobs(t *testing.T) {
 	b.visit("corpora")
 	b.click(`[aria-label="Delete example-tales"]`)
 	b.await("main .note:not([hidden])", "There is no corpus")
+}
+
+func TestThePageShowsOtherClientsJobs(t *testing.T) {
+	s, parts := newTestServer(t), asParts("files", relatives(2))
+	b := openTab(t, s, "/")
+	for _, job := range []struct {
+		path, shows string
+		parts       []part
+	}{
+		{"tree?format=newick", `img[alt="The tree"]`, parts},
+		{"matrix?condensed=true", `img[alt="The heat map"]`, parts},
+		{"matrix", `img[alt="The heat map"]`, append(asParts("against_files", relatives(1)), parts...)},
+		{"ncd", ".headline", []part{{"x", "x", parts[0].data}, {"y", "y", parts[1].data}}},
+	} {
+		body, mediaType := form(job.parts...)
+		id := decoded[api.Job](s.send(http.MethodPost, "/v1/"+job.path, body, "Content-Type", mediaType, "Prefer", "respond-async")).ID
+		evaluated[string](b, `location.hash = 'jobs/%s'`, id)
+		b.await("h1", id)
+		b.await(job.shows)
+		if !evaluated[bool](b, `Promise.all([...document.images].map((image) => image.decode())).then(() => !document.querySelector('.problem'))`) {
+			t.Errorf("%s: %s", job.path, b.text(".problem"))
+		}
+	}
 }
 
 func TestThePageFollowsAndCancelsJobs(t *testing.T) {

@@ -141,9 +141,8 @@ func TestThePageExploresAHeatMapOf1000Items(t *testing.T) {
 	b.click(".primary")
 	b.await(".result", "Heat map of 1,000 items", "Newick")
 
-	// Pointing and zooming stay smooth because they neither paint the picture again nor add an element.
-	const work = `document.querySelectorAll('.heatmap *').length + (window.paintings ?? 0)`
-	before := evaluated[int](b, `CanvasRenderingContext2D.prototype.putImageData = () => window.paintings = 1; `+work)
+	// Pointing and zooming stay smooth because they do not paint the picture again, and need few elements.
+	evaluated[bool](b, `CanvasRenderingContext2D.prototype.putImageData = () => console.error('painted again'); true`)
 	b.hover(".heatmap canvas", 0.5, 0.52)
 	b.await(".readout", "(family")
 	_, pair, _ := strings.Cut(b.text(".readout"), "(")
@@ -153,9 +152,14 @@ func TestThePageExploresAHeatMapOf1000Items(t *testing.T) {
 	b.inspect("large")
 	b.set("input[type=range]", "0.8")
 	b.await(".heatmap .named")
-	b.hover(".heatmap", 0.5, 0.5)
-	b.photograph("zoomed")
-	if after := evaluated[int](b, work); after != before || after > 3000 {
-		t.Errorf("%d elements and paintings became %d", before, after)
+	b.hover(".heatmap", 0.7, 0.4)
+	eventually(t, "the names beside the cursor are those that are read out", func() bool {
+		return evaluated[bool](b, `{ const [cursor, frame] = ['.cursor', '.heatmap'].map((part) => document.querySelector(part).getBoundingClientRect());
+			const beside = [[frame.left + 130, cursor.top + 8], [cursor.left + 8, frame.top + 130]].map((at) => document.elementFromPoint(...at)?.textContent);
+			[...document.querySelectorAll('.readout .name')].every((name, i) => name.textContent.startsWith(beside[i] + ' ')) }`)
+	})
+	if elements := evaluated[int](b, `document.querySelectorAll('.heatmap *').length`); elements > 200 {
+		t.Errorf("the heat map has %d elements", elements)
 	}
+	b.photograph("zoomed")
 }

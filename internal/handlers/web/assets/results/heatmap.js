@@ -1,4 +1,4 @@
-// A heat map to explore. It is painted once; zooming and scrolling only move that picture, whatever the number of items.
+// A heat map to explore. It is painted once; zooming and scrolling move that picture, and list only the names in sight.
 
 import { el, name } from '../lib/dom.js';
 import { ncd } from '../lib/words.js';
@@ -20,12 +20,12 @@ export function heatMap({ names, labels }, distances, order) {
   const span = spanOf(distances);
   const picture = paint(distances, order, span);
   const cursor = el('div', { className: 'cursor', hidden: true });
-  const [columnNames, rowNames] = ['columns', 'rows'].map((side) => el('div', { className: side, ariaHidden: 'true' }, ...order.map((i) => el('div', {}, names[i]))));
+  const [columnNames, rowNames] = ['columns', 'rows'].map((side) => el('div', { className: side, ariaHidden: 'true' }));
   const grid = el('div', 'grid', el('div', 'corner'), columnNames, rowNames, el('div', 'cells', picture, cursor));
   const frame = el('div', { className: 'heatmap', tabIndex: 0, role: 'application', ariaLabel: 'Heat map; the arrow keys read its cells' }, grid);
   const readout = el('p', { className: 'readout', role: 'status' }, 'Point at a cell, or use the arrow keys.');
   const zoom = el('input', { type: 'range', min: '0', max: '1', step: '0.02', value: '0' });
-  let [row, column] = [0, 0];
+  let [row, column, cell] = [0, 0, 1];
 
   /**
    * @param {number} toRow
@@ -45,13 +45,24 @@ export function heatMap({ names, labels }, distances, order) {
     const room = Math.min(frame.clientWidth, TALLEST_MAP);
     const withNames = Math.min(Math.floor((room - NAME_ROOM) / items), LARGEST_CELL);
     const fitting = withNames >= NAMED_CELL ? withNames : Math.min(room / items, NAMED_CELL - 1);
-    const cell = fitting * (LARGEST_CELL / fitting) ** zoom.valueAsNumber;
+    cell = fitting * (LARGEST_CELL / fitting) ** zoom.valueAsNumber;
     grid.style.setProperty('--cell', `${cell}px`);
     grid.style.setProperty('--items', String(items));
     grid.classList.toggle('named', cell >= NAMED_CELL);
     grid.classList.toggle('shrunk', cell * devicePixelRatio < 1);
+    listNames();
   }
 
+  function listNames() {
+    for (const [side, scrolled, room] of /** @type {const} */ ([[rowNames, frame.scrollTop, frame.clientHeight], [columnNames, frame.scrollLeft, frame.clientWidth]])) {
+      const first = Math.floor(scrolled / cell);
+      const inSight = cell < NAMED_CELL ? [] : order.slice(first, first + Math.ceil(room / cell) + 1);
+      side.style.paddingBlockStart = `calc(${first} * var(--cell))`;
+      side.replaceChildren(...inSight.map((i) => el('div', {}, names[i])));
+    }
+  }
+
+  frame.onscroll = listNames;
   picture.onpointermove = picture.onpointerdown = ({ offsetX, offsetY }) => point(offsetY / picture.clientHeight * items, offsetX / picture.clientWidth * items);
   frame.onkeydown = (event) => {
     const move = MOVES[event.key];
@@ -65,6 +76,7 @@ export function heatMap({ names, labels }, distances, order) {
     const [across, down] = [(frame.scrollLeft + frame.clientWidth / 2) / frame.scrollWidth, (frame.scrollTop + frame.clientHeight / 2) / frame.scrollHeight];
     resize();
     frame.scrollTo(across * frame.scrollWidth - frame.clientWidth / 2, down * frame.scrollHeight - frame.clientHeight / 2);
+    listNames();
   };
   const tools = el('div', 'actions', el('label', 'key', 'Zoom', zoom), el('span', 'key', `≤ ${span.low.toFixed(2)}`, shadeKey(), span.high.toFixed(2)));
   new ResizeObserver(() => frame.clientWidth && resize()).observe(tools);

@@ -14,7 +14,7 @@ function neighbours(query, isTyped) {
   return el('div', 'card stack',
     el('h2', {}, isTyped ? 'Your text' : name(query.name), query.label && ' → ', query.label && name(query.label)),
     query.expected && el('p', {}, el('span', `state ${query.expected === query.label ? 'succeeded' : 'failed'}`, 'its own label is ', name(query.expected))),
-    votes.length > 0 && el('div', 'names votes', ...votes.map(([label, voters]) => el('span', {}, name(label), ` ${count(voters, 'vote')}`))),
+    votes.length > 0 && el('div', 'names votes', ...votes.map(([label, voters]) => el('span', {}, name(label), `: ${count(voters, 'vote')}`))),
     table(['Neighbour', 'Label', 'Distance'], query.neighbors.map((neighbor) => [name(neighbor.name), name(neighbor.label ?? ''), gauge(neighbor.ncd)])));
 }
 

@@ -42,7 +42,7 @@ export function corpusView(corpusName) {
     mounted = corpus.mounted;
     summary.replaceChildren(...nodes([
       el('p', 'note', `${count(corpus.objects, 'object')}, ${size(corpus.bytes)}${mounted ? ', in a read-only folder' : ''}.`),
-      labels.length > 0 && el('div', 'names', ...labels.slice(0, MOST_LABELS).map(([label, objects]) => el('span', {}, name(label), ` ${number(objects)}`)),
+      labels.length > 0 && el('div', 'names', ...labels.slice(0, MOST_LABELS).map(([label, objects]) => el('span', {}, name(label), `: ${number(objects)}`)),
         labels.length > MOST_LABELS && '…'),
     ]));
   }
