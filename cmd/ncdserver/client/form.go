@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"mime"
 	"mime/multipart"
+	"net/textproto"
 	"os"
 	"path"
 	"path/filepath"
@@ -51,7 +53,9 @@ func (f *form) cutPiece() {
 func (f *form) addText(part, text string) { f.fail(f.parts().WriteField(part, text)) }
 
 func (f *form) addContent(part, name string, content io.Reader, size int64) {
-	_, err := f.parts().CreateFormFile(part, filepath.ToSlash(name))
+	// CreateFormFile would put a name's control characters in the header as they are.
+	disposition := mime.FormatMediaType("form-data", map[string]string{"name": part, "filename": filepath.ToSlash(name)})
+	_, err := f.parts().CreatePart(textproto.MIMEHeader{"Content-Disposition": {disposition}})
 	f.fail(err)
 	f.cutPiece()
 	f.pieces, f.length = append(f.pieces, content), f.length+size

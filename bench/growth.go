@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"time"
+)
+
+// growth runs each work at a size and at ten times that, each on a fresh server.
+func (l *lab) growth() {
+	type grown struct {
+		name string
+		size int
+		at   func(size int) work
+	}
+	pair := func(codec string) func(int) work {
+		return func(n int) work { return work{kind: "ncd", query: "codec=" + codec, inputs: nearCopies(sourceCode(n))} }
+	}
+	many := func(kind string, count int) func(int) work {
+		return func(n int) work { return work{kind: kind, inputs: pieces(sourceCode(n*count), count)} }
+	}
+	works := []grown{
+		{"Pair, bytes", 2_680_000, pair("mix")},
+		{"Pair, bytes", 26_800_000, pair("mix")},
+		{"Sweep, bytes", 1_000_000, many("sweep", 1)},
+		{"Audit of 12, bytes each", 50_000, many("audit", 12)},
+		{"Matrix of 20, bytes each", 50_000, many("matrix", 20)},
+		{"Matrix of tiny texts, cells", 1_000_000, func(n int) work { return work{kind: "matrix", inputs: tinyTexts(int(math.Sqrt(float64(n))))} }},
+		{"Tree of tiny texts, cells", 1_000_000, func(n int) work { return work{kind: "tree", inputs: tinyTexts(int(math.Sqrt(float64(n))))} }},
+		{"Search for 100, corpus", 9_000, func(n int) work {
+			texts := tinyTexts(n + 100)
+			return work{kind: "search", inputs: texts[:100], corpus: [][]byte{table(texts[100:])}, query: "delimiter=,"}
+		}},
+	}
+	for _, codec := range []string{"ppmz", "zlib", "bzlib", "gzip", "zstd", "s2", "bzip2"} {
+		works = append(works, grown{"`" + codec + "` pair, bytes", 1_000_000, pair(codec)})
+	}
+	header("Work", "Size", "Time", "At 10×", "", "Peak memory", "At 10×")
+	for _, w := range works {
+		var times [2]time.Duration
+		var peaks [2]int64
+		for i, size := range []int{w.size, 10 * w.size} {
+			server := l.start()
+			send := w.at(size).overHTTP(server)
+			first := once(send)
+			peaks[i] = server.PeakBytes()
+			times[i] = min(first, wall(send))
+			server.Kill()
+		}
+		row(w.name, fmt.Sprint(w.size), times[0], times[1], ratio(times[1], times[0]), megabytes(peaks[0]), megabytes(peaks[1]))
+	}
+	fmt.Println()
+	l.imports()
+}
