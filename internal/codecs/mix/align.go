@@ -35,26 +35,27 @@ type alignment struct {
 // grow compares at most room bytes, forwards from a position (direction 1) or backwards from before it (-1).
 // It returns the number of bytes that scores best, with their tally.
 func (a alignment) grow(from, room, direction int) (length int, best tally) {
-	x, y, costs := a.x, a.y[:len(a.x)], a.costs[:len(a.x)]
 	back := direction >> 1 // -1 backwards, else 0
-	// A tally is kept as its score and its misses, which saves work in the loops.
-	var score, misses, bestScore, bestMisses int
-	for n, at := 8, from+8*back; n <= room && n-length <= maxOvershoot && score >= bestScore-dropOff; n, at = n+8, at+8*direction {
-		word := tallyWord(load64(x, at)^load64(y, at), load64(costs, at))
-		score, misses = score+word.score(), misses+word.misses
-		if score >= bestScore {
-			length, bestScore, bestMisses = n, score, misses
-		}
-	}
-	score, misses = bestScore, bestMisses
+	length, best = a.growWords(from+8*back, room, 8*direction)
+	x, y, costs, sum := a.x, a.y[:len(a.x)], a.costs[:len(a.x)], best
 	for n, last, at := length, min(length+7, room), from+back+length*direction; n < last; n, at = n+1, at+direction {
 		missed := (int(x[at]^y[at]) + 255) >> 8
-		score, misses = score+int(costs[at])&(missed-1)-missPenalty&-missed, misses+missed
-		if score >= bestScore {
-			length, bestScore, bestMisses = n+1, score, misses
+		if sum = sum.plus(tally{int(costs[at]) & (missed - 1), missed}); sum.score() >= best.score() {
+			length, best = n+1, sum
 		}
 	}
-	return length, tally{bestScore + bestMisses*missPenalty, bestMisses}
+	return length, best
+}
+
+// growWordsGo is grow in whole words of eight bytes, from the word at a position and in steps of 8 or -8.
+func (a alignment) growWordsGo(at, room, step int) (length int, best tally) {
+	var sum tally
+	for n := 8; n <= room && n-length <= maxOvershoot && sum.score() >= best.score()-dropOff; n, at = n+8, at+step {
+		if sum = sum.plus(tallyWord(load64(a.x, at)^load64(a.y, at), load64(a.costs, at))); sum.score() >= best.score() {
+			length, best = n, sum
+		}
+	}
+	return length, best
 }
 
 // compareGo tallies the bytes from one position to another. Where more than maxMisses differ, that is all it tells.

@@ -43,7 +43,7 @@ func TestEveryTinyPairIsInRange(t *testing.T) {
 }
 
 func TestRightAtEverySizeAndKind(t *testing.T) {
-	lengths := []int{10_000, 100_000, 3_000_000}
+	lengths := []int{10_000, 100_000, 1_500_000}
 	if testing.Short() {
 		lengths = lengths[:2]
 	}

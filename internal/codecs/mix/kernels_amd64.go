@@ -38,6 +38,16 @@ func (a alignment) compare(from, to, maxMisses int) tally {
 	return tally{hitCost, misses}.plus(a.compareGo(from+n, to, maxMisses-misses))
 }
 
+func (a alignment) growWords(at, room, step int) (int, tally) {
+	if !cpu.X86.HasAVX2 || room < 8 {
+		return a.growWordsGo(at, room, step)
+	}
+	last, n := at+(room/8-1)*step, len(a.x)
+	_, _ = a.x[min(at, last)], a.x[max(at, last)+7]
+	length, score, misses := growWordsAVX2(&a.x[at], &a.y[:n][at], &a.costs[:n][at], room, step)
+	return length, tally{score + misses*missPenalty, misses}
+}
+
 func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {
 	if !cpu.X86.HasAVX2 {
 		return mixtureGainGo(table, data, costs, from, to)

@@ -10,6 +10,8 @@ func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history 
 
 func (a alignment) compare(from, to, maxMisses int) tally { return a.compareGo(from, to, maxMisses) }
 
+func (a alignment) growWords(at, room, step int) (int, tally) { return a.growWordsGo(at, room, step) }
+
 func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {
 	return mixtureGainGo(table, data, costs, from, to)
 }

@@ -72,6 +72,24 @@ func TestCompareEqualsPortable(t *testing.T) {
 	})
 }
 
+func TestGrowWordsEqualsPortable(t *testing.T) {
+	y := analyzed(t, medley(1))
+	// Where bytes cost nothing, only the overshoot ends the growth after a miss.
+	for _, costs := range [][]uint8{y.costs, make([]uint8, len(y.data))} {
+		for _, oneIn := range []int{2, 8, 300} {
+			a := alignment{x: testkit.Edited(1, y.data, oneIn), y: y.data, costs: costs}
+			stretches(len(y.data), func(from, to int) {
+				for step, at := range map[int]int{8: from, -8: to - 8} {
+					length, sum := a.growWords(at, to-from, step)
+					if wantLength, want := a.growWordsGo(at, to-from, step); length != wantLength || sum != want {
+						t.Fatalf("%d to %d by %d: %d and %v, want %d and %v", from, to, step, length, sum, wantLength, want)
+					}
+				}
+			})
+		}
+	}
+}
+
 func TestLowestRanksEqualsPortable(t *testing.T) {
 	data := medley(1)
 	stretches(len(data), func(from, to int) {

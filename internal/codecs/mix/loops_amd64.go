@@ -14,6 +14,11 @@ func lowestRanksAVX2(ranks *uint32, data *uint8, n int)
 //go:noescape
 func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
 
+// growWordsAVX2 needs room for a word.
+//
+//go:noescape
+func growWordsAVX2(x *uint8, y *uint8, costs *uint8, room int, step int) (length int, score int, misses int)
+
 // compareAVX2 tallies n bytes, a positive multiple of 32, or stops once more than maxMisses differ.
 //
 //go:noescape

@@ -162,6 +162,62 @@ DATA roundUp<>+16(SB)/8, $0x001f001f001f001f
 DATA roundUp<>+24(SB)/8, $0x001f001f001f001f
 GLOBL roundUp<>(SB), RODATA|NOPTR, $32
 
+// func growWordsAVX2(x *uint8, y *uint8, costs *uint8, room int, step int) (length int, score int, misses int)
+// Requires: AVX, AVX2, CMOV, POPCNT
+TEXT ·growWordsAVX2(SB), NOSPLIT, $0-64
+	MOVQ  x+0(FP), AX
+	MOVQ  y+8(FP), CX
+	MOVQ  costs+16(FP), DX
+	MOVQ  room+24(FP), BX
+	MOVQ  step+32(FP), SI
+	XORL  DI, DI
+	XORL  R8, R8
+	XORL  R9, R9
+	XORL  R10, R10
+	XORL  R11, R11
+	XORL  R12, R12
+	XORL  R13, R13
+	VPXOR Y0, Y0, Y0
+	ANDQ  $-8, BX
+
+word:
+	VMOVQ     (AX)(DI*1), X1
+	VMOVQ     (CX)(DI*1), X2
+	VPCMPEQB  X2, X1, X1
+	VMOVQ     (DX)(DI*1), X2
+	VPAND     X1, X2, X2
+	VPSADBW   X0, X2, X2
+	VMOVQ     X2, R14
+	ADDQ      R14, R9
+	VPMOVMSKB X1, R14
+	XORL      $0x0000ffff, R14
+	POPCNTL   R14, R14
+	ADDQ      R14, R10
+	ADDQ      $0x08, R8
+	ADDQ      SI, DI
+	IMUL3L    $0x30, R14, R14
+	SUBQ      R14, R9
+	MOVL      $0x00000000, R14
+	CMOVQGE   R8, R11
+	CMOVQGE   R10, R13
+	CMOVQGE   R9, R14
+	ADDQ      R14, R12
+	SUBQ      R14, R9
+	CMPQ      R9, $-400
+	JL        grown
+	LEAQ      256(R11), R14
+	CMPQ      R8, R14
+	JGE       grown
+	CMPQ      R8, BX
+	JL        word
+
+grown:
+	MOVQ R11, length+40(FP)
+	MOVQ R12, score+48(FP)
+	MOVQ R13, misses+56(FP)
+	VZEROUPPER
+	RET
+
 // func compareAVX2(x *uint8, y *uint8, costs *uint8, n int, maxMisses int) (hitCost int, misses int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·compareAVX2(SB), NOSPLIT, $0-56
@@ -170,10 +226,10 @@ TEXT ·compareAVX2(SB), NOSPLIT, $0-56
 	MOVQ  costs+16(FP), DX
 	MOVQ  n+24(FP), BX
 	MOVQ  maxMisses+32(FP), SI
-	VPXOR Y0, Y0, Y0
-	VPXOR Y1, Y1, Y1
 	XORL  DI, DI
 	XORL  R8, R8
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
 
 next:
 	VMOVDQU   (CX)(DI*1), Y2

@@ -12,6 +12,7 @@ func main() {
 	ConstraintExpr("!purego")
 	lowestRanks()
 	guessRun()
+	growWords()
 	compare()
 	mixtureGain()
 	prefetch()
@@ -80,6 +81,12 @@ func negatedHistory(flags, before reg.VecVirtual) reg.VecVirtual {
 	}
 	VMOVDQA(flags, before)
 	return history
+}
+
+func cleared() reg.GPVirtual {
+	r := GP64()
+	XORL(r.As32(), r.As32())
+	return r
 }
 
 func zeros() reg.VecVirtual {
