@@ -69,7 +69,7 @@ func TestTheSweepHasItsTableAndAPanelForEachSeries(t *testing.T) {
 	sweep := sweepOf([]int{-1, -1}, []int{-1, 50 << 10}, []int{0, 0})
 	page := check(t, SweepHTML, sweep, "32.6%", "<td>(0, 100 KiB]</td><td>none found</td>", "<td>(0, 50 KiB]</td><td>(50 KiB, 100 KiB]</td>",
 		"<td>none</td><td>(0, 100 KiB]</td>", "1 of 2", "0.1% of its bytes", "&lt;script&gt;")
-	drawing := check(t, SweepSVG, sweep, "acceptable up to 50 KiB")
+	drawing := check(t, SweepSVG, sweep, "&lt;/script&gt; under gzip:9: acceptable up to 50 KiB</title>")
 	if err := xml.Unmarshal([]byte(drawing), new(any)); err != nil {
 		t.Error(err)
 	}

@@ -54,7 +54,10 @@ func SweepSVG(w io.Writer, sweep *api.Sweep) error {
 			})
 		}
 		for i, p := range panels {
-			c.At(margin+float64(i%columns)*p.width, top+float64(i/columns)*p.height, func() { p.draw(c) })
+			c.At(margin+float64(i%columns)*p.width, top+float64(i/columns)*p.height, func() {
+				c.Title(p.title())
+				p.draw(c)
+			})
 		}
 	})
 }
