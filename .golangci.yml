@@ -15,6 +15,12 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # The commands hand each response to decoded or done, which close it.
+      - path: cmd/ncdserver/client/
+        linters: [bodyclose]
+issues:
+  max-same-issues: 0
 formatters:
   enable:
     - gofmt

@@ -65,8 +65,7 @@ func (b *builder) matrixOfItems(m *distance.Measure, method *treeMethod) (func(O
 }
 
 func (b *builder) matrixFromFile(_ *distance.Measure, method *treeMethod) (func(Outputs) *api.Matrix, error) {
-	// What parsing one byte of a matrix takes.
-	const work, memory = 10 * time.Nanosecond, 4
+	const work = 10 * time.Nanosecond // to parse one byte
 	if len(b.inputs[RoleItems]) > 0 {
 		return nil, fault.New(fault.Invalid, "doubled_input", "both a matrix and inputs are given; send one or the other")
 	}
@@ -76,7 +75,7 @@ func (b *builder) matrixFromFile(_ *distance.Measure, method *treeMethod) (func(
 		return nil, err
 	}
 	text := files[0].data()
-	if err := b.reserve(int64(len(text)) * memory); err != nil {
+	if err := b.reserve(matrixfile.Memory(text)); err != nil {
 		return nil, err
 	}
 	var parsed matrixfile.Matrix

@@ -79,7 +79,10 @@ func (a *arena) grow(start int, most int64) error {
 			size /= declaredGrowth
 		}
 	}
-	size = max(min(size, most+1), int64(len(unfinished))+1)
+	if size >= most { // which is as far as it can go, and saves one more move for the last byte
+		size = most + 1
+	}
+	size = max(size, int64(len(unfinished))+1)
 	if err := a.ticket.Reserve(a.ctx, size); err != nil {
 		return err
 	}

@@ -38,7 +38,12 @@ func (p *Pool) AdmittedBytes() int64 {
 var errMemoryFull = fault.New(fault.Busy, "memory_full", "other requests hold the server's memory (--memory); send this again shortly")
 
 // Claim adds to the ticket's memory, or fails at once. It is for running tasks, which must not wait in their slot.
+// Negative bytes are released.
 func (t *Ticket) Claim(bytes int64) error {
+	if bytes < 0 {
+		t.Release(-bytes)
+		return nil
+	}
 	t.pool.memory.mutex.Lock()
 	defer t.pool.memory.mutex.Unlock()
 	return t.claim(bytes)
