@@ -77,6 +77,12 @@ func TestRightAtEverySizeAndKind(t *testing.T) {
 	}
 }
 
+func TestSharedStatisticsCountAtAnySize(t *testing.T) {
+	const n = 3 * headBytes
+	text := testkit.Text(1, 2*n)
+	within(t, "one vocabulary", ncd(t, text[:n], text[n:])-ncd(t, text[:headBytes], text[n:n+headBytes]), -0.04, 0.04)
+}
+
 func TestMoreEditsAreFarther(t *testing.T) {
 	for _, x := range [][]byte{testkit.Text(1, 50_000), testkit.DNA(1, 50_000), testkit.Noise(1, 50_000)} {
 		before := 0.0

@@ -39,6 +39,18 @@ func TestMixtureGainEqualsPortable(t *testing.T) {
 	}
 }
 
+func TestMixtureInStepsEqualsOnePass(t *testing.T) {
+	text := testkit.Text(1, 6*pollBytes)
+	r, y := primed(t, text[:pollBytes]), analyzed(t, text[pollBytes:])
+	defer r.Close()
+	r.parser.start(t.Context(), r, y)
+	for _, to := range []int{9 + pollBytes, 10 + pollBytes, len(y.data)} {
+		if got, want := r.parser.mixtureSaving(9, to), int64(mixtureGainGo(&r.trigrams, y.data, y.costs, 9, to))*fine; got != want {
+			t.Errorf("up to %d: %d, want %d", to, got, want)
+		}
+	}
+}
+
 func TestGuessRunEqualsPortable(t *testing.T) {
 	data := medley(1)
 	got, want := make([]uint8, len(data)), make([]uint8, len(data))

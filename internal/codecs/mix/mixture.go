@@ -16,17 +16,23 @@ var weights = struct {
 	other: [8]uint8{72, 24, 67, 16, 56, 20, 67, 24},
 }
 
+const (
+	classLiterals = 3
+	// firstMixed is the first position at which a trigram ends.
+	firstMixed = 2
+)
+
 // softplus returns at most log2(1 + 2^d), in fine units: the highest of some of that curve's tangents.
 func softplus(d int) int {
 	far := max(d, -d)
 	return max(d, 0) + max(0, 255-far>>1, 206-far>>2, 138-far>>3, 85-far>>4)
 }
 
-// mixtureGainGo returns what the mixture saves on the own costs of data[from:to], in fine units. from is at least 2.
+// mixtureGainGo returns what the mixture saves on the own costs of data[from:to], in fine units. from is at least firstMixed.
 func mixtureGainGo(table *trigramTable, data []byte, costs []uint8, from, to int) (gain int) {
 	history := 0
 	for at := from; at < to; at++ {
-		b, class := data[at], history&7
+		b, class := data[at], history&(1<<classLiterals-1)
 		cost := int(table[contextSlot(data, at)+uint16(b)] ^ (uint16(b)<<8 | 255))
 		known := (cost - 255) >> 31 // all ones where x has the trigram
 		history = 2*history - known

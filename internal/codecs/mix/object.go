@@ -6,8 +6,8 @@ import (
 	"unsafe"
 )
 
-// headBytes at the start of an object have short anchors, and may be mixed with x's trigram model. Past them, time
-// and memory go to long matches alone. The limit is a position, so nothing changes abruptly with an object's size.
+// headBytes at the start of an object have short anchors. Past them, copies start from long matches alone, which
+// saves time and memory. The limit is a position, so nothing changes abruptly with an object's size.
 const headBytes = 1 << 20
 
 // object is all that a pair needs to know about one of its inputs.

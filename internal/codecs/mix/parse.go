@@ -9,6 +9,8 @@ const (
 	// Stock phrases then weigh no more than their words do.
 	phraseBytes  = 64
 	phraseMargin = 8 * bit
+	// pollBytes are mixed between two looks at the context.
+	pollBytes = 1 << 16
 )
 
 // parser splits y into copies from x and literals, greedily and in one pass. Long exact matches claim their bytes
@@ -56,24 +58,28 @@ func (p *parser) next() (clone, int64) {
 }
 
 func (p *parser) isStockPhrase(c clone, saving int64) bool {
-	from, to := mixable(c.start, c.end)
-	return c.end-c.start < min(phraseBytes, len(p.y.data)/4) && from < to && saving <= p.mixtureSaving(from, to)+phraseMargin
+	from := max(c.start, firstMixed)
+	return c.end-c.start < min(phraseBytes, len(p.y.data)/4) && from < c.end && saving <= p.mixtureSaving(from, c.end)+phraseMargin
 }
 
 // literalSaving is what the mixture saves on a stretch of literals, less the flag that turns it on or off.
 func (p *parser) literalSaving(from, to int) int64 {
-	if from, to = mixable(from, to); from >= to {
+	if from = max(from, firstMixed); from >= to {
 		return 0
 	}
 	return p.mixtureSaving(from, to) - flagCost
 }
 
 func (p *parser) mixtureSaving(from, to int) int64 {
-	return int64(max(mixtureGain(&p.row.trigrams, p.y.data, p.y.costs, from, to), 0)) * fine
+	table, data, costs := &p.row.trigrams, p.y.data, p.y.costs
+	gain := int64(mixtureGain(table, data, costs, from, min(from+pollBytes, to)))
+	for at := from + pollBytes; at < to && p.matches.ctx.Err() == nil; at += pollBytes {
+		// A step starts early, to see the literals on which its first weights depend.
+		early := at - classLiterals
+		gain += int64(mixtureGain(table, data, costs, early, min(at+pollBytes, to)) - mixtureGain(table, data, costs, early, at))
+	}
+	return max(gain, 0) * fine
 }
-
-// mixable returns the part of a stretch that has a context and lies in the head.
-func mixable(from, to int) (int, int) { return max(from, 2), min(to, headBytes) }
 
 // seed returns the next exact match from which a copy may grow.
 func (p *parser) seed() (span, bool) {

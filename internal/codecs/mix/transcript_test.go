@@ -79,7 +79,7 @@ func (s *transcript) mixed(table *trigramTable, to int) {
 			continue
 		}
 		// A weight depends on three literals before, and their trigrams on two more bytes.
-		from := max(start, at-3) - 2
+		from := max(start, at-classLiterals) - 2
 		data, costs, last := append(slices.Clone(s.data[from:]), 0), slices.Clone(s.costs[from:at+1]), at-from
 		before := mixtureGain(table, data, costs, 2, last)
 		for b, cost := range s.ownCosts() {
@@ -93,9 +93,9 @@ func (s *transcript) mixed(table *trigramTable, to int) {
 
 // literals codes the bytes up to a position. p is nil in a decoder.
 func (s *transcript) literals(p *parser, table *trigramTable, end int) {
-	if from, to := mixable(len(s.data), end); from < to && s.flag(p != nil && p.mixtureSaving(from, to) > 0) {
+	if from := max(len(s.data), firstMixed); from < end && s.flag(p != nil && p.mixtureSaving(from, end) > 0) {
 		s.plain(from)
-		s.mixed(table, to)
+		s.mixed(table, end)
 	}
 	s.plain(end)
 }
