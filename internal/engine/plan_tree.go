@@ -89,7 +89,10 @@ func (b *builder) matrixFromFile(_ *distance.Measure, method *treeMethod) (func(
 	if len(parsed.Names) < 2 {
 		return nil, fault.New(fault.Unprocessable, "too_few_items", "a tree needs at least 2 items, and the matrix has %d", len(parsed.Names))
 	}
-	from := &api.Matrix{Names: parsed.Names, Labels: parsed.Labels, Distances: parsed.Distances, Reliable: true, Warnings: []api.Warning{}}
+	from := &api.Matrix{
+		Names: parsed.Names, Labels: parsed.Labels, Distances: parsed.Distances, Codec: parsed.Codec, CodecVersion: parsed.CodecVersion, Formula: parsed.Formula,
+		Reliable: distance.Reliable(parsed.Warnings), Warnings: append([]api.Warning{}, parsed.Warnings...),
+	}
 	return func(Outputs) *api.Matrix { return from }, b.admitTree(method, len(parsed.Names))
 }
 

@@ -71,7 +71,7 @@ func (s *Server) compute(w http.ResponseWriter, r *http.Request, kind string) {
 		if err != nil {
 			return err
 		}
-		return s.respond(w, chosen, result)
+		return s.respond(w, ticket, chosen, result)
 	})
 }
 

@@ -16,6 +16,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/handlers/export"
 	"github.com/ncdserver/ncdserver/internal/handlers/report"
@@ -125,10 +126,15 @@ func (f format) checkShape(rectangle bool) error {
 var writers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 64<<10) }}
 
 // respond streams a result. It returns an error only while nothing has been written.
-func (s *Server) respond(w http.ResponseWriter, f format, result any) error {
+func (s *Server) respond(w http.ResponseWriter, ticket *pool.Ticket, f format, result any) error {
 	if m, ok := result.(*api.Matrix); ok {
 		if err := f.checkShape(len(m.Columns) > 0); err != nil {
 			return err
+		}
+		if f.name == "svg" {
+			if err := ticket.Claim(export.HeatMapBytes(m)); err != nil {
+				return err
+			}
 		}
 	}
 	header := w.Header()

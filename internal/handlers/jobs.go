@@ -96,7 +96,7 @@ func (s *Server) GetJobResult(w http.ResponseWriter, r *http.Request, id string,
 		if err != nil {
 			return err
 		}
-		return s.respond(w, chosen, result.Value)
+		return s.respond(w, ticket, chosen, result.Value)
 	})
 }
 

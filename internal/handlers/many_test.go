@@ -156,3 +156,13 @@ func TestATreeOfInputsEqualsTheTreeOfTheirMatrix(t *testing.T) {
 		}
 	}
 }
+
+func TestATreeOfAnUnreliableMatrixIsUnreliable(t *testing.T) {
+	s := newTestServer(t)
+	matrix := s.upload("/v1/matrix?codec=gzip", asParts("files", [][]byte{testkit.Text(1, 20_000), testkit.Text(2, 20_000)})...)
+	tree := decoded[api.Tree](s.upload("/v1/tree", part{"matrix", "m.json", matrix.body}))
+	if tree.Reliable || tree.Codec != "gzip:9" || warningCodes(tree.Warnings) != "window_exceeded" {
+		t.Errorf("%+v", tree)
+	}
+	s.get("/assets/missing.js").refused(404, "unknown_endpoint")
+}

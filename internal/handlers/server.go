@@ -60,12 +60,13 @@ func New(config Config) (*Server, error) {
 		return nil, err
 	}
 	s.router.Use(s.observe, guard.protect, normalize)
-	s.router.NotFound(func(w http.ResponseWriter, r *http.Request) {
+	notFound := func(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, r, fault.New(fault.NotFound, "unknown_endpoint", "there is no such endpoint; /docs lists them"))
-	})
+	}
+	s.router.NotFound(notFound)
 	s.router.MethodNotAllowed(s.wrongMethod)
 	s.router.Get("/openapi.yaml", serveSpec)
-	pages := web.Handler()
+	pages := web.Handler(notFound)
 	for _, pattern := range []string{"/", "/docs", "/assets/*"} {
 		s.router.Get(pattern, pages.ServeHTTP)
 	}

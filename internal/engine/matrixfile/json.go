@@ -2,8 +2,11 @@ package matrixfile
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/ncdserver/ncdserver/api"
 )
 
 func parseJSON(text []byte) (Matrix, error) {
@@ -13,15 +16,18 @@ func parseJSON(text []byte) (Matrix, error) {
 		Columns   []string `json:"columns"`
 		Distances [][]cell `json:"distances"`
 		Condensed []cell   `json:"condensed"`
+		Origin
 	}
 	if err := json.Unmarshal(text, &file); err != nil {
 		return Matrix{}, badJSON(err)
 	}
 	n := len(file.Names)
-	m := Matrix{Names: file.Names, Labels: file.Labels}
+	m := Matrix{Names: file.Names, Labels: file.Labels, Origin: file.Origin}
 	switch {
 	case n > MostItems:
 		return m, checkCount(n)
+	case slices.ContainsFunc(m.Warnings, func(w api.Warning) bool { return !w.Code.Valid() }):
+		return m, bad("one of the matrix's warnings has a code that this server does not know; take it out")
 	case len(file.Columns) > 0:
 		return m, bad("the matrix is a rectangle, and a tree needs a square; make it without against")
 	case len(m.Labels) > 0 && len(m.Labels) != n:

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
@@ -23,6 +24,15 @@ const (
 type Matrix struct {
 	Names, Labels []string
 	Distances     [][]float64
+	Origin
+}
+
+// Origin is what our JSON says of how its distances were measured. The other formats say nothing.
+type Origin struct {
+	Codec        string        `json:"codec"`
+	CodecVersion string        `json:"codec_version"`
+	Formula      string        `json:"formula"`
+	Warnings     []api.Warning `json:"warnings"`
 }
 
 // Memory returns about the most that Parse takes for text. A triangle of short numbers takes many times its length.

@@ -2,6 +2,7 @@ package prepare
 
 import (
 	"encoding/binary"
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -32,10 +33,14 @@ var characters = sync.OnceValue(func() *settledness {
 // compose returns text in NFC. It gives the library only the stretches that it might change.
 func (p *preparer) compose(text []byte) ([]byte, error) {
 	const leastStretch = 64
+	ascii := len(text) - len(afterASCII(text))
+	if !slices.ContainsFunc(text[ascii:], func(b byte) bool { return b >= utf8.RuneSelf }) {
+		return text, nil // which spares a short command the making of the table
+	}
 	s := characters()
 	var composed []byte
 	copied := 0
-	for at := s.prefix(text); at < len(text); at += s.prefix(text[at:]) {
+	for at := ascii + s.prefix(text[ascii:]); at < len(text); at += s.prefix(text[at:]) {
 		_, before := utf8.DecodeLastRune(text[:at]) // an accent may belong to the letter before it
 		from := at - before
 		for at = min(at+leastStretch, len(text)); at < len(text) && !s.startsSettled(text[at:]); {
@@ -69,11 +74,8 @@ func (s *settledness) startsSettled(text []byte) bool {
 
 // prefix returns the length of the settled characters with which text starts.
 func (s *settledness) prefix(text []byte) int {
-	const highBits = 0x8080808080808080
 	for rest := text; len(rest) > 0; {
-		for len(rest) >= 32 && (word(rest)|word(rest[8:])|word(rest[16:])|word(rest[24:]))&highBits == 0 {
-			rest = rest[32:]
-		}
+		rest = afterASCII(rest)
 		block := rest[:min(len(rest), 32)]
 		for i, b := range block {
 			if s.doubtful[b] && !s.startsSettled(rest[i:]) {
@@ -83,6 +85,15 @@ func (s *settledness) prefix(text []byte) int {
 		rest = rest[len(block):]
 	}
 	return len(text)
+}
+
+// afterASCII skips whole blocks of ASCII.
+func afterASCII(text []byte) []byte {
+	const highBits = 0x8080808080808080
+	for len(text) >= 32 && (word(text)|word(text[8:])|word(text[16:])|word(text[24:]))&highBits == 0 {
+		text = text[32:]
+	}
+	return text
 }
 
 func word(text []byte) uint64 { return binary.LittleEndian.Uint64(text) }

@@ -42,7 +42,12 @@ func (s *Store) Transact(ctx context.Context, run func(Tx) error) error {
 	if err := run(Tx{session{ctx, s.bind, tx}, tx}); err != nil {
 		return explain(err)
 	}
-	return explain(tx.Commit())
+	err = tx.Commit()
+	select {
+	case s.committed <- struct{}{}:
+	default:
+	}
+	return explain(err)
 }
 
 // Change runs a change, as Transact does.

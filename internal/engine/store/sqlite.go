@@ -52,7 +52,8 @@ func (s *Store) openSQLite(ctx context.Context, folder string) error {
 		return err
 	}
 	s.closers = append(s.closers, s.readers.Close)
-	s.queue, s.dialect = riversqlite.New(s.writer), goose.DialectSQLite3
+	s.committed, s.dialect = make(chan struct{}, 1), goose.DialectSQLite3
+	s.queue = promptDriver{riversqlite.New(s.writer), riversqlite.New(s.readers), s.committed}
 	s.columnTypes = []string{"{rowid}", "INTEGER", "{clustered}", "WITHOUT ROWID", "BYTEA", "BLOB"}
 	s.bind = func(query string) string { return query }
 	s.afterLargeChange = `PRAGMA wal_checkpoint(TRUNCATE)`

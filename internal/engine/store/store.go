@@ -40,7 +40,9 @@ type database struct {
 	beforeChange, afterLargeChange string
 	// present reports whether what is written now would outlast the process.
 	present func() error
-	closers []func() error
+	// committed, if there is one, is told of each commit.
+	committed chan struct{}
+	closers   []func() error
 }
 
 // Open opens the data, and creates it or brings it to this release's format.

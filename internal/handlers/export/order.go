@@ -9,6 +9,18 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/tree"
 )
 
+// HeatMapBytes returns the memory that ordering a heat map takes, beside the matrix.
+func HeatMapBytes(m *api.Matrix) int64 {
+	square := 8 * int64(len(m.Names)) * int64(len(m.Names))
+	switch {
+	case len(m.Columns) > 0:
+		return 0
+	case m.Distances == nil || !isSymmetric(m):
+		return 2 * square
+	}
+	return square
+}
+
 // clusterOrder returns the rows and the columns with like beside like. A square follows the leaves of its UPGMA tree. A
 // rectangle has no distances among its columns, so they are grouped by label, and each row follows its nearest column.
 func clusterOrder(m *api.Matrix) (rows, columns []int, err error) {

@@ -1,9 +1,7 @@
 package export
 
 import (
-	"bytes"
 	"io"
-	"strconv"
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine/distance"
@@ -68,17 +66,12 @@ func stream(w io.Writer, head string, count int, piece func(text []byte, i int) 
 	return err
 }
 
-// appendCells writes the shortest decimals that read back to the same bits. Each has a point, by which readers of
-// PHYLIP tell it from a name.
 func appendCells(text []byte, cells []float64, separator byte) []byte {
 	for i, cell := range cells {
 		if i > 0 {
 			text = append(text, separator)
 		}
-		start := len(text)
-		if text = strconv.AppendFloat(text, cell, 'f', -1, 64); bytes.IndexByte(text[start:], '.') < 0 {
-			text = append(text, ".0"...)
-		}
+		text = appendDistance(text, cell)
 	}
 	return text
 }

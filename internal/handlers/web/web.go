@@ -18,8 +18,8 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; connect
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // Handler serves /, /docs and /assets/*. It reads the files at the first request, so that commands start quickly.
-func Handler() http.Handler {
-	routes := sync.OnceValue(newRoutes)
+func Handler(notFound http.HandlerFunc) http.Handler {
+	routes := sync.OnceValue(func() http.Handler { return newRoutes(notFound) })
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("Cache-Control", "no-cache") // the names stay when the server is upgraded, and the ETags do not
@@ -27,15 +27,15 @@ func Handler() http.Handler {
 	})
 }
 
-func newRoutes() http.Handler {
+func newRoutes(notFound http.HandlerFunc) http.Handler {
 	const swaggerPath = "/assets/swagger"
-	ours, routes := statigz.FileServer(assets), http.NewServeMux()
+	ours, routes := statigz.FileServer(assets, statigz.OnNotFound(notFound)), http.NewServeMux()
 	page := func(name string) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, assets, name) }
 	}
 	routes.Handle("/{$}", page("assets/index.html"))
 	routes.Handle("/docs", page("assets/docs.html"))
 	routes.Handle("/assets/", ours)
-	routes.Handle(swaggerPath+"/", http.StripPrefix(swaggerPath, statigz.FileServer(swagger.FS)))
+	routes.Handle(swaggerPath+"/", http.StripPrefix(swaggerPath, statigz.FileServer(swagger.FS, statigz.OnNotFound(notFound))))
 	return routes
 }

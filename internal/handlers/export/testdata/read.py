@@ -64,8 +64,8 @@ def python_csv(path):
     return found(header[1:], lambda i, j: float(rows[i][j + 1]))
 
 
-words = dict(delimiter=" ", skipinitialspace=True, quoting=csv.QUOTE_NONE, is_first_row_column_names=False)
-keeping_case = dict(case_sensitive_taxon_labels=True, taxon_namespace=dendropy.TaxonNamespace(is_case_sensitive=True))
+words = {"delimiter": " ", "skipinitialspace": True, "quoting": csv.QUOTE_NONE, "is_first_row_column_names": False}
+keeping_case = {"case_sensitive_taxon_labels": True, "taxon_namespace": dendropy.TaxonNamespace(is_case_sensitive=True)}
 readers = {
     "Python csv": lambda: python_csv("matrix.csv"),
     "DendroPy phylip": lambda: dendropy_table("matrix.phylip", 1, **words),
