@@ -73,6 +73,6 @@ def read(folder: str) -> list[bytes]:
 
 if __name__ == "__main__":
     try:
-        print(seconds(sys.argv[1], sys.argv[2], read(sys.argv[3]), read(sys.argv[4])))
+        print(f"{seconds(sys.argv[1], sys.argv[2], read(sys.argv[3]), read(sys.argv[4])):.9f}")
     except ModuleNotFoundError:
         sys.exit(3)
