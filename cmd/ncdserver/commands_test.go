@@ -102,6 +102,17 @@ func TestAFailedCommandSaysWhyAndLeavesNoFile(t *testing.T) {
 	}
 }
 
+func TestArgumentsAreTakenAsTyped(t *testing.T) {
+	s := newShell(t, map[string][]byte{"a": []byte("\xe9\xe8\xe7"), "b": []byte("\xf1\xf2\xf3")})
+	const options = " -c zlib --overhead -6 | cut -c 1-6"
+	if typed, read := s.run(`ncdserver ncd --text "$(cat a)" "$(cat b)"`+options), s.run("ncdserver ncd a b"+options); typed != read || read != "0.6000\n" {
+		t.Errorf("%q as text, %q as files", typed, read)
+	}
+	wantAll(t, s.run("ncdserver help tree; ncdserver --version"), "--method", "ncdserver ")
+	server := start(t, t.TempDir(), "--stall-timeout", "300ms")
+	wantAll(t, s.run("(sleep 0.5; cat a) | ncdserver ncd - a --server "+server.URL), "0.0000")
+}
+
 func TestNamesCannotSteerTheTerminal(t *testing.T) {
 	s := newShell(t, map[string][]byte{"set/\x1b[2Jwipe": {}, "set/\u202Eback\nward": []byte("two"), `set/q"uote`: []byte("three")})
 	for _, command := range []string{"matrix set", "tree set", "sweep set", "search --corpus set", "audit set"} {

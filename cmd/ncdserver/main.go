@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"reflect"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -27,15 +28,32 @@ func newParser(ctx context.Context) *kong.Kong {
 		kong.Name("ncdserver"),
 		kong.Description("How alike two files are, judged by how well they compress together."),
 		kong.DefaultEnvars("NCD"), client.NameOptions(),
+		kong.WithHyphenPrefixedParameters(true), kong.KindMapper(reflect.String, kong.MapperFunc(asTyped)),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 	)
 }
 
+// asTyped takes an argument byte for byte. kong's own way changes what is not UTF-8.
+func asTyped(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("string")
+	if err == nil {
+		target.SetString(token.String())
+	}
+	return err
+}
+
+// otherSpellings are first arguments that people try.
+var otherSpellings = map[string]string{"help": "--help", "--version": "version"}
+
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	parsed, err := newParser(ctx).Parse(os.Args[1:])
+	args := os.Args[1:]
+	if len(args) > 0 && otherSpellings[args[0]] != "" {
+		args = append(args[1:], otherSpellings[args[0]])
+	}
+	parsed, err := newParser(ctx).Parse(args)
 	if err != nil {
 		err = client.Usage("%v; see --help", err)
 	} else {

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/engine/distance"
@@ -43,7 +45,8 @@ func (e *Engine) plan(ctx context.Context, ticket *pool.Ticket, task Task, direc
 		b.add(tile{run: func(context.Context, Outputs) ([]float64, error) { return []float64{}, nil }})
 	}
 	b.endStage()
-	return b.Plan, b.admit(0)
+	hungriest := slices.MaxFunc(b.tiles, func(a, b tile) int { return cmp.Compare(a.scratchBytes, b.scratchBytes) })
+	return b.Plan, cmp.Or(b.admit(0), ticket.Fits(hungriest.scratchBytes))
 }
 
 // add appends a tile to the present stage, and returns its number.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
@@ -105,6 +106,7 @@ func (b *builder) prepare(items []*item) error {
 		work += readingWork(data)
 	}
 	limits := prepare.Limits{MaxBytes: b.engine.Limits.ObjectBytes, Reserve: b.ticket.Claim}
+	var sentBytes atomic.Int64
 	return b.ticket.Each(b.ctx, pool.Batch{Tasks: len(items), Work: work}, func(ctx context.Context, i int) (err error) {
 		it := items[i]
 		it.content = new(prepare.Content)
@@ -115,6 +117,8 @@ func (b *builder) prepare(items []*item) error {
 		}
 		if it.input.Lasting() {
 			b.engine.cache.Put(b.cacheKey(*it, ""), it.content, int64(cap(it.data())))
+		} else if limit := b.engine.Limits.RequestBytes; sentBytes.Add(int64(len(it.data()))) > limit {
+			return fault.New(fault.TooLarge, "unpacks_too_large", "the files unpack to over %s, which is the limit (--max-request-size); send fewer", fault.Bytes(limit))
 		}
 		return nil
 	})

@@ -91,7 +91,7 @@ func (p *Plan) Run(ctx context.Context, span Span, outputs Outputs) error {
 
 // Finish makes the result of all the tiles' outputs. It is a pointer to the computation's type in package api.
 func (p *Plan) Finish(ctx context.Context, outputs Outputs) (result any, err error) {
-	err = p.ticket.Do(ctx, p.work, func() (err error) {
+	err = p.ticket.DoInTurns(ctx, p.work, func(ctx context.Context) (err error) {
 		var warnings []api.Warning
 		if result, warnings, err = p.finish(ctx, outputs); err == nil {
 			p.engine.metrics.countResult(p.kind, warnings)

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 
 // Access says who may use the server. With no token of either kind, anyone who can reach it may.
 type Access struct {
-	// Tokens may do anything. ReadTokens may compute and read, but not change stored data or others' jobs.
+	// Tokens may do anything. ReadTokens may compute and read, but not change stored data or a full token's jobs.
 	Tokens, ReadTokens []string
 	// Origins are the other sites whose pages may call the API, as in https://example.org.
 	Origins []string
@@ -25,6 +26,11 @@ type Access struct {
 
 // strictPolicy lets nothing in an answer load or run. Pages replace it with their own.
 const strictPolicy = "default-src 'none'; frame-ancestors 'none'"
+
+// readersJobs starts the id of each job that a read token sent, which is how such a token may also stop it.
+const readersJobs = "r-"
+
+type jobPrefixKey struct{}
 
 type guard struct {
 	server             *Server
@@ -60,8 +66,10 @@ func (g *guard) protect(next http.Handler) http.Handler {
 			header.Set("Access-Control-Allow-Methods", strings.Join(methods, ", "))
 			header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, Prefer, "+requestIDHeader)
 			w.WriteHeader(http.StatusNoContent)
-		} else if err := g.check(r); err != nil {
+		} else if reader, err := g.check(r); err != nil {
 			g.server.fail(w, r, err)
+		} else if reader {
+			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), jobPrefixKey{}, readersJobs)))
 		} else {
 			next.ServeHTTP(w, r)
 		}
@@ -81,30 +89,32 @@ func (g *guard) shareWithOrigin(header http.Header, r *http.Request) bool {
 	return true
 }
 
-func (g *guard) check(r *http.Request) error {
+// check reports whether a request that it admits has only a read token.
+func (g *guard) check(r *http.Request) (reader bool, err error) {
 	path, hasTokens := r.URL.Path, len(g.tokens)+len(g.readTokens) > 0
 	switch {
 	case path == "/healthz" || path == "/readyz":
-		return nil
+		return false, nil
 	case g.crossOrigin.Check(r) != nil:
-		return fault.New(fault.Forbidden, "foreign_origin", "another site's page may not call this server, unless its origin is given to --allow-origin")
+		return false, fault.New(fault.Forbidden, "foreign_origin", "another site's page may not call this server, unless its origin is given to --allow-origin")
 	case !hasTokens:
-		return g.checkHost(r)
+		return false, g.checkHost(r)
 	case !strings.HasPrefix(path, "/v1/") && path != "/metrics":
-		return nil // the page and the API's description hold no data, and the page must load to ask for the token
+		return false, nil // the page and the API's description hold no data, and the page must load to ask for the token
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		return fault.New(fault.Unauthorized, "missing_token", "this server needs a token; send the header `Authorization: Bearer TOKEN`")
+		return false, fault.New(fault.Unauthorized, "missing_token", "this server needs a token; send the header `Authorization: Bearer TOKEN`")
 	}
 	given := sha256.Sum256([]byte(strings.TrimSpace(token)))
-	switch full, read := among(given, g.tokens), among(given, g.readTokens); {
+	full, read := among(given, g.tokens), among(given, g.readTokens)
+	switch {
 	case !full && !read:
-		return fault.New(fault.Unauthorized, "wrong_token", "the token is not one of this server's; ask its operator for one")
+		return false, fault.New(fault.Unauthorized, "wrong_token", "the token is not one of this server's; ask its operator for one")
 	case !full && changesStoredData(r):
-		return fault.New(fault.Forbidden, "read_only_token", "this token may compute and read, but not change what is stored; send a full token")
+		return false, fault.New(fault.Forbidden, "read_only_token", "this token may compute and read, but not change what is stored; send a full token")
 	}
-	return nil
+	return !full, nil
 }
 
 // checkHost stops DNS rebinding: a page whose own name was pointed at this machine. Where there are tokens, such a page
@@ -129,5 +139,5 @@ func among(given [sha256.Size]byte, tokens [][sha256.Size]byte) bool {
 
 func changesStoredData(r *http.Request) bool {
 	computes := r.Method == http.MethodPost && formats[strings.TrimPrefix(r.URL.Path, "/v1/")] != nil
-	return !computes && r.Method != http.MethodGet && r.Method != http.MethodHead
+	return !computes && !strings.HasPrefix(r.URL.EscapedPath(), "/v1/jobs/"+readersJobs) && r.Method != http.MethodGet && r.Method != http.MethodHead
 }

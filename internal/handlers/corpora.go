@@ -38,8 +38,8 @@ func (s *Server) corporaFrom(ctx context.Context, p page) ([]api.Corpus, error) 
 			continue
 		}
 		mounted, err := describeMounted(name, folder)
-		if err != nil {
-			return nil, err
+		if err != nil { // which must not hide the others, and is told to whoever asks for this one
+			s.Logger.Warn("mounted corpus unreadable", "error", err)
 		}
 		mounted.Labels = nil
 		corpora = append(corpora, mounted)

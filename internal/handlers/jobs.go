@@ -31,6 +31,7 @@ func prefersJob(r *http.Request) bool {
 
 func (s *Server) submit(w http.ResponseWriter, r *http.Request, ticket *pool.Ticket, submission jobs.Submission) error {
 	submission.Key = r.Header.Get("Idempotency-Key")
+	submission.IDPrefix, _ = r.Context().Value(jobPrefixKey{}).(string)
 	job, err := s.Jobs.Submit(r.Context(), ticket, submission)
 	if err != nil {
 		return err

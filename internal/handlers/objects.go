@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"mime"
 	"net/http"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
 // CreateObject answers POST /v1/objects.
@@ -30,8 +32,12 @@ func (s *Server) CreateObject(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
-// readObject takes the whole body for an object, whatever its type says.
+// readObject takes the whole body for an object, unless it is a form, whose wrapping nobody means to store.
 func (s *Server) readObject(r *http.Request, ticket *pool.Ticket) (object.Input, error) {
+	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType == "multipart/form-data" {
+		return object.Input{}, fault.New(fault.Unsupported, "unsupported_type",
+			"here the body itself is the object; send it with curl --data-binary @FILE or -T FILE, or send the form to a corpus's /import")
+	}
 	limit := s.Engine.Limits.ObjectBytes
 	body, err := newArena(r, ticket, limit, s.Engine.CheckObjectSize("the body", limit+1))
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
@@ -59,7 +60,7 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.router.Use(s.observe, guard.protect, normalize)
+	s.router.Use(s.observe, guard.protect, normalize, middleware.GetHead)
 	notFound := func(w http.ResponseWriter, r *http.Request) {
 		s.fail(w, r, fault.New(fault.NotFound, "unknown_endpoint", "there is no such endpoint; /docs lists them"))
 	}
@@ -79,6 +80,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.Se
 // Probes returns a handler for a process that takes no requests but those for its health and its metrics.
 func (s *Server) Probes() http.Handler {
 	router := chi.NewRouter()
+	router.Use(middleware.GetHead)
 	router.Get("/healthz", s.GetHealth)
 	router.Get("/readyz", s.GetReadiness)
 	router.Get("/metrics", s.GetMetrics)

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/klauspost/compress/zstd"
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
@@ -63,6 +66,7 @@ func TestAStoredObjectIsAReferenceAndNeverAPage(t *testing.T) {
 		s.delete(path).is(http.StatusNoContent)
 		s.get(path).refused(404, "unknown_object")
 		s.delete(path).refused(404, "unknown_object")
+		s.upload("/v1/objects", part{"file", "f", page}).refused(415, "unsupported_type", "--data-binary")
 		s.get("/v1/objects/zz").refused(400, "bad_ref")
 	})
 }
@@ -166,4 +170,20 @@ func TestAChangeToACorpusShowsInTheNextSearch(t *testing.T) {
 			t.Error("no work was reused")
 		}
 	})
+}
+
+func TestAMountThatIsGoneHidesNoOtherCorpus(t *testing.T) {
+	mount, folder := mounting(t, "gone", map[string][]byte{"a": {1}})
+	s := newTestServer(t, mount)
+	s.put("kept", "a", "")
+	must(t, os.RemoveAll(folder))
+	if list := decoded[api.CorpusPage](s.get("/v1/corpora")); len(list.Corpora) != 2 {
+		t.Errorf("%+v", list)
+	}
+}
+
+func TestARequestsLimitHoldsAfterUnpacking(t *testing.T) {
+	s := newTestServer(t, func(c *engine.Config, _ *Config) { c.Limits.RequestBytes = 100_000 })
+	packed := zstd.EncodeTo(nil, make([]byte, 60_000))
+	s.upload("/v1/ncd", part{"x", "x", packed}, part{"y", "y", packed}).refused(413, "unpacks_too_large", "--max-request-size")
 }

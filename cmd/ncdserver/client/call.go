@@ -62,10 +62,13 @@ func compute[Params any](ctx context.Context, parsed *kong.Context, flags comput
 	if asJob && !c.remote {
 		return Usage("a job needs a server; give --server, or leave out --job and --detach")
 	}
+	if flags.Detach && flags.Output.Output != "" {
+		return Usage("--detach prints the job's id; give -o to `ncdserver jobs result` instead")
+	}
 	if addInputs(c); slices.Contains(engine.OptionNames(kind), "labels") {
 		c.labelByFolder()
 	}
-	body, err := c.form.finish()
+	body, err := c.form.finish(ctx, c.remote)
 	if err != nil {
 		return err
 	}

@@ -128,7 +128,7 @@ func (cmd corpusImport) Run(ctx context.Context, parsed *kong.Context, connectio
 	c := &call{options: givenOptions(parsed)}
 	c.form.addPaths("files", cmd.Paths)
 	c.labelByFolder()
-	body, err := c.form.finish()
+	body, err := c.form.finish(ctx, true)
 	if err != nil {
 		return err
 	}

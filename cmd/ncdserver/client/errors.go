@@ -55,6 +55,7 @@ var cures = map[string]string{
 }
 
 var httpWords = strings.NewReplacer("send it with the header `Prefer: respond-async`", "give --job",
+	"import the files into a corpus first", "raise that, or use a corpus on a server", "import them into a corpus first", "raise that, or use a corpus on a server",
 	"GET /v1/corpora", "`ncdserver corpus list`", "GET /v1/jobs", "`ncdserver jobs list`")
 
 // accepted turns an answer that is a problem into an error.

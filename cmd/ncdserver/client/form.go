@@ -3,21 +3,16 @@ package client
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
+	"context"
 	"io"
-	"io/fs"
 	"mime"
 	"mime/multipart"
 	"net/textproto"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/ncdserver/ncdserver/internal/engine/mount"
-	"github.com/ncdserver/ncdserver/internal/engine/unpack"
+	"github.com/ncdserver/ncdserver/internal/engine/store"
 )
 
 const standardInput = "-"
@@ -27,10 +22,11 @@ type form struct {
 	writer  *multipart.Writer
 	written bytes.Buffer // since the last piece
 	pieces  []io.Reader
-	// length is -1 after finish where a pipe makes it unknown.
-	length                       int64
-	hasPipe, hasInput, hasFolder bool
-	err                          error
+	// pipes are the pieces of unknown length. After finish, length is -1 if one still is.
+	pipes               []int
+	length              int64
+	hasInput, hasFolder bool
+	err                 error
 }
 
 func (f *form) parts() *multipart.Writer {
@@ -58,6 +54,9 @@ func (f *form) addContent(part, name string, content io.Reader, size int64) {
 	_, err := f.parts().CreatePart(textproto.MIMEHeader{"Content-Disposition": {disposition}})
 	f.fail(err)
 	f.cutPiece()
+	if size == 0 { // as the system says of pipes, and of files that it makes up as they are read
+		f.pipes = append(f.pipes, len(f.pieces))
+	}
 	f.pieces, f.length = append(f.pieces, content), f.length+size
 }
 
@@ -66,7 +65,7 @@ func (f *form) addFile(part, name, file string) {
 		if f.hasInput {
 			f.fail(Usage("only one input can be standard input"))
 		}
-		f.hasInput, f.hasPipe = true, true
+		f.hasInput = true
 		f.addContent(part, "stdin", os.Stdin, 0)
 		return
 	}
@@ -76,94 +75,49 @@ func (f *form) addFile(part, name, file string) {
 		f.fail(unreadable(file, err))
 	case info.IsDir():
 		f.fail(Usage("%s is a folder, and a file is needed here", file))
+	case !info.Mode().IsRegular():
+		f.addContent(part, name, &lazyFile{path: file}, 0)
 	default:
-		f.hasPipe = f.hasPipe || !info.Mode().IsRegular() || info.Size() == 0
 		f.addContent(part, name, &lazyFile{path: file}, info.Size())
 	}
 }
 
-// addPaths adds files, and the files in folders. Each is named by as little of its path as tells it from the others.
-func (f *form) addPaths(part string, paths []string) {
-	bases := map[string]bool{}
-	for _, given := range paths {
-		bases[filepath.Base(given)] = true
-	}
-	for _, given := range paths {
-		name := filepath.Base(given)
-		if len(bases) < len(paths) {
-			name = filepath.Clean(given)
-		}
-		if info, err := os.Stat(given); given == standardInput || err != nil || !info.IsDir() {
-			f.addFile(part, name, given)
-		} else if len(paths) == 1 {
-			f.addFolder(part, "", given)
-		} else {
-			f.addFolder(part, filepath.ToSlash(name), given)
-		}
-	}
-}
-
-// addFolder adds what is not hidden. A link to a file counts as that file.
-func (f *form) addFolder(part, prefix, folder string) {
-	f.hasFolder = true
-	var names []string
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return unreadable(filepath.Join(folder, name), err)
-		case name != "." && mount.Hidden(name) && entry.IsDir():
-			return fs.SkipDir
-		case !mount.Hidden(name) && !unpack.IsLitter(name):
-			if info, err := os.Stat(filepath.Join(folder, name)); err != nil || info.Mode().IsRegular() {
-				names = append(names, name)
-			}
-		}
-		return nil
-	})
-	if f.fail(err); len(names) == 0 {
-		f.fail(Usage("the folder %s has no files", folder))
-	}
-	slices.Sort(names)
-	for _, name := range names {
-		f.addFile(part, path.Join(prefix, name), filepath.Join(folder, name))
-	}
-}
-
-func (f *form) finish() (io.Reader, error) {
+// finish returns the body. A server does not wait for a slow pipe, so for one, pipes are read to their ends first.
+func (f *form) finish(ctx context.Context, forServer bool) (io.Reader, error) {
 	f.fail(f.parts().Close())
-	if f.cutPiece(); f.hasPipe {
+	f.cutPiece()
+	switch {
+	case len(f.pipes) == 0 || f.err != nil:
+	case forServer:
+		drained := make(chan error, 1)
+		go func() { drained <- f.drainPipes() }()
+		select {
+		case err := <-drained:
+			f.fail(err)
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	default:
 		f.length = -1
 	}
 	return io.MultiReader(f.pieces...), f.err
 }
 
-// readError is a failure to read one of the user's files.
-type readError struct{ error }
-
-func unreadable(file string, err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
+// drainPipes moves their contents to a temporary file, which lasts as long as the process.
+func (f *form) drainPipes() error {
+	kept, err := store.NewScratch()
+	if err != nil {
+		return err
 	}
-	return readError{fmt.Errorf("cannot read %s: %w", file, err)}
-}
-
-// lazyFile is open only between its first read and its last.
-type lazyFile struct {
-	path string
-	file *os.File
-}
-
-func (l *lazyFile) Read(p []byte) (n int, err error) {
-	if l.file == nil {
-		if l.file, err = os.Open(l.path); err != nil {
-			return 0, unreadable(l.path, err)
+	for _, piece := range f.pipes {
+		from := kept.Size()
+		if _, err := io.Copy(kept, f.pieces[piece]); err != nil {
+			return err
+		}
+		if f.pieces[piece], err = kept.Section(from, kept.Size()); err != nil {
+			return err
 		}
 	}
-	if n, err = l.file.Read(p); err != nil {
-		l.file.Close()
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		err = unreadable(l.path, err)
-	}
-	return n, err
+	f.length += kept.Size()
+	return nil
 }

@@ -2,11 +2,13 @@ package jobs
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/riverqueue/river"
 
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/engine/store"
 )
 
@@ -56,7 +58,7 @@ func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, plan
 			break
 		}
 		job.Queued, job.Bundles = next.To, job.Bundles+1
-		inserts = append(inserts, river.InsertManyParams{Args: next, InsertOpts: &river.InsertOpts{Priority: priority(plan)}})
+		inserts = append(inserts, river.InsertManyParams{Args: next, InsertOpts: placeOf(plan)})
 	}
 	if len(inserts) > 0 {
 		if _, err := m.queue.InsertManyTx(ctx, tx.SQL, inserts); err != nil {
@@ -88,12 +90,14 @@ func nextBundle(job *store.Job, plan *engine.Plan) (next bundle, ready bool) {
 	return next, true
 }
 
-// priority lets a short job pass a long one. River takes 1 first.
-func priority(plan *engine.Plan) int {
-	for i, most := range []time.Duration{2 * time.Second, time.Minute, time.Hour} {
-		if plan.TotalWork() <= most {
-			return i + 1
-		}
+// shortQueue has places of its own, which long bundles cannot fill.
+const shortQueue = "short"
+
+// placeOf lets a short job pass a long one. River takes priority 1 first.
+func placeOf(plan *engine.Plan) *river.InsertOpts {
+	if plan.TotalWork() <= pool.MediumWork {
+		return &river.InsertOpts{Queue: shortQueue}
 	}
-	return 4
+	longer, _ := slices.BinarySearch([]time.Duration{time.Minute, 10 * time.Minute, 2 * time.Hour}, plan.TotalWork())
+	return &river.InsertOpts{Priority: 1 + longer}
 }

@@ -73,7 +73,7 @@ func Start(config Config) (*Manager, error) {
 
 func (m *Manager) setUpWork(settings *river.Config) {
 	// One bundle more than there are cores keeps them busy while another is committed.
-	settings.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: m.config.Workers + 1}}
+	settings.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: m.config.Workers + 1}, shortQueue: {MaxWorkers: m.config.Workers + 1}}
 	settings.FetchCooldown, settings.FetchPollInterval = 2*time.Millisecond, 500*time.Millisecond
 	settings.JobTimeout, settings.RescueStuckJobsAfter, settings.SoftStopTimeout = rescueAfter, rescueAfter, stopPatience
 	settings.CompletedJobRetentionPeriod = time.Minute

@@ -139,6 +139,7 @@ func (m *Manager) finish(ctx context.Context, delivery *river.Job[bundle], plan 
 	if err != nil {
 		return err
 	}
+	clear(outputs) // the encoded result takes their place in the plan's memory
 	document, err := encodeResult(result)
 	if err != nil {
 		return err
@@ -167,7 +168,7 @@ func complete(ctx context.Context, tx store.Tx, delivery *river.Job[bundle]) err
 // codec must not meet in one result.
 func (m *Manager) takeOver(ctx context.Context, b bundle, plan *engine.Plan) error {
 	err := m.update(ctx, b, func(tx store.Tx, job *store.Job) error {
-		if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+slack*b.Work {
+		if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+b.timeout() {
 			return errOtherVersion
 		}
 		m.config.Logger.Warn("job begun again", "job", job.ID, "from", job.Version, "to", plan.Version())

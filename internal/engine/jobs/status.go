@@ -65,8 +65,8 @@ type Result struct {
 
 // Result reads a job's result into the ticket's memory.
 func (m *Manager) Result(ctx context.Context, ticket *pool.Ticket, id string) (Result, error) {
-	// Decoded, and beside its bytes, a result takes up to this many times their size.
-	const growth = 3
+	// Decoded, and beside its bytes, a result takes about this many times their size.
+	const growth = 2
 	job, err := m.store.Job(ctx, id)
 	switch {
 	case err != nil:
@@ -82,6 +82,7 @@ func (m *Manager) Result(ctx context.Context, ticket *pool.Ticket, id string) (R
 	if err != nil {
 		return Result{}, err
 	}
+	defer ticket.Release(int64(len(document)))
 	value, err := decodeResult(job.Kind, document)
 	return Result{job.Kind, job.Format, value}, err
 }

@@ -26,6 +26,8 @@ type Submission struct {
 	engine.Request
 	// Format is that of its result, unless another is asked for then. Key is its idempotency key, or empty.
 	Format, Key string
+	// IDPrefix starts the job's id.
+	IDPrefix string
 	// Resolve fixes the request's inputs. It is not called for a repeat, whose inputs may be gone by now.
 	Resolve func() (engine.Task, error)
 }
@@ -37,7 +39,7 @@ func (m *Manager) Submit(ctx context.Context, ticket *pool.Ticket, s Submission)
 	}
 	now := time.Now().UnixMilli()
 	job := store.Job{
-		ID: strings.ToLower(rand.Text()), Kind: s.Kind, Format: s.Format, Fingerprint: []byte{},
+		ID: s.IDPrefix + strings.ToLower(rand.Text()), Kind: s.Kind, Format: s.Format, Fingerprint: []byte{},
 		CreatedAt: now, KeepFor: m.config.KeepFor.Milliseconds(), State: api.JobStateQueued,
 	}
 	if s.Key != "" {

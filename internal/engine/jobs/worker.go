@@ -17,8 +17,10 @@ import (
 
 const (
 	mostAttempts = 8
-	// A bundle may take this many times its estimate, since it shares the cores with direct calls.
-	slack = 15
+	// A bundle may take slack times its estimate, since it shares the cores with direct calls. Its timeout is also how
+	// long a dead worker keeps it, so that stays under longestTimeout where the estimate allows.
+	slack          = 15
+	longestTimeout = 50 * time.Second
 )
 
 var (
@@ -36,10 +38,14 @@ type bundleWorker struct {
 	*Manager
 }
 
+func (b bundle) timeout() time.Duration {
+	return max(min(rescueAfter+slack*b.Work, longestTimeout), 2*b.Work)
+}
+
 // Timeout doubles each time that it proves too short.
 func (w *bundleWorker) Timeout(job *river.Job[bundle]) time.Duration {
 	timeouts := slices.DeleteFunc(slices.Clone(job.Errors), func(e rivertype.AttemptError) bool { return !strings.Contains(e.Error, errTimedOut.Error()) })
-	return (rescueAfter + slack*job.Args.Work) << len(timeouts)
+	return job.Args.timeout() << len(timeouts)
 }
 
 func (w *bundleWorker) NextRetry(*river.Job[bundle]) time.Time {

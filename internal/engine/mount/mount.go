@@ -103,7 +103,7 @@ func (f *Folder) Read(file File) ([]byte, error) {
 }
 
 func (f *Folder) unreadable(name string) error {
-	return fault.New(fault.Unprocessable, "unreadable_file", "the server may not read %q in corpus %q; check its permissions", name, f.name)
+	return fault.New(fault.Unprocessable, "unreadable_file", "the server cannot read %q in corpus %q; check that it is still there, and its permissions", name, f.name)
 }
 
 // Hidden reports whether any part of a path starts with a dot.

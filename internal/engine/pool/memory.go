@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -57,8 +58,9 @@ func (t *Ticket) Reserve(ctx context.Context, bytes int64) error {
 	if err := t.claim(bytes); !errors.Is(err, errMemoryFull) {
 		return err
 	}
-	t.setWaiting(+1)
-	defer t.setWaiting(-1)
+	waiter := cmp.Or(t.owner, t)
+	waiter.setWaiting(+1)
+	defer waiter.setWaiting(-1)
 	patience, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
 	// Where every holder is waiting, one must give way.
@@ -85,25 +87,44 @@ func (t *Ticket) Release(bytes int64) {
 	m := &t.pool.memory
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	t.hold(-min(bytes, t.heldBytes))
-	if m.waiters > 0 {
+	bytes = min(bytes, t.heldBytes)
+	if t.hold(-bytes); bytes > 0 && m.waiters > 0 {
 		close(m.freed)
 		m.freed = make(chan struct{})
 	}
 }
 
-func (t *Ticket) claim(bytes int64) error {
+// Fits refuses bytes that the ticket could not have beside its memory even on an idle server.
+func (t *Ticket) Fits(bytes int64) error {
+	t.pool.memory.mutex.Lock()
+	defer t.pool.memory.mutex.Unlock()
+	_, err := t.ceilingFor(bytes)
+	return err
+}
+
+func (t *Ticket) ceilingFor(bytes int64) (int64, error) {
 	m := &t.pool.memory
 	wanted, ceiling := t.heldBytes+bytes, m.budget
+	if t.owner != nil {
+		wanted += t.owner.heldBytes
+	}
 	if wanted > smallBytes {
 		ceiling -= m.budget / keptForSmall
 	}
 	if wanted > ceiling {
-		return fault.New(fault.TooLarge, "memory_limit",
+		return 0, fault.New(fault.TooLarge, "memory_limit",
 			"this request needs at least %s of memory, and one request may have %s (--memory); send fewer or smaller inputs",
 			fault.Bytes(wanted), fault.Bytes(ceiling))
 	}
-	if bytes > 0 && m.used+bytes > ceiling {
+	return ceiling, nil
+}
+
+func (t *Ticket) claim(bytes int64) error {
+	ceiling, err := t.ceilingFor(bytes)
+	if err != nil {
+		return err
+	}
+	if bytes > 0 && t.pool.memory.used+bytes > ceiling {
 		return errMemoryFull
 	}
 	t.hold(bytes)

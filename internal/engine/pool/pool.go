@@ -75,6 +75,9 @@ type Ticket struct {
 	// Guarded by the pool's memory.
 	heldBytes int64
 	waits     int
+	// owner is set where the ticket holds only the scratch space of one of its batches. Batches that run side by side
+	// may have to wait for each other's, but do not make their request too large.
+	owner *Ticket
 }
 
 // Ticket returns a claim that holds nothing yet. It must be closed.
@@ -105,14 +108,15 @@ func (t *Ticket) Each(ctx context.Context, batch Batch, run func(ctx context.Con
 		return err
 	}
 	arrived := time.Now()
-	if err := t.Reserve(ctx, batch.ScratchBytes); err != nil {
+	scratch := &Ticket{pool: t.pool, owner: t}
+	defer scratch.Close()
+	if err := scratch.Reserve(ctx, batch.ScratchBytes); err != nil {
 		return err
 	}
 	width := 1
-	for batch.Work >= leastSharedWork && width < min(t.pool.config.Workers, batch.Tasks) && t.Claim(batch.ScratchBytes) == nil {
+	for batch.Work >= leastSharedWork && width < min(t.pool.config.Workers, batch.Tasks) && scratch.Claim(batch.ScratchBytes) == nil {
 		width++
 	}
-	defer t.Release(int64(width) * batch.ScratchBytes)
 
 	var taken atomic.Int64
 	drain := func(ctx context.Context) error {
@@ -142,6 +146,30 @@ func (t *Ticket) Each(ctx context.Context, batch Batch, run func(ctx context.Con
 // Do runs one task.
 func (t *Ticket) Do(ctx context.Context, work time.Duration, run func() error) error {
 	return t.Each(ctx, Batch{Tasks: 1, Work: work}, func(context.Context, int) error { return run() })
+}
+
+// DoInTurns runs one long task, which lets others have its slot now and then as it checks ctx.Err. It must call that from
+// its own goroutine, and hold no lock.
+func (t *Ticket) DoInTurns(ctx context.Context, work time.Duration, run func(context.Context) error) error {
+	return t.Do(ctx, work, func() error {
+		return run(&turns{Context: ctx, slots: t.pool.laneFor(work).slots, since: time.Now()})
+	})
+}
+
+type turns struct {
+	context.Context
+	slots chan struct{}
+	since time.Time
+}
+
+func (t *turns) Err() error {
+	const turn = 100 * time.Millisecond
+	if time.Since(t.since) > turn {
+		<-t.slots // which goes straight to whoever has waited longest
+		t.slots <- struct{}{}
+		t.since = time.Now()
+	}
+	return t.Context.Err()
 }
 
 func (p *Pool) laneFor(work time.Duration) *lane {

@@ -39,6 +39,11 @@ func (s *Store) Transact(ctx context.Context, run func(Tx) error) error {
 		return explain(err)
 	}
 	defer tx.Rollback() //nolint:errcheck // a transaction that is not committed is gone either way
+	if s.beforeWriting != "" {
+		if _, err := tx.ExecContext(ctx, s.beforeWriting); err != nil {
+			return explain(err)
+		}
+	}
 	if err := run(Tx{session{ctx, s.bind, tx}, tx}); err != nil {
 		return explain(err)
 	}
@@ -55,11 +60,6 @@ func (s *Store) Change(ctx context.Context, run func(*Change) error) error {
 	c := &Change{quotaBytes: s.quotaBytes}
 	err := s.Transact(ctx, func(tx Tx) error {
 		c.Tx = tx
-		if s.beforeChange != "" {
-			if err := c.exec(s.beforeChange); err != nil {
-				return err
-			}
-		}
 		if _, err := c.row(`UPDATE totals SET last_id = last_id + 1 RETURNING last_id, stored_bytes`, nil, &c.id, &c.bytesBefore); err != nil {
 			return err
 		}

@@ -41,7 +41,7 @@ func explain(err error) error {
 	case embeddedCode == sqlitecodes.SQLITE_FULL, postgresCode == "53100", errors.Is(err, syscall.ENOSPC):
 		return fmt.Errorf("%w: %w", errDiskFull, err)
 	case embeddedCode == sqlitecodes.SQLITE_IOERR, embeddedCode == sqlitecodes.SQLITE_CANTOPEN, embeddedCode == sqlitecodes.SQLITE_BUSY,
-		strings.HasPrefix(postgresCode, "08"), strings.HasPrefix(postgresCode, "57P"), cannotConnect, networkFailed,
+		strings.HasPrefix(postgresCode, "08"), strings.HasPrefix(postgresCode, "57P"), postgresCode == "25P03", cannotConnect, networkFailed,
 		errors.Is(err, driver.ErrBadConn), errors.Is(err, pgconn.ErrConnClosed), errors.Is(err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("%w: %w", errAway, err)
 	}

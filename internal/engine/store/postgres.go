@@ -42,8 +42,10 @@ func (s *Store) openPostgres(ctx context.Context, address string) error {
 	s.queue, s.dialect = riverdatabasesql.NewWithPgxListener(s.writer, listener), goose.DialectPostgres
 	s.columnTypes = []string{"{rowid}", "BIGINT", "{clustered}", ""}
 	s.bind = numberPlaceholders
-	// A plan that scans a table made while it was small would be kept as an import fills it.
-	s.beforeChange = `SET LOCAL enable_seqscan = off`
+	// A plan that scans a table, made while it was small, would be kept as an import fills it. Ruling scans out inflates
+	// the costs, which would start the compiler. The timeout frees the locks of a process that has frozen or been cut off.
+	s.beforeWriting = `SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;
+		SET LOCAL enable_material = off; SET LOCAL jit = off; SET LOCAL idle_in_transaction_session_timeout = '30s'`
 	s.present = func() error { return nil }
 
 	// Neither migrator locks. Closing the connection frees the lock.

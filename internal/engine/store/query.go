@@ -32,8 +32,18 @@ func (s *Store) snapshot(ctx context.Context, run func(session) error) error {
 }
 
 func (s session) exec(query string, args ...any) error {
-	_, err := s.db.ExecContext(s.ctx, s.bind(query), args...)
-	return explain(err)
+	_, err := s.count(query, args...)
+	return err
+}
+
+// count runs a statement, and returns how many rows it wrote.
+func (s session) count(query string, args ...any) (int, error) {
+	result, err := s.db.ExecContext(s.ctx, s.bind(query), args...)
+	if err != nil {
+		return 0, explain(err)
+	}
+	rows, err := result.RowsAffected()
+	return int(rows), err
 }
 
 // each scans every row into columns, and then calls take.

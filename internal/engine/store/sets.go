@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/ncdserver/ncdserver/internal/engine/object"
@@ -55,26 +56,34 @@ func (c *Change) put(set int64, entries Entries) (tally Tally, err error) {
 	return tally, err
 }
 
+// putBatch finds names only through ON CONFLICT. Asked for a list of them, PostgreSQL scans the whole set, which it
+// takes to be as small as it was before the import.
 func (c *Change) putBatch(set int64, batch []Entry, tally *Tally) error {
+	const width = 7
 	ids, err := c.storeContents(batch)
 	if err != nil {
 		return err
 	}
-	byName := make(map[string]*Entry, len(batch))
-	names, rows := make([]any, 0, len(batch)+1), make([]any, 0, 7*len(batch))
+	batchID, byName, rows := c.newID(), make(map[string]*Entry, len(batch)), make([]any, 0, width*len(batch))
 	for i := range batch {
 		entry := &batch[i]
 		if byName[entry.Name] != nil {
 			return doubledName(entry)
 		}
-		byName[entry.Name], names = entry, append(names, blob(entry.Name))
-		rows = append(rows, set, names[i], blob(entry.Label), entry.Digest[:], entry.Size, ids[entry.Digest], c.id)
+		byName[entry.Name] = entry
+		rows = append(rows, set, blob(entry.Name), blob(entry.Label), entry.Digest[:], entry.Size, ids[entry.Digest], batchID)
 		tally.Stored, tally.Bytes = tally.Stored+1, tally.Bytes+entry.Size
 		c.storedBytes += int64(len(entry.Name)+len(entry.Label)) + rowBytes
 	}
-	replaced, err := c.remove(set, ` AND name IN `+among(names), names, func(old removedMember) error {
+	insert := `INSERT INTO members (set_id, name, label, digest, size, object_id, batch_id) VALUES ` + marks(rows, width) + ` ON CONFLICT (set_id, name) DO `
+	inserted, err := c.count(insert+`NOTHING`, rows...)
+	if err != nil || inserted == len(batch) {
+		return cmp.Or(err, c.checkQuota())
+	}
+
+	replaced, err := c.forget(insert+`UPDATE SET size = members.size WHERE members.batch_id <> excluded.batch_id`, rows, func(old oldMember) error {
 		tally.Replaced, tally.ReplacedBytes = tally.Replaced+1, tally.ReplacedBytes+old.size
-		if old.changeID == c.id {
+		if old.batchID > c.id {
 			return doubledName(byName[old.name])
 		}
 		return nil
@@ -82,30 +91,28 @@ func (c *Change) putBatch(set int64, batch []Entry, tally *Tally) error {
 	if err != nil {
 		return err
 	}
-	if err := c.exec(`INSERT INTO members (set_id, name, label, digest, size, object_id, change_id) VALUES `+marks(rows, 7), rows...); err != nil {
+	const overwrite = `UPDATE SET label = excluded.label, digest = excluded.digest, size = excluded.size, object_id = excluded.object_id, batch_id = excluded.batch_id`
+	if err := c.exec(insert+overwrite, rows...); err != nil {
 		return err
 	}
-	if err := c.free(replaced); err != nil {
-		return err
-	}
-	return c.checkQuota()
+	return cmp.Or(c.free(replaced), c.checkQuota())
 }
 
 func doubledName(second *Entry) error {
 	return fault.New(fault.Unprocessable, "doubled_name", "%s: the name %.200q was already used in this import; give each item its own name", second.Where, second.Name)
 }
 
-type removedMember struct {
-	name           string
-	size, changeID int64
+type oldMember struct {
+	name          string
+	size, batchID int64
 }
 
-// remove deletes the members of a set that meet a condition, and returns the ids of their objects for free.
-func (c *Change) remove(set int64, condition string, args []any, see func(removedMember) error) (ids []any, err error) {
-	var old removedMember
+// forget takes the members that a statement touches off the quota, and returns the ids of their objects for free.
+func (c *Change) forget(statement string, args []any, see func(oldMember) error) (ids []any, err error) {
+	var old oldMember
 	var labelBytes, id int64
-	query := `DELETE FROM members WHERE set_id = ?` + condition + ` RETURNING name, length(label), size, change_id, object_id`
-	err = c.each(query, append([]any{set}, args...), []any{&old.name, &labelBytes, &old.size, &old.changeID, &id}, func() error {
+	columns := []any{&old.name, &labelBytes, &old.size, &old.batchID, &id}
+	err = c.each(statement+` RETURNING name, length(label), size, batch_id, object_id`, args, columns, func() error {
 		ids = append(ids, id)
 		c.storedBytes -= int64(len(old.name)) + labelBytes + rowBytes
 		return see(old)
@@ -115,7 +122,7 @@ func (c *Change) remove(set int64, condition string, args []any, see func(remove
 
 // drop deletes the members of a set that meet a condition, and the objects that nothing else holds.
 func (c *Change) drop(set int64, condition string, args ...any) (members, bytes int64, err error) {
-	ids, err := c.remove(set, condition, args, func(old removedMember) error {
+	ids, err := c.forget(`DELETE FROM members WHERE set_id = ?`+condition, append([]any{set}, args...), func(old oldMember) error {
 		bytes += old.size
 		return nil
 	})

@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/riverdriver"
@@ -36,8 +37,8 @@ type database struct {
 	columnTypes []string
 	// bind rewrites a query's question marks.
 	bind func(query string) string
-	// beforeChange starts each transaction that changes objects, and afterLargeChange follows a large one.
-	beforeChange, afterLargeChange string
+	// beforeWriting starts each transaction, and afterLargeChange follows a large change.
+	beforeWriting, afterLargeChange string
 	// present reports whether what is written now would outlast the process.
 	present func() error
 	// committed, if there is one, is told of each commit.
@@ -79,11 +80,15 @@ func (s *Store) Queue() riverdriver.Driver[*sql.Tx] { return s.queue }
 // QuotaBytes returns the bound on Usage, or 0.
 func (s *Store) QuotaBytes() int64 { return s.quotaBytes }
 
-// Usage returns the bytes that count against the quota. It fails where the database is lost.
+// Usage returns the bytes that count against the quota. It fails where the database is lost, or does not answer.
 func (s *Store) Usage(ctx context.Context) (bytes int64, err error) {
 	if err := s.present(); err != nil {
 		return 0, err
 	}
-	_, err = s.read(ctx).row(`SELECT stored_bytes FROM totals`, nil, &bytes)
+	ctx, cancel := context.WithTimeoutCause(ctx, 2*time.Second, errAway)
+	defer cancel()
+	if _, err = s.read(ctx).row(`SELECT stored_bytes FROM totals`, nil, &bytes); err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
 	return bytes, err
 }

@@ -33,7 +33,7 @@ CREATE TABLE members (
     digest    BYTEA  NOT NULL,
     size      BIGINT NOT NULL,
     object_id BIGINT NOT NULL REFERENCES objects (id),
-    change_id BIGINT NOT NULL, -- the change that wrote the row, which must not write it twice
+    batch_id  BIGINT NOT NULL, -- shows an import a name that it has already written
     PRIMARY KEY (set_id, name)
 ) {clustered};
 CREATE INDEX members_by_object ON members (object_id);
