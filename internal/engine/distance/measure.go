@@ -22,9 +22,12 @@ type Measure struct {
 	Observe func(inputBytes int, outputBytes float64, busy time.Duration)
 }
 
+// AdjustedSize adds the offset to a size. It stops at 0, since an empty input's stream can lack a part of the overhead.
+func (m *Measure) AdjustedSize(size float64) float64 { return max(size+m.Offset, 0) }
+
 // Adjusted adds the offset to each size.
 func (m *Measure) Adjusted(c codec.Sizes) codec.Sizes {
-	return codec.Sizes{X: c.X + m.Offset, Y: c.Y + m.Offset, XY: c.XY + m.Offset, YX: c.YX + m.Offset}
+	return codec.Sizes{X: m.AdjustedSize(c.X), Y: m.AdjustedSize(c.Y), XY: m.AdjustedSize(c.XY), YX: m.AdjustedSize(c.YX)}
 }
 
 // NCD returns the distance for the codec's own sizes.
