@@ -1,6 +1,10 @@
 package ppmz
 
-import "bytes"
+import (
+	"bytes"
+	"math/bits"
+	"unsafe"
+)
 
 // pageShift sets how many items share a dirty flag. Larger pages are quicker to scan, and slower to restore for a tiny y.
 const pageShift = 5
@@ -18,6 +22,11 @@ func (a *arena[T]) at(i uint32) *T { return &a.items[i] }
 func (a *arena[T]) room() int { return cap(a.items) - len(a.items) }
 
 func (a *arena[T]) touch(i uint32) { a.dirty[i>>pageShift] = 1 }
+
+// neededBytes returns the size of the least capacity that holds the items.
+func (a *arena[T]) neededBytes() uintptr {
+	return unsafe.Sizeof(a.items[0]) << bits.Len(uint(len(a.items)))
+}
 
 // reserve makes room to append n items. Capacities are powers of two.
 func (a *arena[T]) reserve(n int) {

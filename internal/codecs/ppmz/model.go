@@ -38,6 +38,8 @@ type model struct {
 	anchors arena[uint32]
 	progress
 	saved progress
+	// reading is not 0 while the model is parked.
+	reading uint64
 }
 
 // modelBytes bounds the memory of a model, and its checkpoint, over n bytes of any kind.

@@ -20,7 +20,6 @@ package ppmz
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
@@ -39,27 +38,15 @@ var Family = codec.Family{
 const timePerByte = 80 * time.Nanosecond
 
 // objectBytes covers an object's own fields.
-const objectBytes = 32
-
-// models holds scratch space. A model goes back only on a normal return: after a panic its state is unknown.
-var models = sync.Pool{New: func() any { return new(model) }}
-
-func emptyModel() *model {
-	m := models.Get().(*model)
-	m.reset()
-	return m
-}
-
-func release(m *model) {
-	m.text = text{}
-	models.Put(m)
-}
+const objectBytes = 48
 
 type compressor struct{}
 
 type object struct {
 	data []byte
 	size float64
+	// reading names the model that has read data, for as long as that waits for a row.
+	reading uint64
 }
 
 func (o *object) Size() float64    { return o.size }
@@ -69,15 +56,15 @@ func (o *object) Footprint() int64 { return objectBytes }
 func (compressor) Analyze(ctx context.Context, data []byte) (codec.Object, error) {
 	m := emptyModel()
 	size, err := m.read(ctx, text{head: data})
-	release(m)
 	if err != nil {
+		release(m)
 		return nil, err
 	}
-	return &object{data: data, size: size}, nil
+	return &object{data: data, size: size, reading: park(m)}, nil
 }
 
 func (compressor) Prime(ctx context.Context, x codec.Object) (codec.Row, error) {
-	m := emptyModel()
+	m := takeModel(x.(*object).reading)
 	if _, err := m.read(ctx, text{head: x.Data()}); err != nil {
 		release(m)
 		return nil, err
@@ -88,9 +75,10 @@ func (compressor) Prime(ctx context.Context, x codec.Object) (codec.Row, error) 
 
 func (compressor) Cost(xBytes, yBytes int) codec.Cost {
 	return codec.Cost{
-		Time:         time.Duration(xBytes+yBytes) * timePerByte,
-		ObjectBytes:  2 * objectBytes,
-		ScratchBytes: modelBytes(int64(xBytes + yBytes)),
+		Time:        time.Duration(xBytes+yBytes) * timePerByte,
+		ObjectBytes: 2 * objectBytes,
+		// Beside the model at work, one may be parked, which has no checkpoint.
+		ScratchBytes: modelBytes(int64(xBytes+yBytes)) + min(modelBytes(int64(max(xBytes, yBytes)))/2, maxParkedBytes),
 	}
 }
 
