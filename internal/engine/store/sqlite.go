@@ -22,9 +22,10 @@ const (
 	FileName      = "ncd.db"
 	sqliteReaders = 4
 	forReading    = "mode=ro&_pragma=busy_timeout(10000)"
-	// The cache holds the index of a million objects, which an import writes at random.
+	// The cache holds the index of a million objects, which an import writes at random. Each statement copies the pages
+	// that it changes to a temporary journal.
 	forWriting = "mode=rw&_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=auto_vacuum(FULL)&_pragma=journal_mode(WAL)" +
-		"&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)&_pragma=cache_size(-32768)"
+		"&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)&_pragma=cache_size(-32768)&_pragma=temp_store(MEMORY)"
 )
 
 func (s *Store) openSQLite(ctx context.Context, folder string) error {
