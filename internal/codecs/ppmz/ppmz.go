@@ -89,9 +89,9 @@ type row struct {
 
 func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) (err error) {
 	for i, y := range ys {
-		xy[i], err = r.model.read(ctx, text{head: r.x, tail: y.Data()})
+		// The last y of a row is never undone.
 		r.model.rollBack()
-		if err != nil {
+		if xy[i], err = r.model.read(ctx, text{head: r.x, tail: y.Data()}); err != nil {
 			return err
 		}
 	}
