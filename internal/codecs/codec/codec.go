@@ -68,3 +68,9 @@ type Bounder interface {
 	// Floors sets xy[i] to at most C(x ys[i]) and yx[i] to at most C(ys[i] x).
 	Floors(ctx context.Context, x Object, ys []Object, xy, yx []float64) error
 }
+
+// CappedRow is a Row that saves time on the sizes that pass a cap, which a search has no use for.
+type CappedRow interface {
+	// JointUpTo is Joint, except that where C(x ys[i]) is above caps[i], xy[i] may be anything above the cap, up to that size.
+	JointUpTo(ctx context.Context, ys []Object, caps, xy []float64) error
+}

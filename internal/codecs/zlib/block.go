@@ -32,6 +32,29 @@ func distanceSymbol(distance int) uint {
 	return 2*extra + n>>(extra&15)
 }
 
+// symbolBits are the length of a symbol's fixed code, and the extra bits that follow it under any code.
+type symbolBits struct{ fixed, extra uint8 }
+
+var literalBits, distanceBits = func() (literals [literalSymbols]symbolBits, distances [distanceSymbols]symbolBits) {
+	for symbol := range literals {
+		switch {
+		case symbol < 144 || symbol >= 280:
+			literals[symbol].fixed = 8
+		case symbol < 256:
+			literals[symbol].fixed = 9
+		default:
+			literals[symbol].fixed = 7
+		}
+		if symbol >= 265 && symbol < 285 {
+			literals[symbol].extra = uint8((symbol - 261) / 4)
+		}
+	}
+	for symbol := range distances {
+		distances[symbol] = symbolBits{5, uint8(max(symbol/2-1, 0))}
+	}
+	return literals, distances
+}()
+
 // block counts the symbols of one block.
 type block struct {
 	literals  [literalSymbols]uint16
@@ -48,17 +71,8 @@ func (b *block) codedBits(h *huffman) (fixed, dynamic int) {
 	for _, symbol := range literals.symbols {
 		count := int(b.literals[symbol])
 		dynamic += count * int(literals.lengths[symbol])
-		switch {
-		case symbol < 144 || symbol >= 280:
-			fixed += 8 * count
-		case symbol < 256:
-			fixed += 9 * count
-		default:
-			fixed += 7 * count
-		}
-		if symbol >= 265 && symbol < 285 {
-			extra += count * (int(symbol-261) / 4)
-		}
+		fixed += count * int(literalBits[symbol].fixed)
+		extra += count * int(literalBits[symbol].extra)
 	}
 	lengths.add(literals)
 
@@ -66,8 +80,8 @@ func (b *block) codedBits(h *huffman) (fixed, dynamic int) {
 	for _, symbol := range distances.symbols {
 		count := int(b.distances[symbol])
 		dynamic += count * int(distances.lengths[symbol])
-		fixed += 5 * count
-		extra += count * max(int(symbol)/2-1, 0)
+		fixed += count * int(distanceBits[symbol].fixed)
+		extra += count * int(distanceBits[symbol].extra)
 	}
 	lengths.add(distances)
 

@@ -2,6 +2,7 @@ package zlib
 
 import (
 	"context"
+	"math"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
@@ -15,6 +16,8 @@ type row struct {
 	isPrimed, hasFilter, hasSavedHeads bool
 	// yBytes is how much text the row has been given within reach of x.
 	yBytes int64
+	// firstFloor is the floor that x alone puts on the size, or 0 until it is needed.
+	firstFloor float64
 }
 
 // Prime implements codec.Codec.
@@ -28,12 +31,21 @@ func (l *level) Prime(ctx context.Context, x codec.Object) (codec.Row, error) {
 func (r *row) Close() { r.release() }
 
 func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) error {
+	return r.JointUpTo(ctx, ys, nil, xy)
+}
+
+// JointUpTo implements codec.CappedRow. Without caps it is Joint.
+func (r *row) JointUpTo(ctx context.Context, ys []codec.Object, caps, xy []float64) error {
 	for i := 0; i < len(ys) && !r.paysForFilter(); i++ {
 		r.yBytes += int64(min(len(ys[i].Data()), maxDistance))
 	}
 	for i, y := range ys {
+		most := math.Inf(1)
+		if caps != nil {
+			most = caps[i]
+		}
 		var err error
-		if xy[i], err = r.joint(ctx, y.(*object)); err != nil {
+		if xy[i], err = r.joint(ctx, y.(*object), most); err != nil {
 			return err
 		}
 	}
@@ -45,7 +57,7 @@ func (r *row) paysForFilter() bool {
 	return r.yBytes > int64(min(len(r.first.data), maxDistance))
 }
 
-func (r *row) joint(ctx context.Context, y *object) (size float64, err error) {
+func (r *row) joint(ctx context.Context, y *object, most float64) (size float64, err error) {
 	var own *ownMatches
 	if r.paysForFilter() {
 		if own, err = y.ownMatches(ctx, r.level); err != nil {
@@ -57,6 +69,11 @@ func (r *row) joint(ctx context.Context, y *object) (size float64, err error) {
 	// Own matches know nothing of a stream's first position, which zlib never matches, nor of an early slide.
 	if own != nil && len(r.x) > 0 && earlySlide(r.end) >= len(r.x)+len(own.full) {
 		r.useOwn(own)
+	}
+	if r.end < blockSymbols && !math.IsInf(most, 1) {
+		if floor, err := r.parseUpTo(ctx, y, most); err != nil || floor > most {
+			return floor, err
+		}
 	}
 	if y.trail.start > 0 {
 		if err := r.join(ctx, &y.trail); err != nil {

@@ -1,7 +1,11 @@
 // Package distance turns compressed sizes into a distance, and says when that distance cannot be trusted.
 package distance
 
-import "github.com/ncdserver/ncdserver/internal/codecs/codec"
+import (
+	"math"
+
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
+)
 
 // Formula is a way to make a distance of four sizes. Each rises with XY and with YX, so floors on those give a floor
 // on the distance.
@@ -33,4 +37,15 @@ func (f Formula) NCD(c codec.Sizes) float64 {
 		return (float64((c.XY+c.YX)/2) - smaller) / larger // the conversion forbids a fused multiply-add
 	}
 	return (c.XY - smaller) / larger
+}
+
+// mostXY returns the XY past which the distance is above ncd, whatever YX is.
+func (f Formula) mostXY(x, y, ncd float64) float64 {
+	switch f {
+	case Max:
+		return x + ncd*max(x, y)
+	case Classic:
+		return min(x, y) + ncd*max(x, y)
+	}
+	return math.Inf(1)
 }

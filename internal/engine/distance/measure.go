@@ -2,6 +2,7 @@ package distance
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -32,6 +33,15 @@ func (m *Measure) Adjusted(c codec.Sizes) codec.Sizes {
 
 // NCD returns the distance for the codec's own sizes.
 func (m *Measure) NCD(c codec.Sizes) float64 { return m.Formula.NCD(m.Adjusted(c)) }
+
+// MostXY returns a C(xy) past which inputs of sizes x and y are surely farther apart than ncd.
+func (m *Measure) MostXY(x, y, ncd float64) float64 {
+	const roundingBytes = 1e-3
+	if x, y = m.AdjustedSize(x), m.AdjustedSize(y); max(x, y) == 0 {
+		return math.Inf(1)
+	}
+	return max(m.Formula.mostXY(x, y, ncd), 0) - m.Offset + roundingBytes
+}
 
 // SelfNCD returns the distance of an input from itself, given C(x) and C(xx).
 func (m *Measure) SelfNCD(x, xx float64) float64 {
@@ -90,7 +100,11 @@ func (m *Measure) Prime(ctx context.Context, x codec.Object) (codec.Row, error) 
 	}
 	row, err := m.Codec.Prime(ctx, x)
 	m.observe(0, 0, start)
-	return observedRow{Row: row, measure: m, x: x}, err
+	observed := observedRow{Row: row, measure: m, x: x}
+	if _, ok := row.(codec.CappedRow); ok {
+		return observedCappedRow{observed}, err
+	}
+	return observed, err
 }
 
 type observedRow struct {
@@ -102,6 +116,15 @@ type observedRow struct {
 func (r observedRow) Joint(ctx context.Context, ys []codec.Object, xy []float64) error {
 	start := time.Now()
 	err := r.Row.Joint(ctx, ys, xy)
+	r.measure.observeJoints(r.x, ys, xy, start, err)
+	return err
+}
+
+type observedCappedRow struct{ observedRow }
+
+func (r observedCappedRow) JointUpTo(ctx context.Context, ys []codec.Object, caps, xy []float64) error {
+	start := time.Now()
+	err := r.Row.(codec.CappedRow).JointUpTo(ctx, ys, caps, xy)
 	r.measure.observeJoints(r.x, ys, xy, start, err)
 	return err
 }

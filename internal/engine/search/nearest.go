@@ -16,6 +16,9 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/distance"
 )
 
+// A codec that takes caps gets the corpus in batches, which double in length.
+const firstBatch, longestBatch = 8, 128
+
 // Hit is an object of the corpus and its distance from a query.
 type Hit struct {
 	Index int
@@ -36,6 +39,8 @@ type Scanner struct {
 	xy, yx           []float64
 	xyExact, yxExact bool
 	floors           lowestFirst
+	// caps are the sizes of xy past which the objects of a batch cannot win.
+	caps [longestBatch]float64
 }
 
 // NewScanner returns a scanner of corpus.
@@ -60,24 +65,53 @@ func (s *Scanner) Nearest(ctx context.Context, x codec.Object, k, skip int) ([]H
 	return hits, err
 }
 
-func (s *Scanner) nearest(ctx context.Context, x codec.Object, row codec.Row, k, skip int) ([]Hit, error) {
-	if err := s.bound(ctx, x, row); err != nil {
-		return nil, err
+func (s *Scanner) nearest(ctx context.Context, x codec.Object, row codec.Row, k, skip int) (best []Hit, err error) {
+	capped, ok := row.(codec.CappedRow)
+	if !ok {
+		if err := s.bound(ctx, x, row); err != nil {
+			return nil, err
+		}
+		return s.finish(ctx, x, row, ranking{k: k, skip: skip}, 0, len(s.corpus))
 	}
+	// Each batch is capped by the best of those before it.
+	s.xyExact, s.yxExact = true, !s.measure.Formula.NeedsBothOrders()
+	for from, to := 0, 0; from < len(s.corpus) && err == nil; from = to {
+		to = min(from+min(max(from, firstBatch), longestBatch), len(s.corpus))
+		for i := from; i < to; i++ {
+			s.caps[i-from], s.yx[i] = math.Inf(1), math.Inf(-1)
+			if len(best) == k {
+				s.caps[i-from] = s.measure.MostXY(x.Size(), s.alone[i], best[k-1].NCD)
+			}
+		}
+		if err = capped.JointUpTo(ctx, s.corpus[from:to], s.caps[:to-from], s.xy[from:to]); err == nil {
+			best, err = s.finish(ctx, x, row, ranking{best, k, skip}, from, to)
+		}
+	}
+	return best, err
+}
+
+// ranking is the best hits so far, of the k that are wanted. The object at skip is no candidate.
+type ranking struct {
+	best    []Hit
+	k, skip int
+}
+
+// finish ranks a part of the corpus whose floors are known.
+func (s *Scanner) finish(ctx context.Context, x codec.Object, row codec.Row, r ranking, from, to int) ([]Hit, error) {
+	best, k := r.best, r.k
+	canWin := func(hit Hit) bool { return len(best) < k || Compare(hit, best[k-1]) < 0 }
 	alone := x.Size()
 	hitAt := func(i int) Hit {
 		return Hit{i, s.measure.NCD(codec.Sizes{X: alone, Y: s.alone[i], XY: s.xy[i], YX: s.yx[i]})}
 	}
 	s.floors = s.floors[:0]
-	for i := range s.corpus {
-		if i != skip {
-			s.floors = append(s.floors, hitAt(i))
+	for i := from; i < to; i++ {
+		if hit := hitAt(i); i != r.skip && canWin(hit) {
+			s.floors = append(s.floors, hit)
 		}
 	}
 	heap.Init(&s.floors)
 
-	var best []Hit
-	canWin := func(hit Hit) bool { return len(best) < k || Compare(hit, best[k-1]) < 0 }
 	for len(s.floors) > 0 && canWin(s.floors[0]) {
 		i := s.floors[0].Index
 		heap.Pop(&s.floors)
