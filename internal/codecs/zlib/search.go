@@ -84,6 +84,9 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 						}
 					}
 					length, best = found, newMatch(found, distance)
+					if position >= p.indexed && !p.filter.mayHold(p.word(position), found+1) {
+						return best
+					}
 					if found >= nice || chainToBeat(found) != chain {
 						break
 					}
