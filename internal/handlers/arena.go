@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 const (
@@ -89,6 +90,6 @@ func (a *arena) grow(start int, most int64) error {
 	if start == 0 {
 		a.ticket.Release(int64(cap(a.block)))
 	}
-	a.block = append(make([]byte, 0, size), unfinished...)
+	a.block = append(huge.Make[byte](int(size))[:0], unfinished...)
 	return nil
 }

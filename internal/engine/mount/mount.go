@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 // Folders are the mounted corpora, by name.
@@ -95,7 +96,7 @@ func (f *Folder) Read(file File) ([]byte, error) {
 		return nil, f.unreadable(file.Name)
 	}
 	defer opened.Close()
-	data := make([]byte, file.Size+1)
+	data := huge.Make[byte](int(file.Size + 1))
 	if n, _ := io.ReadFull(opened, data); int64(n) != file.Size {
 		return nil, fault.New(fault.Conflict, "file_changed", "%q in corpus %q changed while it was read; send this again", file.Name, f.name)
 	}

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 // settledness tells the characters that NFC never replaces, reorders, or joins to the one before.
@@ -56,7 +58,7 @@ func (p *preparer) compose(text []byte) ([]byte, error) {
 			if err := p.reserve(int64(len(text))); err != nil {
 				return nil, err
 			}
-			composed = make([]byte, 0, len(text))
+			composed = huge.Make[byte](len(text))[:0]
 			p.did("nfc")
 		}
 		composed, copied = append(append(composed, text[copied:from]...), norm.NFC.Bytes(text[from:at])...), at

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/internal/engine/unpack"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 const mostMembers = 100_000
@@ -66,7 +67,7 @@ func (p *preparer) decompress(format unpack.Format, packed []byte, room int64) (
 		if err := p.reserve(next); err != nil {
 			return nil, err
 		}
-		piece := make([]byte, next)
+		piece := huge.Make[byte](int(next))
 		var n int
 		n, err = io.ReadFull(content, piece)
 		pieces, size = append(pieces, piece[:n]), size+int64(n)
@@ -152,7 +153,7 @@ func (p *preparer) joinMembers(format unpack.Format, archive []byte, room int64,
 		return nil, err
 	}
 	slices.SortStableFunc(files, func(a, b file) int { return strings.Compare(a.name, b.name) })
-	joined := make([]byte, 0, room-left)
+	joined := huge.Make[byte](int(room - left))[:0]
 	for _, f := range files {
 		joined = append(joined, f.data...)
 	}

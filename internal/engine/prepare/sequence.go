@@ -1,6 +1,10 @@
 package prepare
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/ncdserver/ncdserver/internal/huge"
+)
 
 // What a byte can be in a sequence.
 const (
@@ -55,7 +59,7 @@ func (p *preparer) sequences(data []byte) ([]byte, error) {
 		return nil, err
 	}
 	p.did(step)
-	out, n := make([]byte, len(data)), 0
+	out, n := huge.Make[byte](len(data)), 0
 	for rest, records, more := data, 0, true; more; records++ {
 		var sequence []byte
 		if sequence, rest, more = cutAtHeader(rest); records > 1 {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ncdserver/ncdserver/internal/engine/object"
+	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 const chunkBytes = 1 << 20
@@ -133,7 +134,7 @@ func (s session) readBatch(digests []object.Digest, take func(object.Digest, []b
 
 func (s session) withChunks(id, size int64, head []byte) (data []byte, err error) {
 	if data = head; head == nil || size > chunkBytes {
-		data = append(make([]byte, 0, size), head...)
+		data = append(huge.Make[byte](int(size))[:0], head...)
 	}
 	if size > chunkBytes {
 		var chunk sql.RawBytes
