@@ -17,6 +17,8 @@ const (
 	bundlesPerJob  = 64
 	shortestBundle = 200 * time.Millisecond
 	longestBundle  = time.Second
+	// A job up to this long is one bundle, which stores no outputs on its way.
+	shortJob = pool.MediumWork
 	// How many of a job's bundles are with River at once. This bounds the cores that one job can use, and how long it
 	// keeps another of its size waiting.
 	embeddedWindow, sharedWindow = 8, 256
@@ -71,7 +73,7 @@ func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, plan
 // nextBundle cuts the tiles that follow those queued, if they wait for nothing.
 func nextBundle(job *store.Job, plan *engine.Plan) (next bundle, ready bool) {
 	next = bundle{Job: job.ID, Generation: job.Generation, Version: job.Version, From: job.Queued, To: job.Queued}
-	if job.Queued == job.Total || plan.TotalWork() <= shortestBundle {
+	if job.Queued == job.Total || plan.TotalWork() <= shortJob {
 		next.To, next.Last, next.Work = job.Total, true, plan.TotalWork()
 		for tile := range next.From {
 			next.Work -= plan.Work(tile)
@@ -95,7 +97,7 @@ const shortQueue = "short"
 
 // placeOf lets a short job pass a long one. River takes priority 1 first.
 func placeOf(plan *engine.Plan) *river.InsertOpts {
-	if plan.TotalWork() <= pool.MediumWork {
+	if plan.TotalWork() <= shortJob {
 		return &river.InsertOpts{Queue: shortQueue}
 	}
 	longer, _ := slices.BinarySearch([]time.Duration{time.Minute, 10 * time.Minute, 2 * time.Hour}, plan.TotalWork())
