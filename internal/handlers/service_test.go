@@ -165,3 +165,12 @@ func TestDrainingFailsReadinessOnly(t *testing.T) {
 	decoded[api.Status](s.send(http.MethodGet, "/healthz", nil))
 	s.pair(nil, nil, "")
 }
+
+func TestAPanicInACodecFailsOneRequest(t *testing.T) {
+	rig(t, func(context.Context) error { panic("in the codec") })
+	s := newTestServer(t)
+	s.upload("/v1/ncd?codec=s2:1", part{"x", "x", []byte("a")}, part{"y", "y", []byte("b")}).refused(500, "internal_error")
+	if s.pair([]byte("a"), []byte("a"), "").NCD != 0 || s.Engine.Pool.Busy() != 0 {
+		t.Error("the server did not go on")
+	}
+}
