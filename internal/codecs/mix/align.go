@@ -32,9 +32,9 @@ type alignment struct {
 	costs []uint8
 }
 
-// grow compares at most room bytes, forwards from a position (direction 1) or backwards from before it (-1).
+// growGo compares at most room bytes, forwards from a position (direction 1) or backwards from before it (-1).
 // It returns the number of bytes that scores best, with their tally.
-func (a alignment) grow(from, room, direction int) (length int, best tally) {
+func (a *alignment) growGo(from, room, direction int) (length int, best tally) {
 	back := direction >> 1 // -1 backwards, else 0
 	length, best = a.growWords(from+8*back, room, 8*direction)
 	x, y, costs, sum := a.x, a.y[:len(a.x)], a.costs[:len(a.x)], best
@@ -47,8 +47,8 @@ func (a alignment) grow(from, room, direction int) (length int, best tally) {
 	return length, best
 }
 
-// growWordsGo is grow in whole words of eight bytes, from the word at a position and in steps of 8 or -8.
-func (a alignment) growWordsGo(at, room, step int) (length int, best tally) {
+// growWords grows in whole words of eight bytes, from the word at a position and in steps of 8 or -8.
+func (a *alignment) growWords(at, room, step int) (length int, best tally) {
 	var sum tally
 	for n := 8; n <= room && n-length <= maxOvershoot && sum.score() >= best.score()-dropOff; n, at = n+8, at+step {
 		if sum = sum.plus(tallyWord(load64(a.x, at)^load64(a.y, at), load64(a.costs, at))); sum.score() >= best.score() {
@@ -59,7 +59,7 @@ func (a alignment) growWordsGo(at, room, step int) (length int, best tally) {
 }
 
 // compareGo tallies the bytes from one position to another. Where more than maxMisses differ, that is all it tells.
-func (a alignment) compareGo(from, to, maxMisses int) (sum tally) {
+func (a *alignment) compareGo(from, to, maxMisses int) (sum tally) {
 	x, y, costs := a.x[:to], a.y[:to], a.costs[:to]
 	for ; from+8 <= to && sum.misses <= maxMisses; from += 8 {
 		sum = sum.plus(tallyWord(load64(x, from)^load64(y, from), load64(costs, from)))

@@ -20,6 +20,18 @@ func lowestRanks(ranks []uint32, data []byte) {
 	lowestRanksGo(ranks, data)
 }
 
+func shortKeys(keys []uint32, data []byte) {
+	if n := len(keys); n > 0 {
+		shortKeysAMD64(&keys[0], &data[:n*shortBlockBytes+shortKeyBytes-1][0], n)
+	}
+}
+
+func longKeys(keys, ranks []uint32, data []byte) {
+	if n := len(keys); n > 0 {
+		longKeysAMD64(&keys[0], &ranks[:4*n][0], &data[:n*longBlockBytes+longKeyBytes-1][0], n)
+	}
+}
+
 func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint8) {
 	if from < contextBytes || !cpu.X86.HasAVX2 {
 		guessRunGo(t, data, costs, from, to, history)
@@ -29,7 +41,15 @@ func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history 
 	copy(costs[from:to], t.costs[:])
 }
 
-func (a alignment) compare(from, to, maxMisses int) tally {
+func countTrigrams(c *trigramCounts, data []byte) (claims uint64) {
+	n := (len(data) - 2) &^ 3
+	if n > 0 {
+		claims = countTrigramsAMD64(&c.owners[0], &data[0], n) >> (64 - n)
+	}
+	return claims | countTrigramsGo(c, data[n:])<<n
+}
+
+func (a *alignment) compare(from, to, maxMisses int) tally {
 	n := (to - from) &^ 31
 	if !cpu.X86.HasAVX2 || n <= 0 {
 		return a.compareGo(from, to, maxMisses)
@@ -38,13 +58,13 @@ func (a alignment) compare(from, to, maxMisses int) tally {
 	return tally{hitCost, misses}.plus(a.compareGo(from+n, to, maxMisses-misses))
 }
 
-func (a alignment) growWords(at, room, step int) (int, tally) {
-	if !cpu.X86.HasAVX2 || room < 8 {
-		return a.growWordsGo(at, room, step)
+func (a *alignment) grow(from, room, direction int) (int, tally) {
+	n := len(a.x)
+	if !cpu.X86.HasAVX2 || n < 8 || room <= 0 {
+		return a.growGo(from, room, direction)
 	}
-	last, n := at+(room/8-1)*step, len(a.x)
-	_, _ = a.x[min(at, last)], a.x[max(at, last)+7]
-	length, score, misses := growWordsAVX2(&a.x[at], &a.y[:n][at], &a.costs[:n][at], room, step)
+	_, _ = a.x[from:], a.x[from+room*direction:]
+	length, score, misses := growAVX2(&a.x[0], &a.y[:n][0], &a.costs[:n][0], n, from, room, direction)
 	return length, tally{score + misses*missPenalty, misses}
 }
 

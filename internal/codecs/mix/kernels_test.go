@@ -72,6 +72,19 @@ func TestGuessRunEqualsPortable(t *testing.T) {
 	})
 }
 
+func TestCountTrigramsEqualsPortable(t *testing.T) {
+	data, fast, portable := medley(1)[80_000:], new(trigramCounts), new(trigramCounts)
+	stretches(len(data), func(from, to int) {
+		run := data[from-2 : from+(to-from)%65]
+		if got, want := countTrigrams(fast, run), countTrigramsGo(portable, run); got != want {
+			t.Fatalf("from %d: claims %b, want %b", from, got, want)
+		}
+	})
+	if *fast != *portable {
+		t.Error("the counts differ")
+	}
+}
+
 func TestCompareEqualsPortable(t *testing.T) {
 	y := medley(1)
 	a := alignment{x: testkit.Edited(1, y, 60), y: y, costs: testkit.Noise(1, len(y))}
@@ -84,17 +97,22 @@ func TestCompareEqualsPortable(t *testing.T) {
 	})
 }
 
-func TestGrowWordsEqualsPortable(t *testing.T) {
+func TestGrowEqualsPortable(t *testing.T) {
 	y := analyzed(t, medley(1))
-	// Where bytes cost nothing, only the overshoot ends the growth after a miss.
-	for _, costs := range [][]uint8{y.costs, make([]uint8, len(y.data))} {
+	// Where bytes cost nothing, only the overshoot ends the growth after a miss. Where they cost a miss, scores tie.
+	for _, costs := range [][]uint8{y.costs, make([]uint8, len(y.data)), testkit.Noise(1, len(y.data)), slices.Repeat([]uint8{missPenalty}, len(y.data))} {
 		for _, oneIn := range []int{2, 8, 300} {
-			a := alignment{x: testkit.Edited(1, y.data, oneIn), y: y.data, costs: costs}
-			stretches(len(y.data), func(from, to int) {
-				for step, at := range map[int]int{8: from, -8: to - 8} {
-					length, sum := a.growWords(at, to-from, step)
-					if wantLength, want := a.growWordsGo(at, to-from, step); length != wantLength || sum != want {
-						t.Fatalf("%d to %d by %d: %d and %v, want %d and %v", from, to, step, length, sum, wantLength, want)
+			x := testkit.Edited(1, y.data, oneIn)
+			stretches(len(x), func(from, to int) {
+				for _, low := range []int{0, from} {
+					a := alignment{x: x[low:to], y: y.data[low:to], costs: costs[low:to]}
+					for direction, at := range map[int]int{1: from - low, -1: to - low} {
+						for _, room := range []int{to - from, (to - from) / 2} {
+							length, sum := a.grow(at, room, direction)
+							if wantLength, want := a.growGo(at, room, direction); length != wantLength || sum != want {
+								t.Fatalf("%d from %d by %d: %d and %v, want %d and %v", room, at, direction, length, sum, wantLength, want)
+							}
+						}
 					}
 				}
 			})
@@ -110,6 +128,23 @@ func TestLowestRanksEqualsPortable(t *testing.T) {
 		lowestRanks(got, data[from:to])
 		lowestRanksGo(want, data[from:to])
 		if !slices.Equal(got, want) {
+			t.Fatalf("%d to %d differ", from, to)
+		}
+	})
+}
+
+func TestKeysEqualPortable(t *testing.T) {
+	whole := medley(1)
+	stretches(len(whole), func(from, to int) {
+		data := whole[from:to:to]
+		short, long := make([]uint32, shortAnchorCount(len(data))), make([]uint32, longAnchorCount(len(data)))
+		wantShort, wantLong := slices.Clone(short), slices.Clone(long)
+		shortAnchors(short, data)
+		longAnchors(long, data)
+		lowestRanksGo(wantShort, data)
+		longKeysGo(wantLong, wantShort, data)
+		shortKeysGo(wantShort, data)
+		if !slices.Equal(short, wantShort) || !slices.Equal(long, wantLong) {
 			t.Fatalf("%d to %d differ", from, to)
 		}
 	})

@@ -9,15 +9,30 @@ package mix
 //go:noescape
 func lowestRanksAVX2(ranks *uint32, data *uint8, n int)
 
+// shortKeysAMD64 turns n > 0 ranks into keys.
+//
+//go:noescape
+func shortKeysAMD64(keys *uint32, data *uint8, n int)
+
+// longKeysAMD64 sets n > 0 keys.
+//
+//go:noescape
+func longKeysAMD64(keys *uint32, ranks *uint32, data *uint8, n int)
+
 // guessRunAVX2 prices n > 0 bytes into the guessTables at an address. It reads two bytes back.
 //
 //go:noescape
 func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
 
-// growWordsAVX2 needs room for a word.
+// countTrigramsAMD64 counts n trigrams, a multiple of 4 from 4 to 64. The top n bits of the result are their claims.
 //
 //go:noescape
-func growWordsAVX2(x *uint8, y *uint8, costs *uint8, room int, step int) (length int, score int, misses int)
+func countTrigramsAMD64(counts *uint32, data *uint8, n int) uint64
+
+// growAVX2 reads only the size bytes at each address, which must be a word or more.
+//
+//go:noescape
+func growAVX2(x *uint8, y *uint8, costs *uint8, size int, from int, room int, direction int) (length int, score int, misses int)
 
 // compareAVX2 tallies n bytes, a positive multiple of 32, or stops once more than maxMisses differ.
 //

@@ -62,6 +62,82 @@ GLOBL offset2<>(SB), RODATA|NOPTR, $4
 DATA offset3<>+0(SB)/4, $0x00000003
 GLOBL offset3<>(SB), RODATA|NOPTR, $4
 
+// func shortKeysAMD64(keys *uint32, data *uint8, n int)
+TEXT ·shortKeysAMD64(SB), NOSPLIT, $0-24
+	MOVQ keys+0(FP), AX
+	MOVQ data+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ $0x9e3779b97f4a7c15, BX
+	MOVQ $0xd6e8feb86659fd93, SI
+
+block:
+	MOVL  (AX), DI
+	ANDL  $0x0f, DI
+	MOVQ  (CX)(DI*1), R8
+	IMULQ BX, R8
+	MOVL  8(CX)(DI*1), R9
+	ADDQ  R9, R8
+	MOVQ  R8, R9
+	SHRQ  $0x20, R9
+	XORQ  R8, R9
+	IMULQ SI, R9
+	SHRQ  $0x20, R9
+	ANDQ  $-16, R9
+	ORQ   DI, R9
+	MOVL  R9, (AX)
+	ADDQ  $0x04, AX
+	ADDQ  $0x04, CX
+	DECQ  DX
+	JNE   block
+	RET
+
+// func longKeysAMD64(keys *uint32, ranks *uint32, data *uint8, n int)
+// Requires: CMOV
+TEXT ·longKeysAMD64(SB), NOSPLIT, $0-32
+	MOVQ keys+0(FP), AX
+	MOVQ ranks+8(FP), CX
+	MOVQ data+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ $0x9e3779b97f4a7c15, SI
+	MOVQ $0xc2b2ae3d27d4eb4f, DI
+	MOVQ $0xd6e8feb86659fd93, R8
+
+block:
+	MOVL    (CX), R9
+	MOVL    4(CX), R11
+	ADDL    $0x04, R11
+	CMPL    R11, R9
+	CMOVLCS R11, R9
+	MOVL    8(CX), R11
+	ADDL    $0x08, R11
+	CMPL    R11, R9
+	CMOVLCS R11, R9
+	MOVL    12(CX), R11
+	ADDL    $0x0c, R11
+	CMPL    R11, R9
+	CMOVLCS R11, R9
+	ANDL    $0x0f, R9
+	MOVQ    (DX)(R9*1), R10
+	IMULQ   SI, R10
+	MOVQ    8(DX)(R9*1), R11
+	IMULQ   DI, R11
+	ADDQ    16(DX)(R9*1), R10
+	ADDQ    R11, R10
+	MOVQ    R10, R11
+	SHRQ    $0x20, R11
+	XORQ    R10, R11
+	IMULQ   R8, R11
+	SHRQ    $0x20, R11
+	ANDQ    $-16, R11
+	ORQ     R9, R11
+	MOVL    R11, (AX)
+	ADDQ    $0x04, AX
+	ADDQ    $0x10, CX
+	ADDQ    $0x10, DX
+	DECQ    BX
+	JNE     block
+	RET
+
 // func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
 // Requires: AVX, AVX2
 TEXT ·guessRunAVX2(SB), NOSPLIT, $0-25
@@ -162,23 +238,108 @@ DATA roundUp<>+16(SB)/8, $0x001f001f001f001f
 DATA roundUp<>+24(SB)/8, $0x001f001f001f001f
 GLOBL roundUp<>(SB), RODATA|NOPTR, $32
 
-// func growWordsAVX2(x *uint8, y *uint8, costs *uint8, room int, step int) (length int, score int, misses int)
+// func countTrigramsAMD64(counts *uint32, data *uint8, n int) uint64
+// Requires: CMOV
+TEXT ·countTrigramsAMD64(SB), NOSPLIT, $0-32
+	MOVQ counts+0(FP), AX
+	MOVQ data+8(FP), CX
+	MOVQ n+16(FP), DX
+	XORL BX, BX
+
+four:
+	MOVL    2(CX), DI
+	MOVQ    DI, SI
+	SHLQ    $0x10, SI
+	MOVW    (CX), SI
+	IMUL3L  $0x00009e37, SI, R9
+	MOVWLZX R9, R8
+	MOVBLZX DI, R10
+	ADDL    R10, R9
+	MOVWLZX R9, R9
+	INCW    262144(AX)(R8*2)
+	MOVL    (AX)(R9*4), R8
+	CMPL    R8, $0x01
+	CMOVLCS R10, R8
+	RCRQ    $0x01, BX
+	LEAL    256(R8), R11
+	CMPB    R8, R10
+	CMOVLEQ R11, R8
+	MOVL    R8, (AX)(R9*4)
+	SHRQ    $0x08, SI
+	SHRQ    $0x08, DI
+	IMUL3L  $0x00009e37, SI, R9
+	MOVWLZX R9, R8
+	MOVBLZX DI, R10
+	ADDL    R10, R9
+	MOVWLZX R9, R9
+	INCW    262144(AX)(R8*2)
+	MOVL    (AX)(R9*4), R8
+	CMPL    R8, $0x01
+	CMOVLCS R10, R8
+	RCRQ    $0x01, BX
+	LEAL    256(R8), R11
+	CMPB    R8, R10
+	CMOVLEQ R11, R8
+	MOVL    R8, (AX)(R9*4)
+	SHRQ    $0x08, SI
+	SHRQ    $0x08, DI
+	IMUL3L  $0x00009e37, SI, R9
+	MOVWLZX R9, R8
+	MOVBLZX DI, R10
+	ADDL    R10, R9
+	MOVWLZX R9, R9
+	INCW    262144(AX)(R8*2)
+	MOVL    (AX)(R9*4), R8
+	CMPL    R8, $0x01
+	CMOVLCS R10, R8
+	RCRQ    $0x01, BX
+	LEAL    256(R8), R11
+	CMPB    R8, R10
+	CMOVLEQ R11, R8
+	MOVL    R8, (AX)(R9*4)
+	SHRQ    $0x08, SI
+	SHRQ    $0x08, DI
+	IMUL3L  $0x00009e37, SI, R8
+	MOVWLZX R8, SI
+	MOVBLZX DI, DI
+	ADDL    DI, R8
+	MOVWLZX R8, R8
+	INCW    262144(AX)(SI*2)
+	MOVL    (AX)(R8*4), SI
+	CMPL    SI, $0x01
+	CMOVLCS DI, SI
+	RCRQ    $0x01, BX
+	LEAL    256(SI), R9
+	CMPB    SI, DI
+	CMOVLEQ R9, SI
+	MOVL    SI, (AX)(R8*4)
+	ADDQ    $0x04, CX
+	SUBQ    $0x04, DX
+	JG      four
+	MOVQ    BX, ret+24(FP)
+	RET
+
+// func growAVX2(x *uint8, y *uint8, costs *uint8, size int, from int, room int, direction int) (length int, score int, misses int)
 // Requires: AVX, AVX2, CMOV, POPCNT
-TEXT ·growWordsAVX2(SB), NOSPLIT, $0-64
-	MOVQ  x+0(FP), AX
-	MOVQ  y+8(FP), CX
-	MOVQ  costs+16(FP), DX
-	MOVQ  room+24(FP), BX
-	MOVQ  step+32(FP), SI
-	XORL  DI, DI
-	XORL  R8, R8
-	XORL  R9, R9
-	XORL  R10, R10
-	XORL  R11, R11
-	XORL  R12, R12
-	XORL  R13, R13
-	VPXOR Y0, Y0, Y0
-	ANDQ  $-8, BX
+TEXT ·growAVX2(SB), NOSPLIT, $0-80
+	MOVQ    x+0(FP), AX
+	MOVQ    y+8(FP), CX
+	MOVQ    costs+16(FP), DX
+	MOVQ    room+40(FP), BX
+	MOVQ    direction+48(FP), SI
+	MOVQ    from+32(FP), DI
+	XORL    R8, R8
+	XORL    R9, R9
+	XORL    R10, R10
+	XORL    R11, R11
+	XORL    R12, R12
+	XORL    R13, R13
+	VPXOR   Y0, Y0, Y0
+	SHLQ    $0x03, SI
+	LEAQ    (DI)(SI*1), R14
+	CMOVQMI R14, DI
+	ANDQ    $-8, BX
+	JE      grown
 
 word:
 	VMOVQ     (AX)(DI*1), X1
@@ -212,11 +373,117 @@ word:
 	JL        word
 
 grown:
-	MOVQ R11, length+40(FP)
-	MOVQ R12, score+48(FP)
-	MOVQ R13, misses+56(FP)
+	MOVQ         from+32(FP), BX
+	MOVQ         direction+48(FP), SI
+	MOVQ         R11, R8
+	IMULQ        SI, R8
+	ADDQ         R8, BX
+	MOVQ         SI, DI
+	ANDQ         $-8, DI
+	ADDQ         BX, DI
+	MOVQ         $0x00000000, R8
+	CMOVQMI      R8, DI
+	MOVQ         size+24(FP), R8
+	SUBQ         $0x08, R8
+	CMPQ         R8, DI
+	CMOVQLT      R8, DI
+	SUBQ         DI, BX
+	VMOVQ        SI, X0
+	VPBROADCASTW X0, X0
+	VMOVDQU      counts<>+0(SB), X1
+	VPSIGNW      X0, X1, X1
+	VMOVQ        BX, X2
+	VPBROADCASTW X2, X2
+	VPADDW       X1, X2, X1
+	VPXOR        Y2, Y2, Y2
+	VPCMPGTW     X2, X0, X0
+	VPADDW       X0, X1, X1
+	VPOR         highBytes<>+0(SB), X1, X1
+	VMOVQ        (AX)(DI*1), X0
+	VMOVQ        (CX)(DI*1), X2
+	VPCMPEQB     X0, X2, X0
+	VMOVQ        (DX)(DI*1), X2
+	VPAND        X0, X2, X2
+	VPSHUFB      X1, X2, X2
+	VPANDN       oneBytes<>+0(SB), X0, X0
+	VPSHUFB      X1, X0, X0
+	VPSLLW       $0x03, X2, X1
+	VPMULLW      missLoss<>+0(SB), X0, X0
+	VPSUBW       X1, X0, X0
+	VPAND        counted<>+0(SB), X0, X0
+	VPSRLDQ      $0x02, X0, X1
+	VPADDW       X1, X0, X0
+	VPSRLDQ      $0x04, X0, X1
+	VPADDW       X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPADDW       X1, X0, X0
+	MOVQ         room+40(FP), R8
+	SUBQ         R11, R8
+	MOVQ         $0x00000007, DI
+	CMPQ         R8, DI
+	CMOVQLT      R8, DI
+	VMOVQ        DI, X1
+	VPBROADCASTW X1, X1
+	VMOVDQU      counts<>+0(SB), X2
+	VPCMPGTW     X1, X2, X1
+	VPSRAW       $0x03, X0, X2
+	VPADDW       bias<>+0(SB), X2, X2
+	VPOR         X1, X2, X1
+	VPHMINPOSUW  X1, X1
+	VMOVD        X1, DI
+	MOVWLZX      DI, R8
+	ADDQ         $0x00000800, R12
+	SUBQ         R8, R12
+	SHRL         $0x10, DI
+	ADDQ         $0x07, R11
+	SUBQ         DI, R11
+	ADDL         DI, DI
+	VMOVD        DI, X1
+	VPSHUFB      X1, X0, X0
+	VMOVD        X0, DI
+	ANDL         $0x07, DI
+	ADDQ         DI, R13
+	MOVQ         R11, length+56(FP)
+	MOVQ         R12, score+64(FP)
+	MOVQ         R13, misses+72(FP)
 	VZEROUPPER
 	RET
+
+DATA counts<>+0(SB)/8, $0x0004000500060007
+DATA counts<>+8(SB)/8, $0x0000000100020003
+DATA counts<>+16(SB)/8, $0xfffcfffdfffeffff
+DATA counts<>+24(SB)/8, $0xfff8fff9fffafffb
+GLOBL counts<>(SB), RODATA|NOPTR, $32
+
+DATA highBytes<>+0(SB)/8, $0xff00ff00ff00ff00
+DATA highBytes<>+8(SB)/8, $0xff00ff00ff00ff00
+DATA highBytes<>+16(SB)/8, $0xff00ff00ff00ff00
+DATA highBytes<>+24(SB)/8, $0xff00ff00ff00ff00
+GLOBL highBytes<>(SB), RODATA|NOPTR, $32
+
+DATA oneBytes<>+0(SB)/8, $0x0101010101010101
+DATA oneBytes<>+8(SB)/8, $0x0101010101010101
+DATA oneBytes<>+16(SB)/8, $0x0101010101010101
+DATA oneBytes<>+24(SB)/8, $0x0101010101010101
+GLOBL oneBytes<>(SB), RODATA|NOPTR, $32
+
+DATA missLoss<>+0(SB)/8, $0x0181018101810181
+DATA missLoss<>+8(SB)/8, $0x0181018101810181
+DATA missLoss<>+16(SB)/8, $0x0181018101810181
+DATA missLoss<>+24(SB)/8, $0x0181018101810181
+GLOBL missLoss<>(SB), RODATA|NOPTR, $32
+
+DATA counted<>+0(SB)/8, $0xffffffffffffffff
+DATA counted<>+8(SB)/8, $0x0000ffffffffffff
+DATA counted<>+16(SB)/8, $0x0000000000000000
+DATA counted<>+24(SB)/8, $0x0001000000000000
+GLOBL counted<>(SB), RODATA|NOPTR, $32
+
+DATA bias<>+0(SB)/8, $0x0800080008000800
+DATA bias<>+8(SB)/8, $0x0800080008000800
+DATA bias<>+16(SB)/8, $0x0800080008000800
+DATA bias<>+24(SB)/8, $0x0800080008000800
+GLOBL bias<>(SB), RODATA|NOPTR, $32
 
 // func compareAVX2(x *uint8, y *uint8, costs *uint8, n int, maxMisses int) (hitCost int, misses int)
 // Requires: AVX, AVX2, POPCNT

@@ -70,7 +70,8 @@ func (a *analyzer) price(ctx context.Context, data []byte) (*object, error) {
 
 // aloneCost adds up costs, as the hits of a stretch that agrees with itself.
 func aloneCost(costs []uint8) int64 {
-	return int64(alignment{costs, costs, costs}.compare(0, len(costs), 0).hitCost)*coarse + int64(len(costs))*toll
+	a := alignment{costs, costs, costs}
+	return int64(a.compare(0, len(costs), 0).hitCost)*coarse + int64(len(costs))*toll
 }
 
 // model returns the trigrams of data, which starts with what the analyzer has counted so far.

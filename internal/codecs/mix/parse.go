@@ -59,7 +59,8 @@ func (p *parser) next() (clone, int64) {
 
 func (p *parser) isStockPhrase(c clone, saving int64) bool {
 	from := max(c.start, firstMixed)
-	return c.end-c.start < min(phraseBytes, len(p.y.data)/4) && from < c.end && saving <= p.mixtureSaving(from, c.end)+phraseMargin
+	short := c.end-c.start < min(phraseBytes, len(p.y.data)/4) && from < c.end
+	return short && (saving <= phraseMargin || saving <= p.mixtureSaving(from, c.end)+phraseMargin)
 }
 
 // literalSaving is what the mixture saves on a stretch of literals, less the flag that turns it on or off.

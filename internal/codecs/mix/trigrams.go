@@ -1,11 +1,16 @@
 package mix
 
+import "math/bits"
+
 // sampleBytes at the start of x make its trigram model. More would overflow the counts, and teach them little.
 const sampleBytes = 1 << 16
 
 // doubtBytes of x add one phantom occurrence to each context, so that a trigram which is rare in a long x counts for
 // little. Less sets unrelated texts further apart, and blurs distant kin.
 const doubtBytes = 4096
+
+// Past manyTrigrams, a table is cleared sooner as a whole than slot by slot.
+const manyTrigrams = 2048
 
 // trigramTable gives the cost of a byte after two others in x. An entry has the byte in its high half and 255 minus
 // the cost in its low half, so that an empty one is no trigram. The slot and the byte fix the context, and so no
@@ -29,6 +34,10 @@ func (t *trigramTable) load(trigrams []trigram) {
 }
 
 func (t *trigramTable) unload(trigrams []trigram) {
+	if len(trigrams) > manyTrigrams {
+		clear(t[:])
+		return
+	}
 	for _, g := range trigrams {
 		t[g.slot] = 0
 	}
@@ -36,9 +45,14 @@ func (t *trigramTable) unload(trigrams []trigram) {
 
 // trigramCounter counts the trigrams of a growing prefix. The first trigram to claim a slot keeps it.
 type trigramCounter struct {
-	done     int
-	claimed  int
-	order    [1 << 16]uint16 // the claimed slots
+	done    int
+	claimed int
+	order   [1 << 16]uint16 // the claimed slots
+	trigramCounts
+}
+
+// trigramCounts has the layout that asmgen assumes.
+type trigramCounts struct {
 	owners   [1 << 16]uint32 // by slot: a count, above the byte
 	contexts [1 << 16]uint16
 }
@@ -46,23 +60,34 @@ type trigramCounter struct {
 // read counts the trigrams of data that are new since the last call.
 func (c *trigramCounter) read(data []byte) {
 	data = data[:min(len(data), sampleBytes)]
-	claimed := c.claimed
-	for at := max(c.done, 2); at < len(data); at++ {
+	for from := max(c.done, 2); from < len(data); from += 64 {
+		// Claims are listed afterwards, which keeps a branch out of the counting.
+		for claims := countTrigrams(&c.trigramCounts, data[from-2:min(from+64, len(data))]); claims != 0; claims &= claims - 1 {
+			at := from + bits.TrailingZeros64(claims)
+			c.order[uint16(c.claimed)] = contextSlot(data, at) + uint16(data[at])
+			c.claimed++
+		}
+	}
+	c.done = len(data)
+}
+
+// countTrigramsGo counts the trigrams of data, at most 64. It returns a bit for each, set where it claimed a slot.
+func countTrigramsGo(c *trigramCounts, data []byte) (claims uint64) {
+	for at := 2; at < len(data); at++ {
 		context, b := contextSlot(data, at), data[at]
 		slot := context + uint16(b)
 		c.contexts[context]++
 		owner := c.owners[slot]
-		c.order[uint16(claimed)] = slot
 		if owner == 0 {
 			owner = uint32(b)
-			claimed++
+			claims |= 1 << (at - 2)
 		}
 		if byte(owner) == b {
 			owner += 1 << 8
 		}
 		c.owners[slot] = owner
 	}
-	c.done, c.claimed = len(data), claimed
+	return claims
 }
 
 // trigrams returns the model of what was read.
@@ -78,11 +103,14 @@ func (c *trigramCounter) trigrams() []trigram {
 
 // reset forgets what was read, in time that follows its length and not the size of the tables.
 func (c *trigramCounter) reset(data []byte) {
-	for at := 2; at < c.done; at++ {
-		c.contexts[contextSlot(data, at)] = 0
-	}
-	for _, slot := range c.order[:c.claimed] {
-		c.owners[slot] = 0
+	if c.done > manyTrigrams {
+		clear(c.owners[:])
+		clear(c.contexts[:])
+	} else {
+		for at := 2; at < c.done; at++ {
+			context := contextSlot(data, at)
+			c.contexts[context], c.owners[context+uint16(data[at])] = 0, 0
+		}
 	}
 	c.done, c.claimed = 0, 0
 }

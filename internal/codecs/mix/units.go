@@ -2,6 +2,7 @@ package mix
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 )
 
@@ -21,10 +22,10 @@ const logSlack = 2
 
 // log2 returns the binary logarithm of n > 0 in fine units, from a cubic through each octave.
 func log2(n uint32) int32 {
-	whole := bits.Len32(n) - 1
-	f := uint64(n) << (32 - whole) >> 16 & 0xFFFF
+	octave := math.Float64bits(float64(n)) >> 36 // exact: the exponent, above 16 bits of the fraction
+	f := octave & 0xFFFF
 	bow := f * (1<<16 - f) >> 16 * (27710 - 10230*f>>16) >> 16
-	return int32(whole*fineBit) + int32((f+bow)>>8)
+	return int32((octave+bow)>>8) - 1023*fineBit
 }
 
 // shareCost returns at least what it costs, in fine units, to code an event that has part of a whole.

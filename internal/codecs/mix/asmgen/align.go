@@ -3,21 +3,26 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
+	"github.com/mmcloughlin/avo/reg"
 )
 
 // As in package mix.
 const missPenalty, dropOff, maxOvershoot = 48, 400, 256
 
-func growWords() {
-	TEXT("growWordsAVX2", NOSPLIT, "func(x, y, costs *uint8, room, step int) (length, score, misses int)")
+func grow() {
+	TEXT("growAVX2", NOSPLIT, "func(x, y, costs *uint8, size, from, room, direction int) (length, score, misses int)")
 	Pragma("noescape")
-	Doc("growWordsAVX2 needs room for a word.")
+	Doc("growAVX2 reads only the size bytes at each address, which must be a word or more.")
 	x, y, costs := pointer("x"), pointer("y"), pointer("costs")
-	room, step := Load(Param("room"), GP64()), Load(Param("step"), GP64())
+	room, step, at := Load(Param("room"), GP64()), Load(Param("direction"), GP64()), Load(Param("from"), GP64())
 	// lead is the score less the best one.
-	at, n, lead, misses, length, best, bestMisses, scratch := cleared(), cleared(), cleared(), cleared(), cleared(), cleared(), cleared(), GP64()
+	n, lead, misses, length, best, bestMisses, scratch := cleared(), cleared(), cleared(), cleared(), cleared(), cleared(), GP64()
 	zero := zeros().AsX()
+	SHLQ(U8(3), step)
+	LEAQ(Mem{Base: at}.Idx(step, 1), scratch)
+	CMOVQMI(scratch, at)
 	ANDQ(I8(-8), room)
+	JE(LabelRef("grown"))
 
 	Label("word")
 	hits, other := XMM(), XMM()
@@ -52,12 +57,71 @@ func growWords() {
 	JL(LabelRef("word"))
 
 	Label("grown")
+	growBytes(x, y, costs, length, best, bestMisses)
 	Store(length, ReturnIndex(0))
 	Store(best, ReturnIndex(1))
 	Store(bestMisses, ReturnIndex(2))
 	VZEROUPPER()
 	RET()
 }
+
+// growBytes adds the best of the next seven bytes. Lane i tallies 7-i of them, so that a tie goes to the longest.
+func growBytes(x, y, costs Mem, length, score, misses reg.GPVirtual) {
+	at, direction, word, scratch := Load(Param("from"), GP64()), Load(Param("direction"), GP64()), GP64(), GP64()
+	MOVQ(length, scratch)
+	IMULQ(direction, scratch)
+	ADDQ(scratch, at)
+	// The word that is read has the wanted bytes, and lies inside the slices.
+	MOVQ(direction, word)
+	ANDQ(I8(-8), word)
+	ADDQ(at, word)
+	MOVQ(U32(0), scratch)
+	CMOVQMI(scratch, word)
+	Load(Param("size"), scratch)
+	SUBQ(U8(8), scratch)
+	CMPQ(scratch, word)
+	CMOVQLT(scratch, word)
+	SUBQ(word, at)
+
+	counts := vector("counts", func(i int) uint16 { return uint16(7 - i) })
+	forwards := spread(direction)
+	// A lane's byte is at+count-1 forwards, and at-count backwards.
+	order := half(VPADDW, half(VPSIGNW, forwards, half(VMOVDQU, counts)), spread(at))
+	VPADDW(half(VPCMPGTW, zeros().AsX(), forwards), order, order)
+	VPOR(words("highBytes", 0xFF00), order, order)
+	hits := half(VPCMPEQB, half(VMOVQ, x.Idx(word, 1)), half(VMOVQ, y.Idx(word, 1)))
+	hitCosts := half(VPSHUFB, order, half(VPAND, hits, half(VMOVQ, costs.Idx(word, 1))))
+	missed := half(VPSHUFB, order, half(VPANDN, words("oneBytes", 0x0101), hits))
+	// A loss counts in eighths, and has the number of misses in its low bits.
+	losses := half(VPSUBW, half(VPSLLW, U8(3), hitCosts), half(VPMULLW, words("missLoss", 8*missPenalty+1), missed))
+	VPAND(vector("counted", func(i int) uint16 { return uint16((i - 7) >> 3) }), losses, losses)
+	for shift := 2; shift < 16; shift *= 2 {
+		VPADDW(half(VPSRLDQ, U8(shift), losses), losses, losses)
+	}
+
+	Load(Param("room"), scratch)
+	SUBQ(length, scratch)
+	MOVQ(U32(7), word)
+	CMPQ(scratch, word)
+	CMOVQLT(scratch, word)
+	tooFar := half(VPCMPGTW, spread(word), half(VMOVDQU, counts))
+	const bias = 1 << 11 // makes every loss positive
+	ranks := half(VPADDW, words("bias", bias), half(VPSRAW, U8(3), losses))
+	VMOVD(half(VPHMINPOSUW, half(VPOR, tooFar, ranks)), word.As32())
+	MOVWLZX(word.As16(), scratch.As32())
+	ADDQ(U32(bias), score)
+	SUBQ(scratch, score)
+	SHRL(U8(16), word.As32())
+	ADDQ(U8(7), length)
+	SUBQ(word, length)
+	ADDL(word.As32(), word.As32())
+	VMOVD(half(VPSHUFB, half(VMOVD, word.As32()), losses), word.As32())
+	ANDL(U8(7), word.As32())
+	ADDQ(word, misses)
+}
+
+// spread returns eight 16-bit lanes with the low bits of a register.
+func spread(r reg.Register) reg.VecVirtual { return half(VPBROADCASTW, half(VMOVQ, r)) }
 
 func compare() {
 	TEXT("compareAVX2", NOSPLIT, "func(x, y, costs *uint8, n, maxMisses int) (hitCost, misses int)")

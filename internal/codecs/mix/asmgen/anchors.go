@@ -5,6 +5,7 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
+	"github.com/mmcloughlin/avo/reg"
 )
 
 func lowestRanks() {
@@ -33,4 +34,71 @@ func lowestRanks() {
 	JG(LabelRef("eight"))
 	VZEROUPPER()
 	RET()
+}
+
+func shortKeys() {
+	TEXT("shortKeysAMD64", NOSPLIT, "func(keys *uint32, data *uint8, n int)")
+	Pragma("noescape")
+	Doc("shortKeysAMD64 turns n > 0 ranks into keys.")
+	keys, data, n := pointer("keys"), pointer("data"), Load(Param("n"), GP64())
+	factor, finisher := constant(0x9E3779B97F4A7C15), constant(0xD6E8FEB86659FD93)
+
+	Label("block")
+	offset, hash, rest := GP64(), GP64(), GP64()
+	MOVL(keys, offset.As32())
+	ANDL(U8(15), offset.As32())
+	MOVQ(data.Idx(offset, 1), hash)
+	IMULQ(factor, hash)
+	MOVL(data.Offset(8).Idx(offset, 1), rest.As32())
+	ADDQ(rest, hash)
+	storeKey(keys, hash, offset, finisher)
+	ADDQ(U8(4), data.Base)
+	DECQ(n)
+	JNE(LabelRef("block"))
+	RET()
+}
+
+func longKeys() {
+	TEXT("longKeysAMD64", NOSPLIT, "func(keys, ranks *uint32, data *uint8, n int)")
+	Pragma("noescape")
+	Doc("longKeysAMD64 sets n > 0 keys.")
+	keys, ranks, data, n := pointer("keys"), pointer("ranks"), pointer("data"), Load(Param("n"), GP64())
+	first, second, finisher := constant(0x9E3779B97F4A7C15), constant(0xC2B2AE3D27D4EB4F), constant(0xD6E8FEB86659FD93)
+
+	Label("block")
+	offset, hash, rest := GP64(), GP64(), GP64()
+	MOVL(ranks, offset.As32())
+	for i := 4; i < 16; i += 4 {
+		MOVL(ranks.Offset(i), rest.As32())
+		ADDL(U8(i), rest.As32())
+		CMPL(rest.As32(), offset.As32())
+		CMOVLCS(rest.As32(), offset.As32())
+	}
+	ANDL(U8(15), offset.As32())
+	MOVQ(data.Idx(offset, 1), hash)
+	IMULQ(first, hash)
+	MOVQ(data.Offset(8).Idx(offset, 1), rest)
+	IMULQ(second, rest)
+	ADDQ(data.Offset(16).Idx(offset, 1), hash)
+	ADDQ(rest, hash)
+	storeKey(keys, hash, offset, finisher)
+	ADDQ(U8(16), ranks.Base)
+	ADDQ(U8(16), data.Base)
+	DECQ(n)
+	JNE(LabelRef("block"))
+	RET()
+}
+
+// storeKey mirrors keyOf, and moves keys on.
+func storeKey(keys Mem, hash, offset, finisher reg.GPVirtual) {
+	key := GP64()
+	MOVQ(hash, key)
+	SHRQ(U8(32), key)
+	XORQ(hash, key)
+	IMULQ(finisher, key)
+	SHRQ(U8(32), key)
+	ANDQ(I8(-16), key)
+	ORQ(offset, key)
+	MOVL(key.As32(), keys)
+	ADDQ(U8(4), keys.Base)
 }

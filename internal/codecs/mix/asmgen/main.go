@@ -11,8 +11,11 @@ import (
 func main() {
 	ConstraintExpr("!purego")
 	lowestRanks()
+	shortKeys()
+	longKeys()
 	guessRun()
-	growWords()
+	countTrigrams()
+	grow()
 	compare()
 	mixtureGain()
 	prefetch()
@@ -52,8 +55,12 @@ func doubleWords(name string, value uint32) reg.VecVirtual {
 }
 
 // into runs an instruction, of any of avo's signatures, with a new vector as its destination.
-func into(instruction any, sources ...Op) reg.VecVirtual {
-	result := YMM()
+func into(instruction any, sources ...Op) reg.VecVirtual { return run(instruction, sources, YMM()) }
+
+// half is like into, for vectors of 128 bits.
+func half(instruction any, sources ...Op) reg.VecVirtual { return run(instruction, sources, XMM()) }
+
+func run(instruction any, sources []Op, result reg.VecVirtual) reg.VecVirtual {
 	switch emit := instruction.(type) {
 	case func(Op, Op):
 		emit(sources[0], result)
@@ -81,6 +88,12 @@ func negatedHistory(flags, before reg.VecVirtual) reg.VecVirtual {
 	}
 	VMOVDQA(flags, before)
 	return history
+}
+
+func constant(value uint64) reg.GPVirtual {
+	r := GP64()
+	MOVQ(U64(value), r)
+	return r
 }
 
 func cleared() reg.GPVirtual {
