@@ -43,3 +43,18 @@ func mixtureGainGo(table *trigramTable, data []byte, costs []uint8, from, to int
 	}
 	return gain
 }
+
+// Where y is noise to the own model, probedBytes or more of literals are not mixed if x has next to none of their trigrams.
+// One in probeStride is looked up, and x must have one in strangerRatio of those.
+const probedBytes, probeStride, strangerRatio = 4096, 17, 128
+
+// isStranger reports whether the table has too few of the trigrams of data for the mixture to pay.
+func (t *trigramTable) isStranger(data []byte) bool {
+	wanted := len(data)/(probeStride*strangerRatio) + 1
+	for at := firstMixed; at < len(data) && wanted > 0; at += probeStride {
+		if b := uint16(data[at]); (t[contextSlot(data, at)+b]^b<<8)-1 < 255 {
+			wanted--
+		}
+	}
+	return wanted > 0
+}

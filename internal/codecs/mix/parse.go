@@ -19,9 +19,9 @@ type parser struct {
 	row     *row
 	x, y    *object
 	matches matcher
-	last    span // the latest copy
-	tried   int  // no copy starts before this
-	block   int  // the next short anchor to look up; -1 before the start
+	last    clone // the latest copy
+	tried   int   // no copy starts before this
+	block   int   // the next short anchor to look up; -1 before the start
 }
 
 // start readies the parser for a y. What it finds is of no use once ctx is done.
@@ -36,28 +36,29 @@ func (p *parser) saving() int64 {
 	saved := int64(-flagCost) // no further copy follows
 	for {
 		literals := p.last.end
-		c, saving := p.next()
+		saving := p.next()
 		if saving == 0 {
 			return saved + p.literalSaving(literals, len(p.y.data))
 		}
-		saved += p.literalSaving(literals, c.start) + saving
+		saved += p.literalSaving(literals, p.last.start) + saving
 	}
 }
 
-// next returns the next copy and what it saves, which is 0 where there is none.
-func (p *parser) next() (clone, int64) {
+// next moves last on to the next copy, and returns what it saves. That is 0 where there is none.
+func (p *parser) next() int64 {
+	var c clone
 	for seed, found := p.seed(); found; seed, found = p.seed() {
-		c := p.grow(seed)
+		c.span, c.tally = p.grow(seed)
 		p.tried = c.end
-		if saving := c.saving(p.last, len(p.x.data), len(p.y.data)); saving > 0 && !p.isStockPhrase(c, saving) {
-			p.last = c.span
-			return c, saving
+		if saving := c.saving(p.last.span, len(p.x.data), len(p.y.data)); saving > 0 && !p.isStockPhrase(&c, saving) {
+			p.last = c
+			return saving
 		}
 	}
-	return clone{}, 0
+	return 0
 }
 
-func (p *parser) isStockPhrase(c clone, saving int64) bool {
+func (p *parser) isStockPhrase(c *clone, saving int64) bool {
 	from := max(c.start, firstMixed)
 	short := c.end-c.start < min(phraseBytes, len(p.y.data)/4) && from < c.end
 	return short && (saving <= phraseMargin || saving <= p.mixtureSaving(from, c.end)+phraseMargin)
@@ -73,6 +74,9 @@ func (p *parser) literalSaving(from, to int) int64 {
 
 func (p *parser) mixtureSaving(from, to int) int64 {
 	table, data, costs := &p.row.trigrams, p.y.data, p.y.costs
+	if to-from >= probedBytes && p.y.alone >= int64(len(data))*8*bit && table.isStranger(data[from-2:to]) {
+		return 0
+	}
 	gain := int64(mixtureGain(table, data, costs, from, min(from+pollBytes, to)))
 	for at := from + pollBytes; at < to && p.matches.ctx.Err() == nil; at += pollBytes {
 		// A step starts early, to see the literals on which its first weights depend.
@@ -110,11 +114,14 @@ func (p *parser) seed() (span, bool) {
 }
 
 // grow extends a seed both ways through mismatches, and on through the long matches that its source covers too.
-func (p *parser) grow(seed span) clone {
+func (p *parser) grow(seed span) (span, tally) {
 	low, high := max(p.tried, -seed.shift), min(len(p.y.data), len(p.x.data)-seed.shift)
-	a := alignment{x: p.x.data[low+seed.shift : high+seed.shift], y: p.y.data[low:high], costs: p.y.costs[low:high]}
+	var a alignment // set field by field, which spares a slow copy
+	a.x, a.y, a.costs = p.x.data[low+seed.shift:high+seed.shift], p.y.data[low:high], p.y.costs[low:high]
 	behind, sum := a.grow(seed.start-low, seed.start-low, -1)
-	sum = sum.plus(a.compare(seed.start-low, seed.end-low, 0))
+	if seed.start < seed.end {
+		sum = sum.plus(a.compare(seed.start-low, seed.end-low, 0))
+	}
 	end := seed.end
 	for {
 		match := p.matches.peek()
@@ -130,5 +137,5 @@ func (p *parser) grow(seed span) clone {
 		end, sum = match.end, sum.plus(bridge)
 		p.matches.pop()
 	}
-	return clone{span{start: seed.start - behind, end: end, shift: seed.shift}, sum}
+	return span{start: seed.start - behind, end: end, shift: seed.shift}, sum
 }

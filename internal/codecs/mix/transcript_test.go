@@ -132,7 +132,8 @@ func (s *transcript) given(x []byte, p *parser) {
 		var c clone
 		var saving int64
 		if p != nil {
-			c, saving = p.next()
+			saving = p.next()
+			c = p.last
 		}
 		if !s.flag(saving > 0) {
 			s.literals(p, &r.trigrams, len(s.source))
