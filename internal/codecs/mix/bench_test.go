@@ -43,12 +43,12 @@ func BenchmarkKernel(b *testing.B) {
 		{"fill index", func() { anchors.fill(y.short, indexBits(len(y.short))) }},
 		{"find anchors", func() {
 			for block := 0; block < len(y.short); block++ {
-				block, _ = r.short.find(y.short, block)
+				block, _ = r.shortIndex().find(y.short, block)
 			}
 		}},
 		{"exact match", func() { sink = commonPrefix(data, twin) }},
 		{"rough match", func() { sink, _ = kin.grow(0, n, 1) }},
-		{"mixture", func() { sink = mixtureGain(&r.trigrams, data, y.costs, 2, n) }},
+		{"mixture", func() { sink = mixtureGain(r.table(), data, y.costs, 2, n) }},
 	} {
 		b.Run(kernel.name, func(b *testing.B) {
 			b.SetBytes(n)

@@ -2,11 +2,15 @@ package mix
 
 import "math/bits"
 
+// An object of more than cachedBytes is too large for the nearer caches.
+const cachedBytes = 2 << 20
+
 // index finds anchors by key. The top bits of a key pick a slot, which holds the other bits above the anchor's
 // block number, so that one load answers a look-up. An answer is a guess: callers compare the bytes.
 type index struct {
-	slots []uint32
-	bits  uint
+	slots   []uint32
+	bits    uint
+	covered int // how many keys cover has seen; 0 makes it start afresh
 }
 
 // indexBits leaves small indexes mostly empty, so that few anchors push each other out.
@@ -43,6 +47,21 @@ func (x *index) fill(keys []uint32, size uint) {
 	}
 }
 
+// cover is fill for keys that start with those of the last call. It adds only the new ones while the size stays.
+func (x *index) cover(keys []uint32) {
+	if size := indexBits(len(keys)); x.covered == 0 || size != x.bits {
+		x.fill(keys, size)
+	} else {
+		for block := x.covered; block < len(keys); block++ {
+			spread := uint64(keys[block]) << (size & 31)
+			slot := &x.slots[spread>>32]
+			*slot |= (uint32(spread) | uint32(block)) & uint32((int64(*slot)-1)>>63)
+		}
+		x.swap(keys[0], 0) // the one anchor that can look like an empty slot
+	}
+	x.covered = len(keys)
+}
+
 // swap puts the anchor of a block in its slot, and returns what was there.
 func (x *index) swap(key uint32, block int) uint32 {
 	spread := uint64(key) << (x.bits & 31)
@@ -60,6 +79,16 @@ func (x *index) holds(slot, key uint32) bool {
 // position returns where the anchor in a slot starts.
 func (x *index) position(slot uint32, blockBytes int) int {
 	return int(slot&(1<<(x.bits&31)-1))*blockBytes + int(slot>>(x.bits&31)&offsetMask)
+}
+
+// prefetchSources starts loading the bytes of data to which long keys lead, given their slots.
+func (x *index) prefetchSources(keys, slots []uint32, data []byte) {
+	for i, key := range keys {
+		if x.holds(slots[i], key) {
+			at := min(x.position(slots[i], longBlockBytes), len(data))
+			prefetch(data[at:min(at+64, len(data))])
+		}
+	}
 }
 
 // find returns the first block, from a given one on, whose key the index holds, with that key's slot.

@@ -91,6 +91,14 @@ func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) 
 	return gain
 }
 
+func commonPrefix(a, b []byte) int {
+	n := min(len(a), len(b))
+	if !cpu.X86.HasAVX2 || n < 32 {
+		return commonPrefixGo(a, b)
+	}
+	return commonPrefixAVX2(&a[0], &b[0], n)
+}
+
 // prefetch starts loading the first values, up to where the processor will have seen the pattern by itself.
 func prefetch[T any](values []T) {
 	first := unsafe.SliceData(values)

@@ -24,4 +24,6 @@ func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) 
 	return mixtureGainGo(table, data, costs, from, to)
 }
 
+func commonPrefix(a, b []byte) int { return commonPrefixGo(a, b) }
+
 func prefetch[T any]([]T) {}

@@ -32,7 +32,7 @@ func TestMixtureGainEqualsPortable(t *testing.T) {
 	defer r.Close()
 	for _, costs := range [][]uint8{y.costs, testkit.Noise(3, len(y.data))} {
 		stretches(len(y.data), func(from, to int) {
-			if got, want := mixtureGain(&r.trigrams, y.data, costs, from, to), mixtureGainGo(&r.trigrams, y.data, costs, from, to); got != want {
+			if got, want := mixtureGain(r.table(), y.data, costs, from, to), mixtureGainGo(r.table(), y.data, costs, from, to); got != want {
 				t.Fatalf("%d to %d: %d, want %d", from, to, got, want)
 			}
 		})
@@ -45,7 +45,7 @@ func TestMixtureInStepsEqualsOnePass(t *testing.T) {
 	defer r.Close()
 	r.parser.start(t.Context(), r, y)
 	for _, to := range []int{9 + pollBytes, 10 + pollBytes, len(y.data)} {
-		if got, want := r.parser.mixtureSaving(9, to), int64(mixtureGainGo(&r.trigrams, y.data, y.costs, 9, to))*fine; got != want {
+		if got, want := r.parser.mixtureSaving(9, to), int64(mixtureGainGo(r.table(), y.data, y.costs, 9, to))*fine; got != want {
 			t.Errorf("up to %d: %d, want %d", to, got, want)
 		}
 	}
@@ -93,6 +93,16 @@ func TestCompareEqualsPortable(t *testing.T) {
 			if got, want := a.compare(from, to, most), a.compareGo(from, to, most); got != want && min(got.misses, want.misses) <= most {
 				t.Fatalf("%d to %d: %v, want %v", from, to, got, want)
 			}
+		}
+	})
+}
+
+func TestCommonPrefixEqualsPortable(t *testing.T) {
+	y := medley(1)
+	x := testkit.Edited(1, y, 200)
+	stretches(len(y), func(from, to int) {
+		if got, want := commonPrefix(x[from:to], y[from:]), commonPrefixGo(x[from:to], y[from:]); got != want {
+			t.Fatalf("%d to %d: %d, want %d", from, to, got, want)
 		}
 	})
 }

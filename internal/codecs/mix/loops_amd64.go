@@ -39,6 +39,11 @@ func growAVX2(x *uint8, y *uint8, costs *uint8, size int, from int, room int, di
 //go:noescape
 func compareAVX2(x *uint8, y *uint8, costs *uint8, n int, maxMisses int) (hitCost int, misses int)
 
+// commonPrefixAVX2 compares n bytes, which are 32 or more.
+//
+//go:noescape
+func commonPrefixAVX2(x *uint8, y *uint8, n int) int
+
 // mixtureGainAVX2 sums the gains of n > 0 bytes. It reads from two bytes back to one past the next multiple of 16.
 // known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.
 //

@@ -525,6 +525,38 @@ done:
 	VZEROUPPER
 	RET
 
+// func commonPrefixAVX2(x *uint8, y *uint8, n int) int
+// Requires: AVX, AVX2, BMI
+TEXT ·commonPrefixAVX2(SB), NOSPLIT, $0-32
+	MOVQ x+0(FP), AX
+	MOVQ y+8(FP), CX
+	MOVQ n+16(FP), DX
+	XORL BX, BX
+	SUBQ $0x20, DX
+
+next:
+	VMOVDQU   (CX)(BX*1), Y0
+	VPCMPEQB  (AX)(BX*1), Y0, Y0
+	VPMOVMSKB Y0, SI
+	XORL      $0xffffffff, SI
+	JNE       done
+	ADDQ      $0x20, BX
+	CMPQ      BX, DX
+	JL        next
+	MOVQ      DX, BX
+	VMOVDQU   (CX)(BX*1), Y0
+	VPCMPEQB  (AX)(BX*1), Y0, Y0
+	VPMOVMSKB Y0, SI
+	XORL      $0xffffffff, SI
+	BTSQ      $0x20, SI
+
+done:
+	TZCNTQ SI, SI
+	ADDQ   SI, BX
+	MOVQ   BX, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func mixtureGainAVX2(table *uint16, weights *uint8, data *uint8, costs *uint8, n int, known *[16]int16) int32
 // Requires: AVX, AVX2, CMOV
 TEXT ·mixtureGainAVX2(SB), $512-52

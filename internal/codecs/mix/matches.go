@@ -10,6 +10,8 @@ const (
 	queuedMatches = 1 << 10
 	// pollBlocks are looked up between two looks at the context.
 	pollBlocks = 1 << 16
+	// denseHits in a batch of keys make prefetching the next one pay.
+	denseHits = 12
 
 	// A match of mainBytes sets the main shift, on which one of resumeBytes needs no anchor. Less of either follows
 	// denser edits, and more false trails.
@@ -30,6 +32,9 @@ type matcher struct {
 	floor   int      // the end of the matches that have left the queue
 	queue   []span
 	taken   int
+
+	batchEnd int // the block after the present batch
+	hits     int // in that batch
 
 	mainShift int
 	probes    int // how many more times to look beside the main shift
@@ -80,13 +85,31 @@ func (m *matcher) find() (slot uint32, found bool) {
 				break
 			}
 		}
-		keys := m.keys[:min(len(m.keys), m.polled)]
+		if m.block >= m.batchEnd {
+			m.startBatch()
+		}
+		keys := m.keys[:m.batchEnd]
 		if m.block, slot = m.anchors.find(keys, m.block); m.block < len(keys) {
+			m.hits++
 			return slot, true
 		}
 	}
 	m.block = len(m.keys)
 	return 0, false
+}
+
+// startBatch overlaps the cache misses of the next keys, where the last batch shows that there will be many.
+func (m *matcher) startBatch() {
+	m.batchEnd = min(m.block+batchBlocks, len(m.keys))
+	if m.hits >= denseHits && len(m.x) > cachedBytes {
+		var slots [batchBlocks]uint32
+		keys := m.keys[m.block:m.batchEnd]
+		for i, key := range keys {
+			slots[i] = m.anchors.slots[uint64(key)<<(m.anchors.bits&31)>>32]
+		}
+		m.anchors.prefetchSources(keys, slots[:], m.x)
+	}
+	m.hits = 0
 }
 
 // follow queues a match and those that resume it, and returns where the last one ends.
@@ -110,7 +133,7 @@ func (m *matcher) resume(end int) span {
 	}
 	ahead, longest, from := m.y[at:min(at+2*mainBytes, len(m.y))], 0, 0
 	for i := 0; i < shifts && longest < len(ahead); i++ {
-		if near := at + m.mainShift + unzigzag(i); uint(near) < uint(len(m.x)) {
+		if near := at + m.mainShift + unzigzag(i); near >= 0 && near+8 <= len(m.x) && load64(m.x, near) == load64(ahead, 0) {
 			if n := commonPrefix(m.x[near:], ahead); n > longest {
 				longest, from = n, near
 			}

@@ -16,7 +16,8 @@ type object struct {
 	costs       []uint8  // of each byte under the own model, in coarse units and without the toll
 	short, long []uint32 // the keys of the anchors
 	trigrams    []trigram
-	alone       int64 // the length of the code under the own model
+	cutFrom     *prefixes // if set, it has the trigrams
+	alone       int64     // the length of the code under the own model
 }
 
 func (o *object) Size() float64 { return inBytes(o.alone + modeCost) }

@@ -51,6 +51,9 @@ func (m *ownModel) read(data []byte, keys []uint32, costs []uint8) {
 		for i, key := range batch {
 			earlier[i] = m.anchors.swap(key, m.blocks+i)
 		}
+		if len(data) > cachedBytes {
+			m.anchors.prefetchSources(batch, earlier[:], data)
+		}
 		for i, key := range batch {
 			start := (m.blocks + i) * longBlockBytes
 			if at := start + repeatLag; at >= m.done && m.anchors.holds(earlier[i], key) {

@@ -73,7 +73,7 @@ func (p *parser) literalSaving(from, to int) int64 {
 }
 
 func (p *parser) mixtureSaving(from, to int) int64 {
-	table, data, costs := &p.row.trigrams, p.y.data, p.y.costs
+	table, data, costs := p.row.table(), p.y.data, p.y.costs
 	if to-from >= probedBytes && p.y.alone >= int64(len(data))*8*bit && table.isStranger(data[from-2:to]) {
 		return 0
 	}
@@ -96,7 +96,7 @@ func (p *parser) seed() (span, bool) {
 	match := p.matches.peek()
 	keys := p.y.short[:min(len(p.y.short), match.start/shortBlockBytes)]
 	for p.block = max(p.block, (p.tried+shortBlockBytes-1)/shortBlockBytes); p.block < len(keys); {
-		block, slot := p.row.short.find(keys, p.block)
+		block, slot := p.row.shortIndex().find(keys, p.block)
 		if p.block = block + 1; block == len(keys) {
 			break
 		}

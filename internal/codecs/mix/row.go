@@ -9,10 +9,13 @@ import (
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
 
-// row is an x, spread out into tables for look-up.
+// row is an x, spread out into tables for look-up. A near-copy needs only the long anchors, so the other tables wait
+// for their first use.
 type row struct {
 	x           *object
 	short, long index
+	hasTrigrams bool
+	loaded      []trigram
 	parser      parser
 	trigrams    trigramTable
 }
@@ -23,22 +26,53 @@ func newRow() *row { return rows.Get().(*row) }
 
 // prime makes x the row's first object, in time that follows x's length and not the size of the tables.
 func (r *row) prime(x *object) {
-	r.unload()
+	r.forget()
+	r.lengthen(x)
+}
+
+// lengthen is prime for an x of which the row has a prefix, or nothing.
+func (r *row) lengthen(x *object) {
+	if r.x != nil && len(r.x.data) < sampleBytes {
+		r.unload()
+	}
 	r.x = x
-	r.trigrams.load(x.trigrams)
-	r.short.fill(x.short, indexBits(len(x.short)))
-	r.long.fill(x.long, indexBits(len(x.long)))
+	r.long.cover(x.long)
+}
+
+func (r *row) shortIndex() *index {
+	if r.short.covered == 0 || r.short.covered < len(r.x.short) {
+		r.short.cover(r.x.short)
+	}
+	return &r.short
+}
+
+func (r *row) table() *trigramTable {
+	if !r.hasTrigrams {
+		r.load()
+	}
+	return &r.trigrams
+}
+
+func (r *row) load() {
+	r.loaded, r.hasTrigrams = r.x.trigrams, true
+	if r.x.cutFrom != nil {
+		r.loaded = r.x.cutFrom.model()
+	}
+	r.trigrams.load(r.loaded)
 }
 
 func (r *row) unload() {
-	if r.x != nil {
-		r.trigrams.unload(r.x.trigrams)
-	}
-	r.x = nil
+	r.trigrams.unload(r.loaded)
+	r.loaded, r.hasTrigrams = nil, false
+}
+
+func (r *row) forget() {
+	r.unload()
+	r.x, r.short.covered, r.long.covered = nil, 0, 0
 }
 
 func (r *row) Close() {
-	r.unload()
+	r.forget()
 	r.long.shed()
 	r.parser = parser{matches: matcher{queue: r.parser.matches.queue}}
 	rows.Put(r)

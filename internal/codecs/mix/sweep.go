@@ -21,21 +21,27 @@ func newPrefixes(ctx context.Context, data []byte) (*prefixes, error) {
 	return &prefixes{whole: whole, analyzer: a}, err
 }
 
-// cut returns the first n bytes as an object. Its trigrams are left out unless they are wanted.
-func (p *prefixes) cut(n int, modelled bool) *object {
+// cut returns the first n bytes as an object, which is good until the next cut.
+func (p *prefixes) cut(n int) *object {
 	o := p.latest
 	o.alone += aloneCost(p.whole.costs[len(o.data):n])
-	o.data, o.costs = p.whole.data[:n], p.whole.costs[:n]
+	o.data, o.costs, o.cutFrom = p.whole.data[:n], p.whole.costs[:n], p
 	o.short, o.long = p.whole.short[:shortAnchorCount(n)], p.whole.long[:longAnchorCount(n)]
-	if modelled && p.analyzer.counter.done < min(n, sampleBytes) {
-		o.trigrams = p.analyzer.model(o.data)
-	}
 	p.latest = o
 	return &o
 }
 
+// model returns the trigrams of the latest cut.
+func (p *prefixes) model() []trigram {
+	o := &p.latest
+	if p.analyzer.counter.done < min(len(o.data), sampleBytes) {
+		o.trigrams = p.analyzer.model(o.data)
+	}
+	return o.trigrams
+}
+
 // Sweep models x and y once. Each point then costs only its two scans, or nothing while x and y are equal.
-func (c mixCodec) Sweep(ctx context.Context, x, y []byte, lengths []int) ([]codec.Sizes, error) {
+func (mixCodec) Sweep(ctx context.Context, x, y []byte, lengths []int) ([]codec.Sizes, error) {
 	if len(lengths) == 0 {
 		return nil, ctx.Err()
 	}
@@ -51,16 +57,18 @@ func (c mixCodec) Sweep(ctx context.Context, x, y []byte, lengths []int) ([]code
 			return nil, err
 		}
 	}
+	forwards, backwards := newRow(), newRow()
+	defer forwards.Close()
+	defer backwards.Close()
 	sizes := make([]codec.Sizes, len(lengths))
 	for i, n := range lengths {
-		differ := n > equalBytes
-		first, second := xs.cut(n, differ), ys.cut(n, differ)
+		first, second := xs.cut(n), ys.cut(n)
 		s := codec.Sizes{X: first.Size(), Y: second.Size(), XY: first.Size(), YX: second.Size()}
-		if differ {
-			if s.XY, err = codec.Joint(ctx, c, first, second); err != nil {
-				return nil, err
-			}
-			if s.YX, err = codec.Joint(ctx, c, second, first); err != nil {
+		if n > equalBytes {
+			forwards.lengthen(first)
+			backwards.lengthen(second)
+			s.XY, s.YX = forwards.joint(ctx, second), backwards.joint(ctx, first)
+			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
 		}

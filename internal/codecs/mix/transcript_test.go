@@ -136,11 +136,11 @@ func (s *transcript) given(x []byte, p *parser) {
 			c = p.last
 		}
 		if !s.flag(saving > 0) {
-			s.literals(p, &r.trigrams, len(s.source))
+			s.literals(p, r.table(), len(s.source))
 			return
 		}
 		got, rarity := s.command(c, before, len(x))
-		s.literals(p, &r.trigrams, got.start)
+		s.literals(p, r.table(), got.start)
 		outcomes := []uint64{widthOf(hitFlagCost(rarity)), 1 << 32 >> rarity}
 		for at := got.start; at < got.end; at++ {
 			if rarity > 0 && s.choose(min(int(s.source[at]^x[at+got.shift]), 1), outcomes) == 1 {

@@ -45,8 +45,8 @@ func sumWord(word uint64) int {
 	return int((word&even + word>>8&even) * 0x0001000100010001 >> 48)
 }
 
-// commonPrefix returns the number of bytes with which a and b both start.
-func commonPrefix(a, b []byte) int {
+// commonPrefixGo returns the number of bytes with which a and b both start.
+func commonPrefixGo(a, b []byte) int {
 	n, most := 0, min(len(a), len(b))
 	for ; n+8 <= most; n += 8 {
 		if diff := load64(a, n) ^ load64(b, n); diff != 0 {

@@ -153,3 +153,33 @@ func compare() {
 	VZEROUPPER()
 	RET()
 }
+
+func commonPrefix() {
+	TEXT("commonPrefixAVX2", NOSPLIT, "func(x, y *uint8, n int) int")
+	Pragma("noescape")
+	Doc("commonPrefixAVX2 compares n bytes, which are 32 or more.")
+	x, y, last := pointer("x"), pointer("y"), Load(Param("n"), GP64())
+	at, missed := cleared(), GP64()
+	differences := func() {
+		VPMOVMSKB(into(VPCMPEQB, x.Idx(at, 1), into(VMOVDQU, y.Idx(at, 1))), missed.As32())
+		XORL(U32(1<<32-1), missed.As32())
+	}
+	SUBQ(U8(32), last)
+
+	Label("next")
+	differences()
+	JNE(LabelRef("done"))
+	ADDQ(U8(32), at)
+	CMPQ(at, last)
+	JL(LabelRef("next"))
+	MOVQ(last, at)
+	differences()
+	BTSQ(U8(32), missed)
+
+	Label("done")
+	TZCNTQ(missed, missed)
+	ADDQ(missed, at)
+	Store(at, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}

@@ -17,6 +17,7 @@ func main() {
 	countTrigrams()
 	grow()
 	compare()
+	commonPrefix()
 	mixtureGain()
 	prefetch()
 	Generate()
