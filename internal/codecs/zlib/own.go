@@ -64,6 +64,11 @@ func (l *level) findOwnMatches(ctx context.Context, y []byte, positions int) (*o
 		if back := int(p.links[chain3][uint16(i+1)]); back <= i {
 			own.steps[i] = own.steps[i-back] + 1
 		}
+		// Deep in a run, nothing is longer or nearer.
+		if previous == newMatch(maxMatch, 1) && i+maxMatch <= len(y) && y[i+maxMatch-1] == y[i] {
+			own.full[i] = previous
+			continue
+		}
 		// What is left of the previous match is nearly always there to be found, so nothing shorter need be tried.
 		floor := newMatch(max(min(previous.length(), l.nice)-2, minMatch-1), 0)
 		if previous = p.improve(i+1, floor, l.chain); previous == floor && floor != noMatch {

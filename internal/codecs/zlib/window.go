@@ -134,14 +134,43 @@ func (w *window) index(to int) {
 		head = &w.heads[chain12][hash12(word, w.word(position+6))]
 		w.links[chain12][at], *head = link(now, *head), now
 		now++
+		if back == 1 {
+			run := w.indexRun(position, to)
+			position, now = position+run, now+uint32(run)
+		}
 	}
 	w.indexed = max(w.indexed, to)
+}
+
+// indexRun indexes the positions after last, and before to, that lie with it in a run of one byte, and returns how many.
+// They have its hashes, so each links to the one before.
+func (w *window) indexRun(last, to int) int {
+	word := w.word(last)
+	run := w.commonLength(last, last+1, to-last-2+longestGram) + 1 - longestGram
+	if run <= 0 {
+		return 0
+	}
+	rank := w.ranks[uint16(last)]
+	for position := last + 1; position <= last+run; position++ {
+		at := uint16(position)
+		rank++
+		w.ranks[at], w.links[chain3][at], w.links[chain4][at], w.links[chain6][at], w.links[chain12][at] = rank, 1, 1, 1, 1
+	}
+	now := w.origin + uint32(last+run)
+	w.heads[chain3][hash3(word)], w.heads[chain4][hash4(word)] = now, now
+	w.heads[chain6][hash6(word)], w.heads[chain12][hash12(word, word)] = now, now
+	return run
 }
 
 // unindex undoes index, back to a position.
 func (w *window) unindex(to int) {
 	for position := w.indexed - 1; position >= to; position-- {
-		at, now, word := uint16(position), w.origin+uint32(position), w.word(position)
+		at := uint16(position)
+		// Inside a run, the position before sets the same heads.
+		if w.links[chain3][at]|w.links[chain4][at]|w.links[chain6][at]|w.links[chain12][at] == 1 && position > to {
+			continue
+		}
+		now, word := w.origin+uint32(position), w.word(position)
 		w.heads[chain3][hash3(word)] = now - uint32(w.links[chain3][at])
 		w.heads[chain4][hash4(word)] = now - uint32(w.links[chain4][at])
 		w.heads[chain6][hash6(word)] = now - uint32(w.links[chain6][at])
