@@ -1,15 +1,12 @@
 package bzlib
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math/bits"
 
 // ranker turns a last column into the symbols that get Huffman codes. A byte's rank in a move-to-front list, r > 0,
 // is symbol r+1. A series of n zero ranks is the binary digits of n+1 below the top one, lowest first, as symbols 0
 // and 1. The symbol after the highest rank ends the block.
 type ranker struct {
-	// runs has an entry for each run of the column: one more than its start, above its byte.
+	// runs has an entry for each run of the column: one more than its start, above its byte and later its rank.
 	runs    []uint32
 	symbols []uint16
 	used    [256]byte
@@ -22,15 +19,12 @@ const digitsAtOnce = 4
 func (r *ranker) rank(column []byte) (symbols []uint16, used []byte) {
 	runs := findRuns(resize(&r.runs, len(column)+1), column)
 	used = r.findUsed(runs[:len(runs)-1])
-	var list [256 / 8]uint64
-	for i := range (len(used) + 7) / 8 {
-		list[i] = binary.LittleEndian.Uint64(r.used[8*i:])
-	}
+	moveToFront(runs[:len(runs)-1], used)
 	// A first byte that is already in front only lengthens the first series. Its own symbol is dropped.
 	inFront := count(column[0] == used[0])
 	runs[0] -= uint32(inFront) << 8
 	symbols = resize(&r.symbols, len(column)+2+digitsAtOnce)
-	n := rankRuns(symbols, runs, &list)
+	n := spell(symbols, runs)
 	symbols[n] = uint16(len(used) + 1)
 	return symbols[inFront : n+1], used
 }
@@ -60,33 +54,15 @@ func (r *ranker) findUsed(runs []uint32) []byte {
 	return r.used[:n]
 }
 
-// rankRuns writes the symbols of the runs and returns their number. The list has eight bytes to a word, lowest first.
-func rankRuns(symbols []uint16, runs []uint32, list *[256 / 8]uint64) int {
-	n, front, run := 0, list[0], runs[0]
+// spell writes the symbols of ranked runs, and returns their number.
+func spell(symbols []uint16, runs []uint32) int {
+	n, run := 0, runs[0]
 	for _, next := range runs[1:] {
-		b := uint64(byte(run))
-		spread := b * lowBits
-		var rank int
-		if found := zeroBytes(front ^ spread); found != 0 {
-			rank, front = firstByte(found), pushUpTo(front, b, found)
-		} else {
-			carried := front >> 56
-			front = front<<8 | b
-			for i := 1; ; i++ {
-				word := list[i]
-				if found = zeroBytes(word ^ spread); found != 0 {
-					rank, list[i] = 8*i+firstByte(found), pushUpTo(word, carried, found)
-					break
-				}
-				list[i], carried = word<<8|carried, word>>56
-			}
-		}
 		length := next>>8 - run>>8
 		out := symbols[n : n+1+digitsAtOnce]
-		out[0] = uint16(rank + 1)
-		digits := uint64(length&15) * (1 | 1<<15 | 1<<30 | 1<<45) & (1 | 1<<16 | 1<<32 | 1<<48)
-		out[1], out[2], out[3], out[4] = uint16(digits), uint16(digits>>16), uint16(digits>>32), uint16(digits>>48)
-		for i := digitsAtOnce; length>>i > 1; i++ {
+		out[0] = uint16(byte(run)) + 1
+		*(*[digitsAtOnce]uint16)(out[1:]) = lowDigits[length%(1<<digitsAtOnce)]
+		for i := digitsAtOnce; length>>(i&31) > 1; i++ {
 			symbols[n+1+i] = uint16(length >> i & 1)
 		}
 		n += bits.Len32(length)
@@ -95,7 +71,12 @@ func rankRuns(symbols []uint16, runs []uint32, list *[256 / 8]uint64) int {
 	return n
 }
 
-// pushUpTo puts b in the lowest byte of word, and moves the others up as far as the one that found marks.
-func pushUpTo(word, b, found uint64) uint64 {
-	return word ^ (word^(word<<8|b))&(found^(found-1))
-}
+// lowDigits holds the binary digits of its indices, lowest first.
+var lowDigits = func() (digits [1 << digitsAtOnce][digitsAtOnce]uint16) {
+	for n := range digits {
+		for i := range digitsAtOnce {
+			digits[n][i] = uint16(n >> i & 1)
+		}
+	}
+	return digits
+}()

@@ -6,6 +6,7 @@ package bzlib
 const (
 	maxAlphabet  = 256 + 2
 	maxTables    = 6
+	noTable      = maxTables
 	groupSymbols = 50
 	rounds       = 4
 	// outOfBandBits is what a symbol costs at the start in every table but its band's, where it is free.
@@ -29,15 +30,16 @@ type tables struct {
 // bits returns the size of the selectors, the codes and the coded symbols.
 func (t *tables) bits(symbols []uint16, alphabet int) int {
 	t.count, t.alphabet = tablesFor(len(symbols)), alphabet
-	// All groups start in table 0, and from then on only those that move are counted again.
-	clear(resize(&t.selectors, (len(symbols)+groupSymbols-1)/groupSymbols))
+	// After the first round, only the groups that move are counted again.
+	for i := range resize(&t.selectors, (len(symbols)+groupSymbols-1)/groupSymbols) {
+		t.selectors[i] = noTable
+	}
 	for table := range t.count {
 		clear(t.frequencies[table][:alphabet])
 	}
-	for _, s := range symbols {
-		t.frequencies[0][s%paddedAlphabet]++
-	}
+	countSymbols(&t.frequencies[0], symbols)
 	t.startFromBands(len(symbols))
+	clear(t.frequencies[0][:alphabet])
 	for round := range rounds {
 		changed := t.selectTables(symbols)
 		for table := range t.count {
@@ -47,6 +49,12 @@ func (t *tables) bits(symbols []uint16, alphabet int) int {
 		}
 	}
 	return t.selectorBits() + t.codeBits()
+}
+
+func countSymbols(frequencies *[paddedAlphabet]int32, symbols []uint16) {
+	for _, s := range symbols {
+		frequencies[s%paddedAlphabet]++
+	}
 }
 
 func tablesFor(symbols int) int {
@@ -88,8 +96,14 @@ func (t *tables) selectTables(symbols []uint16) (changed [maxTables]bool) {
 		if best == old {
 			continue
 		}
-		t.selectors[i], changed[old], changed[best] = best, true, true
-		from, to := &t.frequencies[old], &t.frequencies[best]
+		t.selectors[i], changed[best] = best, true
+		to := &t.frequencies[best]
+		if old == noTable {
+			countSymbols(to, group)
+			continue
+		}
+		from := &t.frequencies[old]
+		changed[old] = true
 		for _, s := range group {
 			from[s%paddedAlphabet]--
 			to[s%paddedAlphabet]++
