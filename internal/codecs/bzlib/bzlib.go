@@ -72,7 +72,7 @@ func (c compressor) analyze(ctx context.Context, w *workspace, data []byte) (cod
 		b := w.pack(data[o.lastFrom:], nil, c.blockBytes)
 		if o.lastFrom+b.headBytes == len(data) {
 			o.last = sortedText{slices.Clone(b.text), slices.Clone(w.sorter.sort(b.text))}
-			o.size = streamSize(o.closedBits + w.columnBits(w.columnOf(o.last.order)))
+			o.size = streamSize(o.closedBits + w.columnBits(w.columnOf(o.last.order), 1))
 			return o, nil
 		}
 		o.lastFrom += b.headBytes

@@ -29,7 +29,7 @@ func TestEachNumberOfTablesEqualsLibbz2(t *testing.T) {
 	for _, edge := range []int{200, 600, 1200, 2400} {
 		for n := edge - 6; n < edge+6; n++ {
 			c.alone("noise", noise[:n])
-			symbols, _ := w.ranker.rank(w.lastColumn(noise[:n], nil))
+			symbols, _ := w.ranker.rank(w.lastColumn(noise[:n], nil), 1)
 			seen[len(symbols)] = true
 		}
 		if !seen[edge-1] || !seen[edge] {

@@ -33,16 +33,14 @@ func (x *rankIndex) build(source *sortedText) bool {
 	if x.source == source {
 		return len(x.cells) > 0
 	}
-	var frequencies [256]uint32
+	var occurs [256]bool
 	for _, b := range source.text {
-		frequencies[b]++
+		occurs[b] = true
 	}
-	stripCells, distinct, below := len(source.text)/cellRows+1, 0, uint32(0)
-	for b, frequency := range &frequencies {
-		occurs := count(frequency > 0)
-		distinct += occurs
-		x.bytes[b].strip, x.bytes[b].below = uint32(occurs*distinct*stripCells), below
-		below += frequency
+	stripCells, distinct := len(source.text)/cellRows+1, 0
+	for b, found := range &occurs {
+		distinct += count(found)
+		x.bytes[b].strip = uint32(count(found) * distinct * stripCells)
 	}
 	x.source, x.cells = source, x.cells[:0]
 	if indexBytes(len(source.text), distinct) > maxIndexBytes {
@@ -53,14 +51,23 @@ func (x *rankIndex) build(source *sortedText) bool {
 	for row, entry := range source.order {
 		cells[x.bytes[byte(entry)].strip+uint32(row)/cellRows] |= 1 << (uint(row) % cellRows)
 	}
-	for strip := cells[stripCells:]; len(strip) > 0; strip = strip[stripCells:] {
-		seen := 0
-		for i, cell := range strip[:stripCells] {
-			strip[i] = uint64(seen)<<32 | cell
-			seen += bits.OnesCount64(cell)
+	below := uint32(0)
+	for b, found := range &occurs {
+		if x.bytes[b].below = below; found {
+			below += countRows(cells[x.bytes[b].strip:][:stripCells])
 		}
 	}
 	return true
+}
+
+// countRows fills in the high halves of a strip's cells, and returns the number of rows that they mark.
+func countRows(strip []uint64) uint32 {
+	seen := 0
+	for i, cell := range strip {
+		strip[i] = uint64(seen)<<32 | cell
+		seen += bits.OnesCount64(cell)
+	}
+	return uint32(seen)
 }
 
 // prepend turns the rank of a string into that of b followed by it.

@@ -16,28 +16,31 @@ type ranker struct {
 const digitsAtOnce = 4
 
 // rank returns the symbols of a column that is not empty, and the bytes that occur in it, in ascending order.
-func (r *ranker) rank(column []byte) (symbols []uint16, used []byte) {
-	runs := findRuns(resize(&r.runs, len(column)+1), column)
+// Each byte of the column stands for so many copies.
+func (r *ranker) rank(column []byte, copies int) (symbols []uint16, used []byte) {
+	runs := findRuns(resize(&r.runs, len(column)+1), column, copies)
 	used = r.findUsed(runs[:len(runs)-1])
 	moveToFront(runs[:len(runs)-1], used)
 	// A first byte that is already in front only lengthens the first series. Its own symbol is dropped.
 	inFront := count(column[0] == used[0])
 	runs[0] -= uint32(inFront) << 8
-	symbols = resize(&r.symbols, len(column)+2+digitsAtOnce)
+	symbols = resize(&r.symbols, copies*len(column)+2+digitsAtOnce)
 	n := spell(symbols, runs)
 	symbols[n] = uint16(len(used) + 1)
 	return symbols[inFront : n+1], used
 }
 
-// findRuns fills runs, and adds an entry that marks the column's end.
-func findRuns(runs []uint32, column []byte) []uint32 {
-	n, previous := 0, ^column[0]
-	for i, b := range column {
-		runs[n] = uint32(i+1)<<8 | uint32(b)
+// findRuns fills runs, and adds an entry that marks the column's end. Inlined, its loop runs out of registers.
+//
+//go:noinline
+func findRuns(runs []uint32, column []byte, copies int) []uint32 {
+	n, previous, start, step := 0, ^column[0], uint32(1)<<8, uint32(copies)<<8
+	for _, b := range column {
+		runs[n] = start | uint32(b)
 		n += count(b != previous)
-		previous = b
+		previous, start = b, start+step
 	}
-	runs[n] = uint32(len(column)+1) << 8
+	runs[n] = start
 	return runs[:n+1]
 }
 

@@ -135,8 +135,9 @@ func (l *level[S, E]) findBounds(text []S, alphabet int) {
 // from each start to the next valley.
 func (l *level[S, E]) induce(text []S, valleys []uint32) {
 	order, cursors, width := l.order, l.cursors, symbolBits[S]()
-	for i := range order {
-		order[i] = afterRise << width
+	order[0] = afterRise << width
+	for filled := 1; filled < len(order); filled *= 2 {
+		copy(order[filled:], order[:filled])
 	}
 	copy(cursors, l.bounds[1:])
 	for i := len(valleys) - 1; i >= 0; i-- {

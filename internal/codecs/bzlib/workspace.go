@@ -36,20 +36,20 @@ func (w *workspace) release() {
 
 // blockBits returns the size of a block. The hints change only the time that it takes.
 func (w *workspace) blockBits(block []byte, hints []stretch) int64 {
-	return w.columnBits(w.lastColumn(block, hints))
+	// A block of two equal halves has each of their rotations twice.
+	copies := 1
+	for half := len(block) / 2; half > 0 && bytes.Equal(block[:half], block[half:]); half /= 2 {
+		block, copies = block[:half], 2*copies
+	}
+	return w.columnBits(w.lastColumn(block, hints), copies)
 }
 
 // lastColumn returns the last byte of each rotation of block, in the rotations' order.
 func (w *workspace) lastColumn(block []byte, hints []stretch) []byte {
-	column := resize(&w.column, len(block))
-	if half := len(block) / 2; half > 0 && bytes.Equal(block[:half], block[half:]) {
-		// Each rotation comes twice. The half's column lies at the start of the same buffer.
-		w.lastColumn(block[:half], hints)
-		for i := half - 1; i >= 0; i-- {
-			column[2*i], column[2*i+1] = column[i], column[i]
-		}
-		return column
+	if len(hints) > 0 && bytes.Equal(block, hints[0].source.text) {
+		return w.columnOf(hints[0].source.order)
 	}
+	column := resize(&w.column, len(block))
 	if w.deriver.derive(column, block, hints) {
 		return column
 	}
@@ -62,12 +62,12 @@ func (w *workspace) columnOf(order []uint32) []byte {
 	return column
 }
 
-// columnBits returns the size of the block that has the given last column.
-func (w *workspace) columnBits(column []byte) int64 {
+// columnBits returns the size of the block that has the given last column, with so many copies of each byte.
+func (w *workspace) columnBits(column []byte, copies int) int64 {
 	if len(column) == 0 {
 		return 0
 	}
-	symbols, used := w.ranker.rank(column)
+	symbols, used := w.ranker.rank(column, copies)
 	// Each range of 16 byte values that occurs has a map of its own.
 	ranges := 1
 	for i := 1; i < len(used); i++ {
