@@ -14,7 +14,7 @@ import (
 
 func TestSweepEqualsPairs(t *testing.T) {
 	x := slices.Concat(medley(1), bytes.Repeat(medley(2), 10))
-	lengths := []int{0, 1, 2, 3, 14, 15, 39, 47, 48, 49, 4143, 4144, 4145, sampleBytes, sampleBytes + 1, 90_200, 90_200, 94_000, len(x)}
+	lengths := []int{0, 1, 2, 3, 14, 15, 39, 47, 48, 49, 4143, 4144, 4145, 5500, 7000, 8000, sampleBytes, sampleBytes + 1, 90_200, 90_200, 94_000, len(x)}
 	late := bytes.Clone(x)
 	late[5000]++
 	for name, y := range map[string][]byte{"itself": x, "edited": testkit.Edited(1, x, 100), "one late edit": late, "other": testkit.Text(5, len(x))} {
@@ -28,6 +28,25 @@ func TestSweepEqualsPairs(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestCoverEqualsFill(t *testing.T) {
+	keys := analyzed(t, medley(1)).short
+	keys[0], keys[100] = 0, 1<<offsetBits // the first looks like an empty slot, which the other wants
+	var grown, filled index
+	for n := 0; n < len(keys); n += 1 + n/9 {
+		grown.cover(keys[:n])
+		if filled.fill(keys[:n], indexBits(n)); !slices.Equal(grown.slots, filled.slots) {
+			t.Fatalf("the slots of %d keys differ", n)
+		}
+	}
+}
+
+func TestNoiseIsMixedWhereItSharesTrigrams(t *testing.T) {
+	x := testkit.Noise(1, 2*probedBytes)
+	// Pieces of eight bytes are too short for any anchor.
+	within(t, "shuffled noise", ncd(t, x, shuffled(x, 8)), 0.3, 0.9)
+	within(t, "other noise", ncd(t, x, testkit.Noise(2, len(x))), 0.999, 1)
 }
 
 // Sizes are the same on every machine, and change only with the version.

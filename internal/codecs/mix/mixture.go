@@ -44,8 +44,9 @@ func mixtureGainGo(table *trigramTable, data []byte, costs []uint8, from, to int
 	return gain
 }
 
-// Where y is noise to the own model, probedBytes or more of literals are not mixed if x has next to none of their trigrams.
-// One in probeStride is looked up, and x must have one in strangerRatio of those.
+// Where y is noise to the own model, probedBytes or more of literals are sampled before they are mixed: one trigram in
+// probeStride is looked up, and x must have one in strangerRatio of those. Texts are never sampled, since the few
+// trigrams that two scripts share still rank them.
 const probedBytes, probeStride, strangerRatio = 4096, 17, 128
 
 // isStranger reports whether the table has too few of the trigrams of data for the mixture to pay.
