@@ -182,7 +182,7 @@ func (p *sweepPlan) finish(_ context.Context, outputs Outputs) (any, []api.Warni
 			written, subject := row[i].gather(outputs)
 			result.Series, subjects = append(result.Series, written), append(subjects, subject)
 			breaks = append(breaks, int(outputs[row[i].kneeTile][0]))
-			compressedBytes, testedBytes = compressedBytes+subject.Size+m.Offset, testedBytes+float64(subject.Bytes)
+			compressedBytes, testedBytes = compressedBytes+m.AdjustedSize(subject.Size), testedBytes+float64(subject.Bytes)
 			summary.TestedUpTo = max(summary.TestedUpTo, written.TestedUpTo)
 		}
 		summary.Ratio, summary.AcceptableUpTo = ratio(compressedBytes, testedBytes), breakOrNil(sweep.MedianBreak(breaks))

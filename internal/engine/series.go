@@ -127,7 +127,7 @@ func (s *series) gather(outputs Outputs) (api.SweepSeries, distance.Subject) {
 	}
 	return api.SweepSeries{
 		Name: s.item.input.Name, Codec: m.Name, CodecVersion: m.Family.Version,
-		Ratio: ratio(size+m.Offset, float64(tested)), TestedUpTo: tested, AcceptableUpTo: breakOrNil(int(outputs[s.kneeTile][0])),
+		Ratio: ratio(m.AdjustedSize(size), float64(tested)), TestedUpTo: tested, AcceptableUpTo: breakOrNil(int(outputs[s.kneeTile][0])),
 		Points: s.points(s.shown, outputs), NearCopyPoints: s.points(s.nearCopy, outputs),
 	}, subject
 }

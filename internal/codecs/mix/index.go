@@ -1,6 +1,10 @@
 package mix
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/ncdserver/ncdserver/internal/huge"
+)
 
 // An object of more than cachedBytes is too large for the nearer caches.
 const cachedBytes = 2 << 20
@@ -23,7 +27,7 @@ func indexBits(anchors int) uint {
 // stretch, it is the one that matches longest.
 func (x *index) fill(keys []uint32, size uint) {
 	if cap(x.slots) < 1<<size {
-		x.slots = make([]uint32, 1<<size)
+		x.slots = huge.Make[uint32](1 << size)
 	} else {
 		x.slots = x.slots[:1<<size]
 		clear(x.slots)

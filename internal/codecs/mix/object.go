@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"unsafe"
+
+	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 // headBytes at the start of an object have short anchors. Past them, copies start from long matches alone, which
@@ -50,8 +52,8 @@ func (a *analyzer) release(data []byte) {
 // price returns an object that lacks only its trigrams.
 func (a *analyzer) price(ctx context.Context, data []byte) (*object, error) {
 	shorts := shortAnchorCount(len(data))
-	keys := make([]uint32, shorts+longAnchorCount(len(data)))
-	o := &object{data: data, costs: make([]uint8, len(data)), short: keys[:shorts], long: keys[shorts:]}
+	keys := huge.Make[uint32](shorts + longAnchorCount(len(data)))
+	o := &object{data: data, costs: huge.Make[uint8](len(data)), short: keys[:shorts], long: keys[shorts:]}
 	shortAnchors(o.short, data)
 	a.own.reset(len(o.long))
 	// Steps that fit in the cache let each stage find there what the one before has touched.

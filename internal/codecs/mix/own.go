@@ -1,6 +1,10 @@
 package mix
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/ncdserver/ncdserver/internal/huge"
+)
 
 const (
 	// toll is what every byte costs beside its stored cost. It lets a stored cost be 0 and still leave room for the
@@ -29,7 +33,7 @@ type ownModel struct {
 func (m *ownModel) reset(anchors int) {
 	m.done, m.blocks, m.distance = 0, 0, 0
 	if size := 1 << ownIndexBits(anchors); cap(m.anchors.slots) < size {
-		m.anchors.slots = make([]uint32, size)
+		m.anchors.slots = huge.Make[uint32](size)
 	}
 	m.anchors.fill(nil, ownIndexBits(0))
 	m.guesser.reset()

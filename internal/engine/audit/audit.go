@@ -63,7 +63,7 @@ func (e Evidence) axioms() []api.AuditProperty {
 	symmetry := e.newTrials(api.AuditPropertyPropertySymmetry, unit, "C(xy) = C(yx)")
 	distributivity := e.newTrials(api.AuditPropertyPropertyDistributivity, unit, "C(xy) + C(z) ≤ C(xz) + C(yz)")
 
-	idempotency.add(math.Abs(e.Empty+e.Measure.Offset), allowance(slices.Max(e.Bytes)))
+	idempotency.add(math.Abs(e.Measure.AdjustedSize(e.Empty)), allowance(slices.Max(e.Bytes)))
 	for x := range e.Names {
 		self := e.Sizes(x, x)
 		idempotency.add(math.Abs(self.XY-self.X), allowance(e.Bytes[x]), x)
