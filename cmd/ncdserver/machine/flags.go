@@ -60,7 +60,7 @@ func (f SharedFlags) Config(registry prometheus.Registerer) (engine.Config, erro
 	}
 	tuneRuntime(f.Workers, memory)
 	return engine.Config{
-		Pool:       pool.Config{Workers: f.Workers, Queue: f.Queue, MemoryBytes: int64(float64(memory)*liveShare) - cacheBytes},
+		Pool:       pool.Config{Workers: f.Workers, Queue: f.Queue, MemoryBytes: int64(float64(memory)*liveShare) - cacheBytes, ObserveClose: collectAfterLarge},
 		CacheBytes: cacheBytes,
 		Limits: engine.Limits{
 			ObjectBytes: int64(f.MaxObjectSize), RequestBytes: int64(f.MaxRequestSize), Items: f.MaxItems,

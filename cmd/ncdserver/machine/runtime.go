@@ -47,6 +47,19 @@ func tuneRuntime(workers int, memoryBytes int64) {
 	}
 }
 
+// collectAfterLarge lets the next request reuse a large one's pages. Left to itself, the collector would first let the heap
+// double into new pages, which cost far more to touch than this collection does.
+func collectAfterLarge(freedBytes int64) {
+	const leastBytes, perScannedByte = 64 << 20, 8
+	if freedBytes < leastBytes {
+		return
+	}
+	toScan := []metrics.Sample{{Name: "/gc/scan/heap:bytes"}}
+	if metrics.Read(toScan); uint64(freedBytes) > perScannedByte*toScan[0].Value.Uint64() {
+		go runtime.GC()
+	}
+}
+
 // TrimWhenIdle gives memory back to the system once work has stopped, which the runtime would take minutes to do.
 func TrimWhenIdle(ctx context.Context, workers *pool.Pool) {
 	const every, idleBytes = 5 * time.Second, 1 << 20

@@ -83,7 +83,9 @@ func (t *Ticket) Reserve(ctx context.Context, bytes int64) error {
 }
 
 // Release gives back up to bytes of the ticket's memory.
-func (t *Ticket) Release(bytes int64) {
+func (t *Ticket) Release(bytes int64) { t.release(bytes) }
+
+func (t *Ticket) release(bytes int64) int64 {
 	m := &t.pool.memory
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -92,6 +94,7 @@ func (t *Ticket) Release(bytes int64) {
 		close(m.freed)
 		m.freed = make(chan struct{})
 	}
+	return bytes
 }
 
 // Fits refuses bytes that the ticket could not have beside its memory even on an idle server.

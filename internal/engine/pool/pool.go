@@ -35,6 +35,8 @@ type Config struct {
 	Queue int
 	// ObserveWait, if set, is told how long each batch waited for its first slot.
 	ObserveWait func(time.Duration)
+	// ObserveClose, if set, is told how much memory each request held at its end.
+	ObserveClose func(bytes int64)
 }
 
 // Pool is safe for concurrent use.
@@ -85,8 +87,11 @@ func (p *Pool) Ticket() *Ticket { return &Ticket{pool: p} }
 
 // Close gives back the ticket's memory and its place in the queue.
 func (t *Ticket) Close() {
-	t.Release(t.pool.memory.budget)
+	held := t.release(t.pool.memory.budget)
 	_ = t.join(nil) // leaving cannot fail
+	if observe := t.pool.config.ObserveClose; observe != nil && t.owner == nil {
+		observe(held)
+	}
 }
 
 // Batch describes a set of independent tasks.
