@@ -44,7 +44,7 @@ func (l *lab) growth() {
 			send := w.at(size).overHTTP(server)
 			first := once(send)
 			peaks[i] = server.PeakBytes()
-			times[i] = min(first, wall(send))
+			times[i] = min(first, once(send), wall(send))
 			server.Kill()
 		}
 		row(w.name, fmt.Sprint(w.size), times[0], times[1], ratio(times[1], times[0]), megabytes(peaks[0]), megabytes(peaks[1]))

@@ -73,8 +73,8 @@ func (l *lab) everyInterface() {
 	}{
 		{"Pair, 30 MB near-copies", work{kind: "ncd", inputs: nearCopies(logs(30e6))}},
 		{"Pair, 1 MB, `ppmz`", work{kind: "ncd", query: "codec=ppmz", inputs: pieces(sourceCode(2e6), 2)}},
-		{"Sweep, 4 of 2 MB", work{kind: "sweep", inputs: pieces(sourceCode(8e6), 4)}},
-		{"Audit, 24 of 100 kB", work{kind: "audit", inputs: pieces(sourceCode(24e5), 24)}},
+		{"Sweep, 4 of 4 MB", work{kind: "sweep", inputs: pieces(sourceCode(16e6), 4)}},
+		{"Audit, 24 of 250 kB", work{kind: "audit", inputs: pieces(sourceCode(6e6), 24)}},
 		{"Matrix, 200 of 10 kB", work{kind: "matrix", inputs: pieces(sourceCode(2e6), 200)}},
 		{"Matrix, 1,500 tiny texts", work{kind: "matrix", inputs: texts[:1500]}},
 		{"Tree, 300 of 5 kB", work{kind: "tree", inputs: pieces(protein(15e5), 300)}},

@@ -47,7 +47,7 @@ func cpu(server *rig.Process, work func()) time.Duration {
 }
 
 func ratio[Number ~int64 | ~float64](a, b Number) string {
-	return fmt.Sprintf("%.1f×", float64(a)/float64(b))
+	return fmt.Sprintf("%.3g×", float64(a)/float64(b))
 }
 
 func overhead(through, alone time.Duration) string {

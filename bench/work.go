@@ -2,7 +2,10 @@ package main
 
 import (
 	"context"
+	"io"
+	"net/http"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -42,16 +45,20 @@ func (w work) files() []rig.File {
 
 func (w work) overHTTP(server *rig.Process) func() {
 	body := rig.Form(w.files()...)
-	return func() { must(server.Post(w.path(), body)) }
+	return func() { check(server.Stream(io.Discard, http.MethodPost, w.path(), body)) }
 }
 
 func (w work) asJob(server *rig.Process) func() {
 	body := rig.Form(w.files()...)
-	return func() { must(server.Await(must(server.Submit(w.path(), body)))) }
+	return func() {
+		job := must(server.Submit(w.path(), body))
+		must(server.Get(job + "/events"))
+		check(server.Stream(io.Discard, http.MethodGet, job+"/result", rig.Body{}))
+	}
 }
 
 func (w work) asCommand(l *lab) func() {
-	args, folder := []string{w.kind, "--format=json", "--output=" + filepath.Join(l.folder, "answer")}, l.writeFolder(w.inputs)
+	args, folder := []string{w.kind, "--format=json", "--output=" + os.DevNull}, l.writeFolder(w.inputs)
 	for name, values := range must(url.ParseQuery(w.query)) {
 		args = append(args, "--"+name+"="+values[0])
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,7 +39,7 @@ func (f *form) addPaths(part string, paths []string) {
 // addFolder adds what is not hidden. A link to a file counts as that file.
 func (f *form) addFolder(part, prefix, folder string) {
 	f.hasFolder = true
-	var names []string
+	sizes := map[string]int64{}
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
@@ -46,18 +47,21 @@ func (f *form) addFolder(part, prefix, folder string) {
 		case name != "." && mount.Hidden(name) && entry.IsDir():
 			return fs.SkipDir
 		case !mount.Hidden(name) && !unpack.IsLitter(name):
-			if info, err := os.Stat(filepath.Join(folder, name)); err != nil || info.Mode().IsRegular() {
-				names = append(names, name)
+			info, err := os.Stat(filepath.Join(folder, name))
+			if err != nil {
+				return unreadable(filepath.Join(folder, name), err)
+			}
+			if info.Mode().IsRegular() {
+				sizes[name] = info.Size()
 			}
 		}
 		return nil
 	})
-	if f.fail(err); len(names) == 0 {
+	if f.fail(err); len(sizes) == 0 {
 		f.fail(Usage("the folder %s has no files", folder))
 	}
-	slices.Sort(names)
-	for _, name := range names {
-		f.addFile(part, path.Join(prefix, name), filepath.Join(folder, name))
+	for _, name := range slices.Sorted(maps.Keys(sizes)) {
+		f.addContent(part, path.Join(prefix, name), &lazyFile{path: filepath.Join(folder, name)}, sizes[name])
 	}
 }
 

@@ -23,8 +23,9 @@ const (
 	leastHeapBytes = 24 << 20
 )
 
-// ballast is never touched, so it paces the collector without taking memory.
-var ballast []byte
+// ballast paces the collector without taking memory. Made before the first collection, it has new pages, which nothing
+// touches even to clear them.
+var ballast = make([]byte, leastHeapBytes)
 
 func machineMemory() (int64, error) {
 	total, err := memlimit.FromSystem()
@@ -40,10 +41,7 @@ func tuneRuntime(workers int, memoryBytes int64) {
 		runtime.GOMAXPROCS(workers + 1)
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(int64(float64(memoryBytes)*heapShare) + leastHeapBytes)
-	}
-	if ballast == nil {
-		ballast = make([]byte, leastHeapBytes)
+		debug.SetMemoryLimit(int64(float64(memoryBytes)*heapShare) + int64(len(ballast)))
 	}
 }
 

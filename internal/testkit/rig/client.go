@@ -67,23 +67,33 @@ func (r Refusal) Error() string { return fmt.Sprintf("%d %.300s", r.Status, r.Bo
 
 // Send returns the body of an answer, or a Refusal. headers are names and values in turn.
 func (c Client) Send(method, path string, body Body, headers ...string) ([]byte, error) {
+	var answer bytes.Buffer
+	if err := c.Stream(&answer, method, path, body, headers...); err != nil {
+		return nil, err
+	}
+	return answer.Bytes(), nil
+}
+
+// Stream is Send to a writer.
+func (c Client) Stream(answer io.Writer, method, path string, body Body, headers ...string) error {
 	request, err := http.NewRequest(method, c.URL+path, bytes.NewReader(body.Data))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for header := range slices.Chunk(append(headers, "Content-Type", body.Type), 2) {
 		request.Header.Set(header[0], header[1])
 	}
 	response, err := connections.Do(request)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer response.Body.Close()
-	answer, err := io.ReadAll(response.Body)
-	if err == nil && response.StatusCode >= http.StatusMultipleChoices {
-		return nil, Refusal{response.StatusCode, string(answer)}
+	if response.StatusCode >= http.StatusMultipleChoices {
+		problem, _ := io.ReadAll(response.Body) // as much of it as came
+		return Refusal{response.StatusCode, string(problem)}
 	}
-	return answer, err
+	_, err = io.Copy(answer, response.Body)
+	return err
 }
 
 // Get sends a GET.
