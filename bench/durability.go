@@ -55,6 +55,9 @@ func withPostgres(run func(database string)) func() {
 func (l *lab) imports() {
 	header("Import of short texts", "100,000", "1,000,000", "", "A second", "Peak memory", "At 10×")
 	texts := tinyTexts(1_000_000)
+	for i, text := range texts { // since repeats are stored once, and would make one size cheaper than the other
+		texts[i] = fmt.Appendf(nil, "%s %07d", text, i)
+	}
 	measure := func(name string, database func() []string) {
 		var times [2]time.Duration
 		var peaks [2]int64

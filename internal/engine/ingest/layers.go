@@ -10,6 +10,9 @@ import (
 // framingBytes is more than a tar file spends on a member's headers and padding, and endBytes on its own end.
 const framingBytes, endBytes = 4 << 10, 64 << 10
 
+// mostFramingBytes is all that measuring allows for those, however many members a limit admits.
+const mostFramingBytes = 1 << 30
+
 // wholeFile can be read a second time.
 type wholeFile interface {
 	io.ReaderAt
@@ -60,7 +63,7 @@ func (f *source) measure(file wholeFile) (err error) {
 		var size int64
 		content = meter{content, func(bytes int64) error {
 			size += bytes
-			return f.checkTotal(size - int64(f.limits.Entries)*framingBytes - endBytes)
+			return f.checkTotal(size - min(int64(f.limits.Entries)*framingBytes, mostFramingBytes) - endBytes)
 		}}
 	}
 	_, err = io.Copy(io.Discard, content)

@@ -179,6 +179,17 @@ func TestAFailedPutChangesNothing(t *testing.T) {
 	})
 }
 
+func TestNamesMaySwapContents(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, config store.Config) {
+		s := testdb.Open(t, config)
+		must(t, put(t, s, "c", numbered(200, func(i int) []byte { return fmt.Append(nil, i) })...))
+		must(t, put(t, s, "c", numbered(200, func(i int) []byte { return fmt.Append(nil, 199-i) })...))
+		if got := contents(t, s, "c"); got["0"] != " 199" || got["199"] != " 0" {
+			t.Error(got)
+		}
+	})
+}
+
 func TestALargeCorpusIsDeletedWhole(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		s := testdb.Open(t, config)
