@@ -83,10 +83,17 @@ func parseLines(text []byte) (Matrix, error) {
 			return Matrix{}, rowTooLong(number)
 		}
 	}
-	if table, found := findTable(text); found {
-		return table.parse(text)
+	table, found := findTable(text)
+	if !found {
+		return parseRows(text)
 	}
-	return parseRows(text)
+	m, err := table.parse(text)
+	if err != nil { // commas in names can make rows look like a table
+		if asRows, notRows := parseRows(text); notRows == nil {
+			return asRows, nil
+		}
+	}
+	return m, err
 }
 
 func rowTooLong(line int) error {

@@ -44,25 +44,46 @@ func TestEverySpellingGivesOneMatrix(t *testing.T) {
 	}
 }
 
+func TestAStrictNameMayHoldASpace(t *testing.T) {
+	got, err := Parse([]byte("2\nPan panisc0.0 0.5\nHomo sapie0.5 0.0\n"))
+	if err != nil || !reflect.DeepEqual(got.Names, []string{"Pan panisc", "Homo sapie"}) {
+		t.Errorf("%q, %v", got.Names, err)
+	}
+}
+
+func TestNamesMayEndInNumbersOrHoldCommas(t *testing.T) {
+	for _, names := range [][]string{{"strain 1", "strain 2", "strain 3"}, {"a,b,c", "b,c", "d"}} {
+		got, err := Parse(fmt.Appendf(nil, "%s 0.0 0.1 0.2\n%s 0.1 0.0 0.4\n%s 0.2 0.4 0.0\n", names[0], names[1], names[2]))
+		if err != nil || !reflect.DeepEqual(got.Names, names) {
+			t.Errorf("%q: %q, %v", names, got.Names, err)
+		}
+	}
+}
+
 func TestFaultsNameThePlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                       "no rows",
-		"a 0.0 1.0\nb 1.0\n":                     `line 2 ("b") has 1 distances`,
-		"a 0.0 1.0\nb 1.0 0.0 2.0\n":             `line 2 ("b") has 3 distances`,
-		"a 0 1\nb 1 0 2\n":                       `line 2 ("b") has 3 distances`,
-		"3\na 0.0 1.0\nb 1.0 0.0\n":              "says 3 items",
-		"a 0 far\nb 1 0\n":                       `line 1, distance 2: "far"`,
-		"a 0 1\nb NaN 0\n":                       `line 2, distance 1: "NaN"`,
-		"a 0 1\na 1 0\n":                         "rows 1 and 2",
-		",a,b\na,0,1\nb,inf,0\n":                 "line 3, distance 1",
-		",a,b\na,0,1\nc,1,0\n":                   "line 3",
-		"\n\na 0 far\nb 1 0\n":                   "line 3, distance 2",
-		"caf\xe9 0 1\nb 1 0\n":                   "row 1 is not UTF-8",
-		",a,b\nb,1,0\na,0,1\n":                   "line 2 is for \"b\"",
-		"a,b,c\n0,0.5,1\n0.5,0,0.25\n1,0.25,0\n": "line 2 is for \"0\"",
-		strings.Repeat("0,", mostRowBytes):       "line 1 starts a row of over 2 MiB",
-		",a,b\na,0,1\n":                          "2 names, and there are 1 rows",
-		`{"names": ["a"], "columns": ["b"]}`:     "rectangle",
+		"":                           "no rows",
+		"a 0.0 1.0\nb 1.0\n":         `line 2 ("b") has 1 distances`,
+		"a 0.0 1.0\nb 1.0 0.0 2.0\n": `line 2 ("b") has 3 distances`,
+		"a 0 1\nb 1 0 2\n":           `line 2 ("b") has 3 distances`,
+		"3\na 0.0 1.0\nb 1.0 0.0\n":  "says 3 items",
+		"a 0 far\nb 1 0\n":           `line 1, distance 2: "far"`,
+		"a 0 1\nb NaN 0\n":           `line 2, distance 1: "NaN"`,
+		"0.0,0.1,0.2,0.3\n0.1,0.0,0.4,0.5\n0.2,0.4,0.0,0.6\n0.3,0.5,0.6,0.0\n": "no names",
+		"3\nstrain 1 0.0 0.1 0.2\nstrain 2 0.1 0.0\nstrain 3 0.2 0.4 0.0\n":    "line 3",
+		"a 0 0.1 0.2 0.3\nb 0.1 0 0.4\nc 0.2 0.4 0\n":                          "line 1",
+		"a 0 0.1\nb NA 0.1 0\n": "line 2",
+
+		"a 0 1\na 1 0\n":                                          "rows 1 and 2",
+		",a,b\na,0,1\nb,inf,0\n":                                  "line 3, distance 1",
+		",a,b\na,0,1\nc,1,0\n":                                    "line 3",
+		"\n\na 0 far\nb 1 0\n":                                    "line 3, distance 2",
+		"caf\xe9 0 1\nb 1 0\n":                                    "row 1 is not UTF-8",
+		",a,b\nb,1,0\na,0,1\n":                                    "line 2 is for \"b\"",
+		"a,b,c\n0,0.5,1\n0.5,0,0.25\n1,0.25,0\n":                  "line 2 is for \"0\"",
+		strings.Repeat("0,", mostRowBytes):                        "line 1 starts a row of over 2 MiB",
+		",a,b\na,0,1\n":                                           "2 names, and there are 1 rows",
+		`{"names": ["a"], "columns": ["b"]}`:                      "rectangle",
 		`{"names": ["a", "b"], "distances": [[0, 1], [1]]}`:       "row 2",
 		`{"names": ["a", "b"], "distances": [[0, null], [1, 0]]}`: "/distances/0/1",
 	} {

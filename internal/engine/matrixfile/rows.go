@@ -40,10 +40,31 @@ func parseRows(text []byte) (m Matrix, err error) {
 		}
 		m.Names, m.Distances = append(m.Names, name), append(m.Distances, distances)
 	}
+	if err := checkNameEnds(rows, m); err != nil {
+		return m, err
+	}
 	if triangular {
 		m.Distances = mirror(m.Distances)
 	}
 	return m, nil
+}
+
+// checkNameEnds refuses a ragged row that has passed for whole, by lending a cell to its name or taking a word from it.
+func checkNameEnds(rows []row, m Matrix) error {
+	spaced := 0
+	for _, name := range m.Names {
+		spaced += min(strings.Count(name, " "), 1)
+	}
+	for i := 0; i < len(rows) && spaced > 0; i++ {
+		words, name := strings.Fields(string(rows[i].text)), strings.Split(m.Names[i], " ")
+		cells, last := words[len(words)-len(m.Distances[i]):], name[len(name)-1]
+		lent := spaced == 1 && len(name) > 1 && (isNumber(last) || last == "NA")
+		taken := len(cells) > 1 && m.Distances[i][0] != 0 && isNumber(cells[0]) && decimals(cells[:1]) == 0 && decimals(cells) > 0
+		if lent || taken {
+			return bad("line %d (%.100q) has too many or too few distances, or a name whose end cannot be told; mend the row, or write _ for spaces in names", rows[i].line, words[0])
+		}
+	}
+	return nil
 }
 
 func splitRows(text []byte) ([]row, error) {

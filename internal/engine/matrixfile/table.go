@@ -83,6 +83,9 @@ func (t table) parse(text []byte) (m Matrix, err error) {
 			continue
 		}
 		if header == nil {
+			if !slices.ContainsFunc(row, func(cell string) bool { return !isNumber(strings.Replace(strings.TrimSpace(cell), ",", ".", 1)) }) {
+				return m, bad("the first row is all numbers, so the matrix has no names; add a header of names, and start each row with its name")
+			}
 			header = slices.Clone(row[1:])
 			if err := checkCount(len(header)); err != nil {
 				return m, err

@@ -40,6 +40,9 @@ func breaksOf(s *api.Sweep, codec string) (lengths []int) {
 
 // advice says which codecs suit every input, and claims nothing past the size that was tested.
 func advice(s *api.Sweep) string {
+	if s.Summary[0].TestedUpTo == 0 {
+		return "There was nothing to measure, so no codec can be advised."
+	}
 	var suited, limited, blind, sentences []string
 	for _, summary := range s.Summary {
 		switch breaks := breaksOf(s, summary.Codec); {
