@@ -17,7 +17,7 @@ linters:
       - std-error-handling
     rules:
       # The commands hand each response to decoded or done, which close it.
-      - path: cmd/ncdserver/client/
+      - path: cmd/ncdserver/cli/
         linters: [bodyclose]
 issues:
   max-same-issues: 0

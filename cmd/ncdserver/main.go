@@ -11,23 +11,23 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/ncdserver/ncdserver/cmd/ncdserver/client"
+	"github.com/ncdserver/ncdserver/cmd/ncdserver/cli"
 )
 
 type commandLine struct {
-	Serve           serveCommand `cmd:"" default:"withargs" help:"Run the HTTP service. This is the default command."`
-	client.Commands `embed:""`
-	Worker          workerCommand  `cmd:"" help:"Work on the jobs in a PostgreSQL database."`
-	Backup          backupCommand  `cmd:"" help:"Copy the embedded database, even while a server uses it."`
-	Healthcheck     healthCommand  `cmd:"" help:"Ask the server on this machine whether it is ready."`
-	Version         versionCommand `cmd:"" help:"Print the version."`
+	Serve        serveCommand `cmd:"" default:"withargs" help:"Run the HTTP service. This is the default command."`
+	cli.Commands `embed:""`
+	Worker       workerCommand  `cmd:"" help:"Work on the jobs in a PostgreSQL database."`
+	Backup       backupCommand  `cmd:"" help:"Copy the embedded database, even while a server uses it."`
+	Healthcheck  healthCommand  `cmd:"" help:"Ask the server on this machine whether it is ready."`
+	Version      versionCommand `cmd:"" help:"Print the version."`
 }
 
 func newParser(ctx context.Context) *kong.Kong {
 	return kong.Must(&commandLine{},
 		kong.Name("ncdserver"),
 		kong.Description("How alike two files are, judged by how well they compress together."),
-		kong.DefaultEnvars("NCD"), client.NameOptions(),
+		kong.DefaultEnvars("NCD"), cli.NameOptions(),
 		kong.WithHyphenPrefixedParameters(true), kong.KindMapper(reflect.String, kong.MapperFunc(asTyped)),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
@@ -55,12 +55,12 @@ func main() {
 	}
 	parsed, err := newParser(ctx).Parse(args)
 	if err != nil {
-		err = client.Usage("%v; see --help", err)
+		err = cli.Usage("%v; see --help", err)
 	} else {
 		err = parsed.Run()
 	}
 	if err != nil {
-		line, status := client.Explain(ctx, err)
+		line, status := cli.Explain(ctx, err)
 		fmt.Fprintln(os.Stderr, "ncdserver:", line)
 		os.Exit(status)
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/ncdserver/ncdserver/cmd/ncdserver/machine"
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
-	"github.com/ncdserver/ncdserver/internal/engine/mount"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
 	"github.com/ncdserver/ncdserver/internal/handlers"
+	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
 
 // nodeFlags are those that a server and a worker share.

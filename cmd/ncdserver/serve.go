@@ -9,9 +9,9 @@ import (
 
 	"github.com/ncdserver/ncdserver/cmd/ncdserver/machine"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
-	"github.com/ncdserver/ncdserver/internal/engine/mount"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
 	"github.com/ncdserver/ncdserver/internal/handlers"
+	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
 
 type serveCommand struct {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/ncdserver/ncdserver/internal/engine/store"
+	"github.com/ncdserver/ncdserver/internal/store"
 )
 
 type workerCommand struct {

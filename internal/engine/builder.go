@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"

@@ -4,10 +4,10 @@ import (
 	"context"
 	"strings"
 
-	"github.com/ncdserver/ncdserver/internal/engine/mount"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
 
 // Content returns the object that a reference names, as it was sent, in the ticket's memory.

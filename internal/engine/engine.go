@@ -12,9 +12,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/ncdserver/ncdserver/internal/engine/cache"
-	"github.com/ncdserver/ncdserver/internal/engine/mount"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
 
 // Limits bound what one request may ask.

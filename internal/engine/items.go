@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/engine/prepare"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/prepare"
 )
 
 // item is an input and the content that is compared.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
-	"github.com/ncdserver/ncdserver/internal/engine/matrix"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/codecs"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/codecs"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
 )
 
 // metrics has no label that holds users' text.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/engine/prepare"
+	"github.com/ncdserver/ncdserver/internal/input/prepare"
 )
 
 // Outputs holds each tile's numbers, by tile.

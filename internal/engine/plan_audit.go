@@ -4,13 +4,13 @@ import (
 	"context"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/audit"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
-	"github.com/ncdserver/ncdserver/internal/engine/audit"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
-	"github.com/ncdserver/ncdserver/internal/engine/matrix"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
-	"github.com/ncdserver/ncdserver/internal/engine/sweep"
 )
 
 const (

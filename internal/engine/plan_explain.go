@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/explain"
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
-	"github.com/ncdserver/ncdserver/internal/engine/explain"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
 	"github.com/ncdserver/ncdserver/internal/fault"
 )

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/search"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
-	"github.com/ncdserver/ncdserver/internal/engine/search"
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 

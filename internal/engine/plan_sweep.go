@@ -8,10 +8,10 @@ import (
 	"sync"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 	"github.com/ncdserver/ncdserver/internal/codecs"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
-	"github.com/ncdserver/ncdserver/internal/engine/sweep"
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
-	"github.com/ncdserver/ncdserver/internal/engine/matrix"
-	"github.com/ncdserver/ncdserver/internal/engine/matrixfile"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
+	"github.com/ncdserver/ncdserver/internal/analysis/tree"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
-	"github.com/ncdserver/ncdserver/internal/engine/tree"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/matrixfile"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine/ingest"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/ingest"
 )
 
 // Role is the part that an input plays in a computation.

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/ncdserver/ncdserver/internal/engine/ingest"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/ingest"
 )
 
 // ItemBytes is about the memory that a request spends on an input beside its data.

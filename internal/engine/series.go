@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
-	"github.com/ncdserver/ncdserver/internal/engine/sweep"
 )
 
 const (

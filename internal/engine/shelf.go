@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
-	"github.com/ncdserver/ncdserver/internal/engine/distance"
 )
 
 // shelf holds a plan's items as one codec analyzes them. Its tiles analyze each item once and put out C(x); a worker

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine/mount"
+	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
 
 // mostLabels is how many of its commonest labels a corpus's description has.

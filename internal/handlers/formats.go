@@ -18,8 +18,8 @@ import (
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
-	"github.com/ncdserver/ncdserver/internal/handlers/export"
-	"github.com/ncdserver/ncdserver/internal/handlers/report"
+	"github.com/ncdserver/ncdserver/internal/render/export"
+	"github.com/ncdserver/ncdserver/internal/render/report"
 )
 
 // format is one way to write a computation's result.

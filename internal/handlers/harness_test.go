@@ -22,9 +22,9 @@ import (
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
-	"github.com/ncdserver/ncdserver/internal/engine/mount"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
+	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/store/mount"
 	"github.com/ncdserver/ncdserver/internal/testkit/conform"
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
 )

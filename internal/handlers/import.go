@@ -10,12 +10,12 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
-	"github.com/ncdserver/ncdserver/internal/engine/ingest"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/options"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/ingest"
+	"github.com/ncdserver/ncdserver/internal/store"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
+	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
 )

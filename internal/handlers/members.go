@@ -9,7 +9,7 @@ import (
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
+	"github.com/ncdserver/ncdserver/internal/store"
 )
 
 func describeMember(input object.Input) api.Member {

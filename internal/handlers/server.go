@@ -17,9 +17,9 @@ import (
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
 	"github.com/ncdserver/ncdserver/internal/fault"
-	"github.com/ncdserver/ncdserver/internal/handlers/web"
+	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/web"
 )
 
 // Config sets up a server.

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ncdserver/ncdserver/internal/engine/store"
+	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
 )

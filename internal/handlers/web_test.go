@@ -10,7 +10,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
+	"github.com/ncdserver/ncdserver/internal/store"
 )
 
 func wantingSecret(_ *engine.Config, c *Config) { c.Access.Tokens = []string{"secret"} }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
+	"github.com/ncdserver/ncdserver/internal/store"
 )
 
 // planLinger is how long a plan waits for its job's next bundle before it gives back its memory.

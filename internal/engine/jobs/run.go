@@ -11,7 +11,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
+	"github.com/ncdserver/ncdserver/internal/store"
 )
 
 // upgradePatience is how long a job waits for a worker of its own release before another begins it again.

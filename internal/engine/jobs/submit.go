@@ -15,8 +15,8 @@ import (
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/engine/store"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/store"
 )
 
 const mostKeyBytes = 255

@@ -1,0 +1,63 @@
+package report
+
+import (
+	"io"
+	"slices"
+
+	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/render/export/svg"
+)
+
+const (
+	margin     = 16
+	legendLine = 18
+)
+
+// byInput returns each input's series, one for each codec. The result lists them by codec.
+func byInput(sweep *api.Sweep) [][]api.SweepSeries {
+	inputs := make([][]api.SweepSeries, len(sweep.Series)/len(sweep.Summary))
+	for i, series := range sweep.Series {
+		inputs[i%len(inputs)] = append(inputs[i%len(inputs)], series)
+	}
+	return inputs
+}
+
+// layOut returns the panels in reading order, and how many make a row: an input's codecs, where they fit.
+func layOut(sweep *api.Sweep) (panels []panel, columns int) {
+	const mostColumns, usualColumns = 6, 3
+	if len(sweep.Series) == 1 {
+		return []panel{{sweep.Series[0], 2 * panelWidth, 1.6 * panelHeight}}, 1
+	}
+	for _, series := range slices.Concat(byInput(sweep)...) {
+		panels = append(panels, panel{series, panelWidth, panelHeight})
+	}
+	switch codecs := len(sweep.Summary); {
+	case codecs > 1 && codecs <= mostColumns:
+		return panels, codecs
+	case len(panels) == 4:
+		return panels, 2
+	}
+	return panels, min(len(panels), usualColumns)
+}
+
+// SweepSVG draws a panel for each input and codec.
+func SweepSVG(w io.Writer, sweep *api.Sweep) error {
+	panels, columns := layOut(sweep)
+	key, rows := legendOf(sweep), (len(panels)+columns-1)/columns
+	top := margin + float64(len(key))*legendLine + 10
+	width, height := float64(columns)*panels[0].width, float64(rows)*panels[0].height
+	return svg.Paper(w, width+2*margin, top+height+margin, "NCD against length", func(c svg.Canvas) {
+		for i, entry := range key {
+			c.At(margin+plotLeft, margin+float64(i)*legendLine, func() {
+				entry.draw(c)
+				c.Text(swatchWidth+8, swatchHeight/2, entry.Text)
+			})
+		}
+		for i, p := range panels {
+			c.At(margin+float64(i%columns)*p.width, top+float64(i/columns)*p.height, func() {
+				c.Title(p.title())
+				p.draw(c)
+			})
+		}
+	})
+}
