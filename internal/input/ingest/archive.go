@@ -1,20 +1,19 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
 	"os"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/kinds"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
-// readArchive makes an item of each file in an archive. Archives among those files are not opened.
-func (f *source) readArchive(format unpack.Format, content io.Reader) error {
-	if format == unpack.Zip {
-		return f.readZip(content)
-	}
+// readTar makes an item of each file. Archives among those files are not opened.
+func (f *source) readTar(content io.Reader) error {
 	err := unpack.EachInTar(f.ctx, content, func(member unpack.Member) error {
 		if err := f.admit(member); err != nil {
 			return err
@@ -28,7 +27,7 @@ func (f *source) readArchive(format unpack.Format, content io.Reader) error {
 }
 
 // readZip keeps the file on disk meanwhile, because its index is at its end.
-func (f *source) readZip(content io.Reader) error {
+func (f *source) readZip(content io.Reader, file *kinds.File) error {
 	spool, err := os.CreateTemp("", "ncd-zip-")
 	if err != nil {
 		return err
@@ -52,6 +51,11 @@ func (f *source) readZip(content io.Reader) error {
 	if err != nil {
 		return err
 	}
+	file.Members = members
+	if kind := kinds.Of(file); kind.Packing == "" || kind.Whole {
+		return f.readWhole(bytes.NewReader(nil))
+	}
+	f.sent.stop()
 	// The sizes are stated, so a first pass refuses too much before any of it is unpacked.
 	for _, pass := range []func(unpack.Member) error{f.admit, f.readMember} {
 		for _, member := range members {

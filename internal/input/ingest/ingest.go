@@ -7,16 +7,10 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"path"
 	"regexp"
-	"slices"
-	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
-	"github.com/ncdserver/ncdserver/internal/input/prepare"
+	"github.com/ncdserver/ncdserver/internal/input/kinds"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
@@ -64,13 +58,9 @@ func NewReader(options Options, limits Limits, sink Sink) *Reader {
 	return &Reader{options: options, limits: limits, sink: sink, peaks: map[string]int64{}}
 }
 
-// sampleBytes is how much of a file is looked at to tell what it is.
-const sampleBytes = 64 << 10
+const sampleBytes = kinds.HeadBytes
 
 var startsObject = regexp.MustCompile(`^\s*\{\s*"`)
-
-// zipDocuments are zip files that people think of as one file.
-var zipDocuments = []string{".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub", ".jar", ".war", ".apk", ".ipa", ".whl", ".npz", ".xpi"}
 
 // Read hands a file's items to the sink. A file that holds no others is one item, as it was sent.
 func (r *Reader) Read(ctx context.Context, name string, file io.Reader) error {
@@ -96,7 +86,7 @@ type source struct {
 
 func (f *source) read() error {
 	var content io.Reader = &f.sent
-	if f.options.whole || !f.options.describesTable() && slices.Contains(zipDocuments, strings.ToLower(path.Ext(f.name))) {
+	if f.options.whole {
 		return f.readWhole(content)
 	}
 	for layer := 0; ; layer++ {
@@ -104,16 +94,22 @@ func (f *source) read() error {
 		if err != nil {
 			return err
 		}
-		switch format := unpack.Sniff(head); {
+		file := kinds.NewFile(f.name, head)
+		kind := kinds.Of(file)
+		switch format := kind.Packing; {
 		case format == "":
-			return f.readText(layer, buffered, head)
+			return f.readText(layer, buffered, file, kind)
+		case kind.Whole && !f.options.describesTable():
+			return f.readWhole(buffered)
 		case layer == unpack.MostLayers:
 			return unpack.ErrTooDeep
 		case format.IsArchive() && f.options.describesTable():
 			return fault.New(fault.Unprocessable, "ambiguous_table", "the options describe a table, and this is a %s file; unpack it, or save a workbook as CSV", format)
-		case format.IsArchive():
+		case format == unpack.Zip:
+			return f.readZip(buffered, file)
+		case format == unpack.Tar:
 			f.sent.stop()
-			return f.readArchive(format, buffered)
+			return f.readTar(buffered)
 		default:
 			if content, err = f.decompress(format, buffered); err != nil {
 				return err
@@ -135,32 +131,23 @@ func (f *source) peek(layer int, content io.Reader) (*bufio.Reader, []byte, erro
 	return buffered, head, err
 }
 
-func (f *source) readText(layer int, content io.Reader, head []byte) error {
-	extension := strings.ToLower(f.name)
-	for _, packing := range []string{".gz", ".bz2", ".zst", ".xz"} {
-		extension = strings.TrimSuffix(extension, packing)
-	}
-	extension = path.Ext(extension)
-	isJSONLines := extension == ".jsonl" || extension == ".ndjson"
-	isTable := extension == ".csv" || extension == ".tsv" || extension == ".tab" || f.options.describesTable()
-	if !isJSONLines && !isTable && bytes.IndexByte(head[:min(len(head), unpack.HeadBytes)], '>') < 0 {
+func (f *source) readText(layer int, content io.Reader, file *kinds.File, kind *kinds.Kind) error {
+	isTable := kind.Rows != 0 || f.options.describesTable()
+	if !isTable && kind.Split == nil {
 		return f.readWhole(content)
 	}
-
-	text, head, err := f.peek(layer+1, transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
-	switch {
-	case err != nil:
+	text, head, err := f.peek(layer+1, kinds.Decode(content))
+	if err != nil {
 		return err
-	case isJSONLines || isTable && f.options.delimiter == "" && startsObject.Match(head):
-		f.sent.stop()
-		return f.readJSONLines(f.newLines(text))
-	case isTable:
-		f.sent.stop()
-		return f.readTable(f.newLines(text), head, extension)
-	case prepare.IsFASTA(head):
-		return f.readFASTA(f.newLines(text))
 	}
-	return f.readWhole(text)
+	if !isTable {
+		return f.readRecords(kind, f.newLines(text))
+	}
+	f.sent.stop()
+	if kind.Rows == kinds.JSONLines || f.options.delimiter == "" && startsObject.Match(head) {
+		return f.readJSONLines(f.newLines(text))
+	}
+	return f.readTable(f.newLines(text), head, file.Extension)
 }
 
 // readWhole makes one item of the file as it was sent. It reads content to its end, which proves a packed file whole.

@@ -55,11 +55,11 @@ func (p *preparer) compose(text []byte) ([]byte, error) {
 			continue
 		}
 		if composed == nil {
-			if err := p.reserve(int64(len(text))); err != nil {
+			if err := p.Reserve(int64(len(text))); err != nil {
 				return nil, err
 			}
 			composed = huge.Make[byte](len(text))[:0]
-			p.did("nfc")
+			p.Did("nfc")
 		}
 		composed, copied = append(append(composed, text[copied:from]...), norm.NFC.Bytes(text[from:at])...), at
 	}

@@ -2,7 +2,6 @@ package prepare
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/input/kinds"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
@@ -19,22 +19,44 @@ var unpackSteps = map[unpack.Format]string{
 	unpack.Gzip: "gunzip", unpack.Bzip2: "bunzip2", unpack.Zstd: "unzstd", unpack.XZ: "unxz", unpack.Zip: "unzip", unpack.Tar: "untar",
 }
 
-// content unpacks data, which is inside so many layers, to at most room bytes, and normalizes what is text.
-func (p *preparer) content(data []byte, room int64, layers int) ([]byte, error) {
-	for format := unpack.Sniff(data); format != ""; format = unpack.Sniff(data) {
-		if layers++; layers > unpack.MostLayers {
-			return nil, unpack.ErrTooDeep
+// content returns what is compared of a file that is inside so many layers, in at most room bytes, and its kind.
+func (p *preparer) content(name string, data []byte, room int64, layers int) (_ []byte, _ *kinds.Kind, err error) {
+	file := kinds.NewFile(name, data)
+	kind := kinds.Of(file)
+	if kind.Packing == unpack.Zip {
+		if file.Members, err = unpack.ZipMembers(p.ctx, bytes.NewReader(data), int64(len(data)), p.Reserve); err != nil {
+			return nil, nil, err
 		}
-		p.did(unpackSteps[format])
-		if format.IsArchive() {
-			return p.joinMembers(format, data, room, layers)
-		}
-		var err error
-		if data, err = p.decompress(format, data, room); err != nil {
+		kind = kinds.Of(file)
+	}
+	if kind.Packing == "" {
+		data, err = p.read(file, kind, data)
+		return data, kind, err
+	}
+	if layers == unpack.MostLayers {
+		return nil, nil, unpack.ErrTooDeep
+	}
+	p.Did(unpackSteps[kind.Packing])
+	if kind.Packing.IsArchive() {
+		return p.joinMembers(kind.Packing, data, file.Members, room, layers+1)
+	}
+	if data, err = p.decompress(kind.Packing, data, room); err != nil {
+		return nil, nil, err
+	}
+	return p.content(name, data, room, layers+1)
+}
+
+// read returns the content of a file that is not packed.
+func (p *preparer) read(file *kinds.File, kind *kinds.Kind, data []byte) (_ []byte, err error) {
+	if kind.Text && file.IsText() {
+		if data, err = p.text(data); err != nil {
 			return nil, err
 		}
 	}
-	return p.text(data)
+	if kind.Read == nil {
+		return data, nil
+	}
+	return kind.Read(p, data)
 }
 
 // spend counts unpacked bytes. All layers together may come to a few times the limit, as a .tar.gz near it does.
@@ -50,7 +72,7 @@ func (p *preparer) open(format unpack.Format, packed io.Reader) (io.Reader, erro
 	return unpack.Decompress(p.ctx, format, packed, func(bytes int64) error {
 		more := max(0, bytes-p.decoderBytes)
 		p.decoderBytes += more
-		return p.reserve(more)
+		return p.Reserve(more)
 	})
 }
 
@@ -64,7 +86,7 @@ func (p *preparer) decompress(format unpack.Format, packed []byte, room int64) (
 	var size int64
 	for err == nil && size <= room && unpack.Likely(unread.Size()-int64(unread.Len()), size) {
 		next := max(min(unread.Size(), 1<<20), size/4)
-		if err := p.reserve(next); err != nil {
+		if err := p.Reserve(next); err != nil {
 			return nil, err
 		}
 		piece := huge.Make[byte](int(next))
@@ -84,7 +106,7 @@ func (p *preparer) decompress(format unpack.Format, packed []byte, room int64) (
 	if err := p.spend(size, room); err != nil {
 		return nil, err
 	}
-	if err := p.reserve(size); err != nil {
+	if err := p.Reserve(size); err != nil {
 		return nil, err
 	}
 	if whole {
@@ -94,15 +116,13 @@ func (p *preparer) decompress(format unpack.Format, packed []byte, room int64) (
 }
 
 // joinMembers returns the contents of an archive's files, in name order.
-func (p *preparer) joinMembers(format unpack.Format, archive []byte, room int64, layers int) ([]byte, error) {
+func (p *preparer) joinMembers(
+	format unpack.Format, archive []byte, members []unpack.Member, room int64, layers int,
+) ([]byte, *kinds.Kind, error) {
 	each := func(visit func(unpack.Member) error) error {
 		return unpack.EachInTar(p.ctx, bytes.NewReader(archive), visit)
 	}
 	if format == unpack.Zip {
-		members, err := unpack.ZipMembers(p.ctx, bytes.NewReader(archive), int64(len(archive)), p.reserve)
-		if err != nil {
-			return nil, err
-		}
 		each = func(visit func(unpack.Member) error) (err error) {
 			for i := 0; i < len(members) && err == nil; i++ {
 				err = visit(members[i])
@@ -120,15 +140,16 @@ func (p *preparer) joinMembers(format unpack.Format, archive []byte, room int64,
 		return p.spend(member.Size, room-stated+member.Size)
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if err := p.reserve(stated); err != nil {
-		return nil, err
+	if err := p.Reserve(stated); err != nil {
+		return nil, nil, err
 	}
 
 	type file struct {
 		name string
 		data []byte
+		kind *kinds.Kind
 	}
 	var files []file
 	left := room
@@ -137,25 +158,33 @@ func (p *preparer) joinMembers(format unpack.Format, archive []byte, room int64,
 			return nil
 		}
 		data, err := member.ReadAll()
-		if err == nil {
-			data, err = p.content(data, left, layers)
+		if err != nil {
+			return fault.In(member.Name, err)
 		}
-		files, left = append(files, file{member.Name, data}), left-int64(len(data))
+		data, kind, err := p.content(member.Name, data, left, layers)
+		files, left = append(files, file{member.Name, data, kind}), left-int64(len(data))
 		return fault.In(member.Name, err)
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if len(files) == 1 {
-		return files[0].data, nil
+		return files[0].data, files[0].kind, nil
 	}
-	if err := cmp.Or(p.spend(0, left), p.reserve(room-left)); err != nil {
-		return nil, err
+	if err := p.spend(0, left); err != nil {
+		return nil, nil, err
+	}
+	size := room - left + int64(len(files))
+	if err := p.Reserve(size); err != nil {
+		return nil, nil, err
 	}
 	slices.SortStableFunc(files, func(a, b file) int { return strings.Compare(a.name, b.name) })
-	joined := huge.Make[byte](int(room - left))[:0]
-	for _, f := range files {
+	joined := huge.Make[byte](int(size))[:0]
+	for i, f := range files {
+		if i > 0 {
+			joined = append(joined, files[i-1].kind.Separator...)
+		}
 		joined = append(joined, f.data...)
 	}
-	return joined, nil
+	return joined, &kinds.Kind{}, nil
 }

@@ -1,7 +1,8 @@
-package prepare
+package kinds
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/ncdserver/ncdserver/internal/huge"
 )
@@ -46,19 +47,52 @@ const (
 	judgedBytes = 64 << 10
 )
 
-// sequences returns FASTA or bare nucleotides as upper-case sequences with a line feed between records.
-func (p *preparer) sequences(data []byte) ([]byte, error) {
-	step := "fasta"
-	if !IsFASTA(data) {
-		if !needsRespelling(data) {
-			return data, nil
+func isFASTAFile(file *File) bool { return isFASTA(file.Text) }
+
+// splitFASTA names each record by the first word of its header.
+func splitFASTA(text Records) error {
+	for text.Next() {
+		line := bytes.TrimSpace(text.Line())
+		if header, ok := bytes.CutPrefix(line, []byte(">")); ok {
+			name := ""
+			if words := strings.Fields(string(header)); len(words) > 0 {
+				name = words[0]
+			}
+			if err := text.Start(name); err != nil {
+				return err
+			}
+			line = append([]byte(">"), bytes.TrimSpace(header)...)
 		}
-		step = "nucleotides"
+		if len(line) == 0 {
+			continue
+		}
+		if err := text.Add(line); err != nil {
+			return err
+		}
 	}
-	if err := p.reserve(int64(len(data))); err != nil {
+	return nil
+}
+
+func readFASTA(r Reading, data []byte) ([]byte, error) {
+	if !isFASTA(data) {
+		return data, nil
+	}
+	return sequences(r, "fasta", data)
+}
+
+func readNucleotides(r Reading, data []byte) ([]byte, error) {
+	if !needsRespelling(data) {
+		return data, nil
+	}
+	return sequences(r, "nucleotides", data)
+}
+
+// sequences returns FASTA or bare nucleotides as upper-case sequences with a line feed between records.
+func sequences(r Reading, step string, data []byte) ([]byte, error) {
+	if err := r.Reserve(int64(len(data))); err != nil {
 		return nil, err
 	}
-	p.did(step)
+	r.Did(step)
 	out, n := huge.Make[byte](len(data)), 0
 	for rest, records, more := data, 0, true; more; records++ {
 		var sequence []byte
@@ -111,9 +145,9 @@ func needsRespelling(data []byte) bool {
 	return bases == leastBareBases
 }
 
-// IsFASTA reports whether text is headers and lines of residues. A quoted mail has the same shape, so the lines must also
+// isFASTA reports whether text is headers and lines of residues. A quoted mail has the same shape, so the lines must also
 // look unlike words.
-func IsFASTA(text []byte) bool {
+func isFASTA(text []byte) bool {
 	text = bytes.TrimLeft(text, " \t\r\n")
 	if len(text) < 2 || text[0] != '>' {
 		return false
