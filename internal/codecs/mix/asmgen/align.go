@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
 	"github.com/mmcloughlin/avo/reg"
+
+	. "github.com/ncdserver/ncdserver/internal/asm" //nolint:revive,staticcheck // So do these.
 )
 
 // As in package mix.
@@ -13,11 +15,11 @@ func grow() {
 	TEXT("growAVX2", NOSPLIT, "func(x, y, costs *uint8, size, from, room, direction int) (length, score, misses int)")
 	Pragma("noescape")
 	Doc("growAVX2 reads only the size bytes at each address, which must be a word or more.")
-	x, y, costs := pointer("x"), pointer("y"), pointer("costs")
+	x, y, costs := Pointer("x"), Pointer("y"), Pointer("costs")
 	room, step, at := Load(Param("room"), GP64()), Load(Param("direction"), GP64()), Load(Param("from"), GP64())
 	// lead is the score less the best one.
-	n, lead, misses, length, best, bestMisses, scratch := cleared(), cleared(), cleared(), cleared(), cleared(), cleared(), GP64()
-	zero := zeros().AsX()
+	n, lead, misses, length, best, bestMisses, scratch := Cleared(), Cleared(), Cleared(), Cleared(), Cleared(), Cleared(), GP64()
+	zero := Zeros().AsX()
 	SHLQ(U8(3), step)
 	LEAQ(Mem{Base: at}.Idx(step, 1), scratch)
 	CMOVQMI(scratch, at)
@@ -83,20 +85,20 @@ func growBytes(x, y, costs Mem, length, score, misses reg.GPVirtual) {
 	CMOVQLT(scratch, word)
 	SUBQ(word, at)
 
-	counts := vector("counts", func(i int) uint16 { return uint16(7 - i) })
+	counts := Vector("counts", func(i int) uint16 { return uint16(7 - i) })
 	forwards := spread(direction)
 	// A lane's byte is at+count-1 forwards, and at-count backwards.
-	order := half(VPADDW, half(VPSIGNW, forwards, half(VMOVDQU, counts)), spread(at))
-	VPADDW(half(VPCMPGTW, zeros().AsX(), forwards), order, order)
-	VPOR(words("highBytes", 0xFF00), order, order)
-	hits := half(VPCMPEQB, half(VMOVQ, x.Idx(word, 1)), half(VMOVQ, y.Idx(word, 1)))
-	hitCosts := half(VPSHUFB, order, half(VPAND, hits, half(VMOVQ, costs.Idx(word, 1))))
-	missed := half(VPSHUFB, order, half(VPANDN, words("oneBytes", 0x0101), hits))
+	order := Half(VPADDW, Half(VPSIGNW, forwards, Half(VMOVDQU, counts)), spread(at))
+	VPADDW(Half(VPCMPGTW, Zeros().AsX(), forwards), order, order)
+	VPOR(Words("highBytes", 0xFF00), order, order)
+	hits := Half(VPCMPEQB, Half(VMOVQ, x.Idx(word, 1)), Half(VMOVQ, y.Idx(word, 1)))
+	hitCosts := Half(VPSHUFB, order, Half(VPAND, hits, Half(VMOVQ, costs.Idx(word, 1))))
+	missed := Half(VPSHUFB, order, Half(VPANDN, Words("oneBytes", 0x0101), hits))
 	// A loss counts in eighths, and has the number of misses in its low bits.
-	losses := half(VPSUBW, half(VPSLLW, U8(3), hitCosts), half(VPMULLW, words("missLoss", 8*missPenalty+1), missed))
-	VPAND(vector("counted", func(i int) uint16 { return uint16((i - 7) >> 3) }), losses, losses)
+	losses := Half(VPSUBW, Half(VPSLLW, U8(3), hitCosts), Half(VPMULLW, Words("missLoss", 8*missPenalty+1), missed))
+	VPAND(Vector("counted", func(i int) uint16 { return uint16((i - 7) >> 3) }), losses, losses)
 	for shift := 2; shift < 16; shift *= 2 {
-		VPADDW(half(VPSRLDQ, U8(shift), losses), losses, losses)
+		VPADDW(Half(VPSRLDQ, U8(shift), losses), losses, losses)
 	}
 
 	Load(Param("room"), scratch)
@@ -104,10 +106,10 @@ func growBytes(x, y, costs Mem, length, score, misses reg.GPVirtual) {
 	MOVQ(U32(7), word)
 	CMPQ(scratch, word)
 	CMOVQLT(scratch, word)
-	tooFar := half(VPCMPGTW, spread(word), half(VMOVDQU, counts))
+	tooFar := Half(VPCMPGTW, spread(word), Half(VMOVDQU, counts))
 	const bias = 1 << 11 // makes every loss positive
-	ranks := half(VPADDW, words("bias", bias), half(VPSRAW, U8(3), losses))
-	VMOVD(half(VPHMINPOSUW, half(VPOR, tooFar, ranks)), word.As32())
+	ranks := Half(VPADDW, Words("bias", bias), Half(VPSRAW, U8(3), losses))
+	VMOVD(Half(VPHMINPOSUW, Half(VPOR, tooFar, ranks)), word.As32())
 	MOVWLZX(word.As16(), scratch.As32())
 	ADDQ(U32(bias), score)
 	SUBQ(scratch, score)
@@ -115,25 +117,25 @@ func growBytes(x, y, costs Mem, length, score, misses reg.GPVirtual) {
 	ADDQ(U8(7), length)
 	SUBQ(word, length)
 	ADDL(word.As32(), word.As32())
-	VMOVD(half(VPSHUFB, half(VMOVD, word.As32()), losses), word.As32())
+	VMOVD(Half(VPSHUFB, Half(VMOVD, word.As32()), losses), word.As32())
 	ANDL(U8(7), word.As32())
 	ADDQ(word, misses)
 }
 
 // spread returns eight 16-bit lanes with the low bits of a register.
-func spread(r reg.Register) reg.VecVirtual { return half(VPBROADCASTW, half(VMOVQ, r)) }
+func spread(r reg.Register) reg.VecVirtual { return Half(VPBROADCASTW, Half(VMOVQ, r)) }
 
 func compare() {
 	TEXT("compareAVX2", NOSPLIT, "func(x, y, costs *uint8, n, maxMisses int) (hitCost, misses int)")
 	Pragma("noescape")
 	Doc("compareAVX2 tallies n bytes, a positive multiple of 32, or stops once more than maxMisses differ.")
-	x, y, costs := pointer("x"), pointer("y"), pointer("costs")
+	x, y, costs := Pointer("x"), Pointer("y"), Pointer("costs")
 	n, maxMisses := Load(Param("n"), GP64()), Load(Param("maxMisses"), GP64())
-	at, misses, missed, sums, zero := cleared(), cleared(), GP64(), zeros(), zeros()
+	at, misses, missed, sums, zero := Cleared(), Cleared(), GP64(), Zeros(), Zeros()
 
 	Label("next")
-	hits := into(VPCMPEQB, x.Idx(at, 1), into(VMOVDQU, y.Idx(at, 1)))
-	VPADDQ(into(VPSADBW, zero, into(VPAND, costs.Idx(at, 1), hits)), sums, sums)
+	hits := Into(VPCMPEQB, x.Idx(at, 1), Into(VMOVDQU, y.Idx(at, 1)))
+	VPADDQ(Into(VPSADBW, zero, Into(VPAND, costs.Idx(at, 1), hits)), sums, sums)
 	VPMOVMSKB(hits, missed.As32())
 	NOTL(missed.As32())
 	POPCNTL(missed.As32(), missed.As32())
@@ -145,8 +147,8 @@ func compare() {
 	JNE(LabelRef("next"))
 
 	Label("done")
-	VPADDQ(into(VPERMQ, U8(0b01_00_11_10), sums), sums, sums)
-	VPADDQ(into(VPERMQ, U8(0b01), sums), sums, sums)
+	VPADDQ(Into(VPERMQ, U8(0b01_00_11_10), sums), sums, sums)
+	VPADDQ(Into(VPERMQ, U8(0b01), sums), sums, sums)
 	VMOVQ(sums.AsX(), at)
 	Store(at, ReturnIndex(0))
 	Store(misses, ReturnIndex(1))
@@ -158,10 +160,10 @@ func commonPrefix() {
 	TEXT("commonPrefixAVX2", NOSPLIT, "func(x, y *uint8, n int) int")
 	Pragma("noescape")
 	Doc("commonPrefixAVX2 compares n bytes, which are 32 or more.")
-	x, y, last := pointer("x"), pointer("y"), Load(Param("n"), GP64())
-	at, missed := cleared(), GP64()
+	x, y, last := Pointer("x"), Pointer("y"), Load(Param("n"), GP64())
+	at, missed := Cleared(), GP64()
 	differences := func() {
-		VPMOVMSKB(into(VPCMPEQB, x.Idx(at, 1), into(VMOVDQU, y.Idx(at, 1))), missed.As32())
+		VPMOVMSKB(Into(VPCMPEQB, x.Idx(at, 1), Into(VMOVDQU, y.Idx(at, 1))), missed.As32())
 		XORL(U32(1<<32-1), missed.As32())
 	}
 	SUBQ(U8(32), last)

@@ -6,26 +6,28 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
 	"github.com/mmcloughlin/avo/reg"
+
+	. "github.com/ncdserver/ncdserver/internal/asm" //nolint:revive,staticcheck // So do these.
 )
 
 func lowestRanks() {
 	TEXT("lowestRanksAVX2", NOSPLIT, "func(ranks *uint32, data *uint8, n int)")
 	Pragma("noescape")
 	Doc("lowestRanksAVX2 sets n ranks, a positive multiple of 8.")
-	ranks, data, n := pointer("ranks"), pointer("data"), Load(Param("n"), GP64())
-	factor, addend, hashBits := doubleWords("rankFactor", 0x9E3779B1), doubleWords("rankAddend", 0x7F4A7C15), doubleWords("hashBits", 0xFFFFFFF0)
+	ranks, data, n := Pointer("ranks"), Pointer("data"), Load(Param("n"), GP64())
+	factor, addend, hashBits := DoubleWords("rankFactor", 0x9E3779B1), DoubleWords("rankAddend", 0x7F4A7C15), DoubleWords("hashBits", 0xFFFFFFF0)
 	var offsets [4]Op
 	for i := 1; i < len(offsets); i++ {
-		offsets[i] = doubleWords(fmt.Sprint("offset", i), uint32(i))
+		offsets[i] = DoubleWords(fmt.Sprint("offset", i), uint32(i))
 	}
 	hash := func(offset int) Op {
-		return into(VPAND, hashBits, into(VPADDD, addend, into(VPMULLD, data.Offset(offset), factor)))
+		return Into(VPAND, hashBits, Into(VPADDD, addend, Into(VPMULLD, data.Offset(offset), factor)))
 	}
 
 	Label("eight")
 	lowest := hash(0)
 	for i := 1; i < len(offsets); i++ {
-		VPMINUD(into(VPOR, offsets[i], hash(i)), lowest, lowest)
+		VPMINUD(Into(VPOR, offsets[i], hash(i)), lowest, lowest)
 	}
 	VMOVDQU(lowest, ranks)
 	ADDQ(U8(32), data.Base)
@@ -40,8 +42,8 @@ func shortKeys() {
 	TEXT("shortKeysAMD64", NOSPLIT, "func(keys *uint32, data *uint8, n int)")
 	Pragma("noescape")
 	Doc("shortKeysAMD64 turns n > 0 ranks into keys.")
-	keys, data, n := pointer("keys"), pointer("data"), Load(Param("n"), GP64())
-	factor, finisher := constant(0x9E3779B97F4A7C15), constant(0xD6E8FEB86659FD93)
+	keys, data, n := Pointer("keys"), Pointer("data"), Load(Param("n"), GP64())
+	factor, finisher := Holding(0x9E3779B97F4A7C15), Holding(0xD6E8FEB86659FD93)
 
 	Label("block")
 	offset, hash, rest := GP64(), GP64(), GP64()
@@ -62,8 +64,8 @@ func longKeys() {
 	TEXT("longKeysAMD64", NOSPLIT, "func(keys, ranks *uint32, data *uint8, n int)")
 	Pragma("noescape")
 	Doc("longKeysAMD64 sets n > 0 keys.")
-	keys, ranks, data, n := pointer("keys"), pointer("ranks"), pointer("data"), Load(Param("n"), GP64())
-	first, second, finisher := constant(0x9E3779B97F4A7C15), constant(0xC2B2AE3D27D4EB4F), constant(0xD6E8FEB86659FD93)
+	keys, ranks, data, n := Pointer("keys"), Pointer("ranks"), Pointer("data"), Load(Param("n"), GP64())
+	first, second, finisher := Holding(0x9E3779B97F4A7C15), Holding(0xC2B2AE3D27D4EB4F), Holding(0xD6E8FEB86659FD93)
 
 	Label("block")
 	offset, hash, rest := GP64(), GP64(), GP64()

@@ -3,6 +3,8 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
+
+	. "github.com/ncdserver/ncdserver/internal/asm" //nolint:revive,staticcheck // So do these.
 )
 
 // The offsets of the fields of guessTables.
@@ -22,7 +24,7 @@ func guessRun() {
 	TEXT("guessRunAVX2", NOSPLIT, "func(tables *int16, data *uint8, n int, history uint8)")
 	Pragma("noescape")
 	Doc("guessRunAVX2 prices n > 0 bytes into the guessTables at an address. It reads two bytes back.")
-	tables, data := pointer("tables"), pointer("data")
+	tables, data := Pointer("tables"), Pointer("data")
 	n, at := Load(Param("n"), GP64()), GP64()
 
 	XORL(at.As32(), at.As32())
@@ -41,24 +43,24 @@ func guessRun() {
 
 	history := XMM()
 	VMOVD(Load(Param("history"), GP32()), history)
-	historyBits := vector("historyBits", func(i int) uint16 { return 1 << (lanes - 1 - i) })
-	before := into(VPCMPEQW, historyBits, into(VPAND, historyBits, into(VPBROADCASTW, history)))
-	rightCosts, wrongCosts := into(VBROADCASTI128, tables.Offset(flagCosts)), into(VBROADCASTI128, tables.Offset(flagCosts+16))
-	lowHalves, zero := doubleWords("lowHalves", 0xFFFF), zeros()
+	historyBits := Vector("historyBits", func(i int) uint16 { return 1 << (lanes - 1 - i) })
+	before := Into(VPCMPEQW, historyBits, Into(VPAND, historyBits, Into(VPBROADCASTW, history)))
+	rightCosts, wrongCosts := Into(VBROADCASTI128, tables.Offset(flagCosts)), Into(VBROADCASTI128, tables.Offset(flagCosts+16))
+	lowHalves, zero := DoubleWords("lowHalves", 0xFFFF), Zeros()
 	const inOrder = U8(0b11_01_10_00) // packing interleaves its sources
 
 	XORL(at.As32(), at.As32())
 	Label("price")
-	first, second := into(VMOVDQU, tables.Offset(runSums).Idx(at, 4)), into(VMOVDQU, tables.Offset(runSums+32).Idx(at, 4))
-	saved := into(VPERMQ, inOrder, into(VPACKUSDW, into(VPAND, lowHalves, second), into(VPAND, lowHalves, first)))
-	differences := into(VPERMQ, inOrder, into(VPACKUSDW, into(VPSRLD, U8(16), second), into(VPSRLD, U8(16), first)))
-	wrong := into(VPCMPEQW, zero, into(VPCMPEQW, zero, differences))
+	first, second := Into(VMOVDQU, tables.Offset(runSums).Idx(at, 4)), Into(VMOVDQU, tables.Offset(runSums+32).Idx(at, 4))
+	saved := Into(VPERMQ, inOrder, Into(VPACKUSDW, Into(VPAND, lowHalves, second), Into(VPAND, lowHalves, first)))
+	differences := Into(VPERMQ, inOrder, Into(VPACKUSDW, Into(VPSRLD, U8(16), second), Into(VPSRLD, U8(16), first)))
+	wrong := Into(VPCMPEQW, zero, Into(VPCMPEQW, zero, differences))
 	past := negatedHistory(wrong, before)
-	bothBytes := into(VPADDW, words("nextByte", 0x0100), into(VPMULLW, words("toOffsets", 1<<16-0x0202), past))
-	cost := into(VPBLENDVB, wrong, into(VPSUBW, saved, into(VPSHUFB, bothBytes, wrongCosts)), into(VPSHUFB, bothBytes, rightCosts))
-	cost = into(VPSRLW, U8(5), into(VPADDW, words("roundUp", 31), cost))
-	after := into(VPABSW, into(VPADDW, wrong, into(VPADDW, past, past)))
-	packed := into(VPERMQ, inOrder, into(VPACKUSWB, after, cost))
+	bothBytes := Into(VPADDW, Words("nextByte", 0x0100), Into(VPMULLW, Words("toOffsets", 1<<16-0x0202), past))
+	cost := Into(VPBLENDVB, wrong, Into(VPSUBW, saved, Into(VPSHUFB, bothBytes, wrongCosts)), Into(VPSHUFB, bothBytes, rightCosts))
+	cost = Into(VPSRLW, U8(5), Into(VPADDW, Words("roundUp", 31), cost))
+	after := Into(VPABSW, Into(VPADDW, wrong, Into(VPADDW, past, past)))
+	packed := Into(VPERMQ, inOrder, Into(VPACKUSWB, after, cost))
 	VMOVDQU(packed.AsX(), tables.Offset(runCosts).Idx(at, 1))
 	VEXTRACTI128(U8(1), packed, tables.Offset(histories).Idx(at, 1))
 	ADDQ(U8(lanes), at)

@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
 	"github.com/mmcloughlin/avo/reg"
+
+	. "github.com/ncdserver/ncdserver/internal/asm" //nolint:revive,staticcheck // So do these.
 )
 
 const (
@@ -19,35 +21,35 @@ func mixtureGain() {
 	Pragma("noescape")
 	Doc("mixtureGainAVX2 sums the gains of n > 0 bytes. It reads from two bytes back to one past the next multiple of 16.",
 		"known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.")
-	table, weights, data, costs, knownBefore := pointer("table"), pointer("weights"), pointer("data"), pointer("costs"), pointer("known")
+	table, weights, data, costs, knownBefore := Pointer("table"), Pointer("weights"), Pointer("data"), Pointer("costs"), Pointer("known")
 	n, offset, slots := Load(Param("n"), GP64()), GP64(), AllocLocal(2*chunkBytes)
-	ownWeights, otherWeights := into(VPBROADCASTQ, weights), into(VPBROADCASTQ, weights.Offset(8))
-	before, sums, zero := into(VMOVDQU, knownBefore), zeros(), zeros()
+	ownWeights, otherWeights := Into(VPBROADCASTQ, weights), Into(VPBROADCASTQ, weights.Offset(8))
+	before, sums, zero := Into(VMOVDQU, knownBefore), Zeros(), Zeros()
 
 	Label("chunk")
 	findSlots(data, slots, n)
 	XORL(offset.As32(), offset.As32())
 
 	Label("sixteen")
-	cost := into(VPXOR, lookUp(table, slots.Idx(offset, 2)), into(VPSLLW, U8(8), widen(data)))
-	VPXOR(words("lowBytes", 0xFF), cost, cost)
-	known := into(VPCMPEQW, into(VPMINUW, words("dearest", 254), cost), cost)
+	cost := Into(VPXOR, lookUp(table, slots.Idx(offset, 2)), Into(VPSLLW, U8(8), widen(data)))
+	VPXOR(Words("lowBytes", 0xFF), cost, cost)
+	known := Into(VPCMPEQW, Into(VPMINUW, Words("dearest", 254), cost), cost)
 
 	// The top bit of each lane is set, so that VPSHUFB makes its high byte zero.
-	class := into(VPSUBW, negatedHistory(known, before), into(VMOVDQU, words("topBits", 0x8000)))
-	own, other := into(VPSHUFB, class, ownWeights), into(VPSHUFB, class, otherWeights)
+	class := Into(VPSUBW, negatedHistory(known, before), Into(VMOVDQU, Words("topBits", 0x8000)))
+	own, other := Into(VPSHUFB, class, ownWeights), Into(VPSHUFB, class, otherWeights)
 
-	lead := into(VPSUBW, into(VPADDW, cost, other), widen(costs))
+	lead := Into(VPSUBW, Into(VPADDW, cost, other), widen(costs))
 	VPSLLW(U8(5), lead, lead)
 	VPADDW(own, lead, lead)
-	gain := into(VPAND, known, softplus(lead, zero))
+	gain := Into(VPAND, known, softplus(lead, zero))
 	VPSUBW(own, gain, gain)
-	VPANDN(gain, into(VPCMPEQW, zero, widen(costs.Offset(-1))), gain)
+	VPANDN(gain, Into(VPCMPEQW, zero, widen(costs.Offset(-1))), gain)
 
 	SUBQ(U8(lanes), n)
 	JLE(LabelRef("last"))
-	ones := words("ones", 1)
-	VPADDD(into(VPMADDWD, ones, gain), sums, sums)
+	ones := Words("ones", 1)
+	VPADDD(Into(VPMADDWD, ones, gain), sums, sums)
 	ADDQ(U8(lanes), data.Base)
 	ADDQ(U8(lanes), costs.Base)
 	ADDB(U8(lanes), offset.As8())
@@ -57,8 +59,8 @@ func mixtureGain() {
 	Label("last")
 	left := XMM()
 	VMOVQ(n, left)
-	wanted := into(VPCMPGTW, vector("countdown", func(i int) uint16 { return uint16(i - lanes) }), into(VPBROADCASTW, left))
-	VPADDD(into(VPMADDWD, ones, into(VPAND, wanted, gain)), sums, sums)
+	wanted := Into(VPCMPGTW, Vector("countdown", func(i int) uint16 { return uint16(i - lanes) }), Into(VPBROADCASTW, left))
+	VPADDD(Into(VPMADDWD, ones, Into(VPAND, wanted, gain)), sums, sums)
 	VMOVDQU(before, knownBefore)
 	Store(total(sums), ReturnIndex(0))
 	VZEROUPPER()
@@ -73,8 +75,8 @@ func findSlots(data, slots Mem, n reg.Register) {
 	CMPQ(n, end)
 	CMOVQLT(n, end)
 	Label("findSlots")
-	context := into(VPOR, widen(data.Offset(-2).Idx(at, 1)), into(VPSLLW, U8(8), widen(data.Offset(-1).Idx(at, 1))))
-	VMOVDQU(into(VPADDW, widen(data.Idx(at, 1)), into(VPMULLW, words("contextSpread", 0x9E37), context)), slots.Idx(at, 2))
+	context := Into(VPOR, widen(data.Offset(-2).Idx(at, 1)), Into(VPSLLW, U8(8), widen(data.Offset(-1).Idx(at, 1))))
+	VMOVDQU(Into(VPADDW, widen(data.Idx(at, 1)), Into(VPMULLW, Words("contextSpread", 0x9E37), context)), slots.Idx(at, 2))
 	ADDQ(U8(lanes), at)
 	CMPQ(at, end)
 	JL(LabelRef("findSlots"))
@@ -82,7 +84,7 @@ func findSlots(data, slots Mem, n reg.Register) {
 
 // lookUp returns the table's entries for 16 slots. Plain loads beat gathers at this.
 func lookUp(table, slots Mem) reg.VecVirtual {
-	low, high := zeros(), zeros()
+	low, high := Zeros(), Zeros()
 	for i := range lanes / 2 {
 		for half, entries := range []reg.VecVirtual{low, high} {
 			slot := GP64()
@@ -90,16 +92,16 @@ func lookUp(table, slots Mem) reg.VecVirtual {
 			VPINSRW(U8(i), table.Idx(slot, 2), entries.AsX(), entries.AsX())
 		}
 	}
-	return into(VINSERTI128, U8(1), high.AsX(), low)
+	return Into(VINSERTI128, U8(1), high.AsX(), low)
 }
 
 func softplus(lead, zero reg.VecVirtual) reg.VecVirtual {
-	far, bend := into(VPABSW, lead), zero
+	far, bend := Into(VPABSW, lead), zero
 	for i, intercept := range []uint16{255, 206, 138, 85} {
-		tangent := into(VMOVDQU, words(fmt.Sprint("intercept", i), intercept))
-		bend = into(VPMAXSW, bend, into(VPSUBW, into(VPSRLW, U8(i+1), far), tangent))
+		tangent := Into(VMOVDQU, Words(fmt.Sprint("intercept", i), intercept))
+		bend = Into(VPMAXSW, bend, Into(VPSUBW, Into(VPSRLW, U8(i+1), far), tangent))
 	}
-	return into(VPADDW, bend, into(VPMAXSW, zero, lead))
+	return Into(VPADDW, bend, Into(VPMAXSW, zero, lead))
 }
 
 // total adds up the 32-bit lanes of a vector.

@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
 	"github.com/mmcloughlin/avo/reg"
+
+	. "github.com/ncdserver/ncdserver/internal/asm" //nolint:revive,staticcheck // So do these.
 )
 
 // contextCounts is the offset of the second field of trigramCounts.
@@ -13,8 +15,8 @@ func countTrigrams() {
 	TEXT("countTrigramsAMD64", NOSPLIT, "func(counts *uint32, data *uint8, n int) uint64")
 	Pragma("noescape")
 	Doc("countTrigramsAMD64 counts n trigrams, a multiple of 4 from 4 to 64. The top n bits of the result are their claims.")
-	counts, data, n := pointer("counts"), pointer("data"), Load(Param("n"), GP64())
-	claims := cleared()
+	counts, data, n := Pointer("counts"), Pointer("data"), Load(Param("n"), GP64())
+	claims := Cleared()
 
 	Label("four")
 	contexts, bytes := GP64(), GP64()
