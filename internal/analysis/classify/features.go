@@ -1,0 +1,292 @@
+package classify
+
+// An item's features are cut by its content, with no list of words:
+//
+//   - Text gives its words and marks in lower case, each word's first letters as its stem, and each two that follow one
+//     another. In scripts that have no spaces, each character is a word.
+//   - A text's opening also gives its character n-grams. They carry short texts, whose words are too few.
+//   - A word too long to be one, such as a sequence of DNA or protein, gives its k-mers.
+//   - Binary data, which is any with a zero byte, gives its 4-grams.
+//   - Where a sequence or binary data opens the item, its first bytes also count by their places.
+//
+// A feature is known only by a hash of 32 bits.
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"unicode"
+	"unicode/utf8"
+)
+
+// What each kind of feature counts, beside 1 for a word.
+const (
+	markWeight  = 0.5
+	stemWeight  = 0.7
+	pairWeight  = 0.4
+	gramWeight  = 0.5
+	kmerWeight  = 0.5
+	placeWeight = 1
+)
+
+const (
+	stemLetters = 5
+	longestWord = 24
+	// The openings of a corpus's items are allOpenings characters together, within bounds for each. More helps to tell
+	// languages apart, and costs time.
+	allOpenings, shortestOpening, longestOpening = 256 << 10, 64, 8 << 10
+	// places is how many bytes count by their places.
+	places = 64
+	// Titles come first, so the first word counts double, and the word at leadWords one and a half times.
+	leadWords = 20
+
+	// Longer items keep a sample of their features, chosen by hash, which is about as large as that of an item this long.
+	wholeTextBytes, wholeSequenceBytes = 1 << 20, 128 << 10
+	// checkEvery is the bytes between two looks at the context.
+	checkEvery = 1 << 20
+)
+
+// Salts keep the kinds of feature apart.
+const (
+	wordSalt = (iota + 1) * 0x0123456789abcdef
+	stemSalt
+	gramSalt
+	kmerSalt
+	baseSalt
+	byteSalt
+	placeSalt
+)
+
+const multiplier = 0x9e3779b97f4a7c15
+
+func combine(hash, next uint64) uint64 {
+	hash = (hash ^ next) * multiplier
+	return hash ^ hash>>32
+}
+
+// occurrence is a feature of one item.
+type occurrence struct {
+	key   uint32
+	count uint32
+	// weight is what the feature counts where it first stands.
+	weight float32
+}
+
+// value grows with the logarithm of the count, since an item that has said a thing once is likely to say it again.
+func (o occurrence) value() float32 {
+	if int(o.count) < len(repeatFactors) {
+		return o.weight * repeatFactors[o.count]
+	}
+	return o.weight * repeatFactor(o.count)
+}
+
+func repeatFactor(count uint32) float32 { return float32(1 + float64(log2(float64(count))*math.Ln2)) }
+
+var repeatFactors = func() (factors [64]float32) {
+	for count := 1; count < len(factors); count++ {
+		factors[count] = repeatFactor(uint32(count))
+	}
+	return factors
+}()
+
+// extent says how much of an item gives features. It is fixed by the corpus, so that a query is asked only for the
+// features that the corpus's items have kept.
+type extent struct {
+	// opening is the number of characters that give n-grams.
+	opening int
+	// Every item is sampled as if it were at least meanLength bytes long.
+	meanLength int
+}
+
+func extentFor(items, totalBytes int) extent {
+	return extent{min(max(allOpenings/items, shortestOpening), longestOpening), totalBytes / items}
+}
+
+// extractor finds the features of one item after another.
+type extractor struct {
+	// keys are the features met since the last flush, with their repeats.
+	keys    [1024]uint32
+	weights [1024]float32
+	pending int
+
+	seen  dictionary
+	found []occurrence
+	// A feature is in the sample if its key is at most the limit for its kind.
+	textLimit, sequenceLimit uint32
+}
+
+// ScratchBytes returns the most memory that finding the features of an item of the given length takes.
+func ScratchBytes(length int) int64 {
+	const perFeature = 80 // a slot, an occurrence and a term, each with room to grow
+	features := max(4*min(length, wholeSequenceBytes), min(length, wholeTextBytes)+3*min(length, longestOpening))
+	return 128<<10 + int64(features)*perFeature
+}
+
+// extract returns the distinct features of data, which are valid until the next call.
+func (e *extractor) extract(ctx context.Context, data []byte, extent extent) ([]occurrence, error) {
+	length := max(len(data), extent.meanLength)
+	e.textLimit, e.sequenceLimit = sampleLimit(length, wholeTextBytes), sampleLimit(length, wholeSequenceBytes)
+	e.found, e.pending = e.found[:0], 0
+	size := slotsFor(min(len(data), wholeSequenceBytes) + len(e.keys))
+	if size > cap(e.seen.slots) {
+		e.seen.slots = make([]slot, size)
+	}
+	e.seen = dictionary{slots: e.seen.slots[:size]}
+	clear(e.seen.slots)
+
+	if bytes.IndexByte(data, 0) >= 0 {
+		e.addPlaces(data)
+		e.addBinary(ctx, data)
+	} else {
+		e.addText(ctx, data, extent.opening)
+	}
+	e.flush()
+	return e.found, ctx.Err()
+}
+
+func sampleLimit(length, wholeBytes int) uint32 {
+	return uint32(math.MaxUint32 * uint64(wholeBytes) / uint64(max(length, wholeBytes)))
+}
+
+func (e *extractor) add(hash uint64, weight float32, limit uint32) {
+	key := max(uint32(hash*multiplier>>32), 1)
+	if key > limit {
+		return
+	}
+	e.keys[e.pending], e.weights[e.pending] = key, weight
+	if e.pending++; e.pending == len(e.keys) {
+		e.flush()
+	}
+}
+
+// flush counts the pending features.
+func (e *extractor) flush() {
+	if !e.seen.hasRoom(e.pending) {
+		e.seen.resize(slotsFor(e.seen.count + e.pending))
+	}
+	for i, key := range e.keys[:e.pending] {
+		id := e.seen.enter(key)
+		if int(id) == len(e.found) {
+			e.found = append(e.found, occurrence{key, 1, e.weights[i]})
+		} else {
+			e.found[id].count++
+		}
+	}
+	e.pending = 0
+}
+
+func (e *extractor) addText(ctx context.Context, data []byte, opening int) {
+	var previous uint64
+	words, nextCheck := 0, checkEvery
+	opensWithSequence := false
+	for at := 0; at < len(data); {
+		if at >= nextCheck {
+			if ctx.Err() != nil {
+				return
+			}
+			nextCheck = at + checkEvery
+		}
+		t := nextToken(data, at)
+		at = t.end
+		switch {
+		case t.letters == 0:
+			continue
+		case t.letters > longestWord:
+			opensWithSequence = opensWithSequence || t.start == 0
+			e.addKmers(ctx, data[t.start:t.end])
+			continue
+		}
+		lead := 1 + leadWords/float32(leadWords+words)
+		words++
+		e.add(t.hash, t.weight*lead, e.textLimit)
+		e.add(combine(previous*multiplier, t.hash), pairWeight*lead, e.textLimit)
+		if t.letters >= stemLetters {
+			e.add(t.stem^stemSalt, stemWeight*lead, e.textLimit)
+		}
+		previous = t.hash
+	}
+	if opensWithSequence {
+		e.addPlaces(bytes.ToLower(data[:min(len(data), places)]))
+	} else if words > 0 {
+		e.addOpening(data, opening)
+	}
+}
+
+// addOpening adds the n-grams of 2 to 4 characters at the start of a text, as if a space stood before it.
+func (e *extractor) addOpening(data []byte, length int) {
+	// ends[n] is the hash of the last n+1 characters.
+	ends := [4]uint64{combine(gramSalt, ' ')}
+	for i := 0; i < length && len(data) > 0; i++ {
+		r, size := decode(data)
+		data = data[size:]
+		next := uint64(unicode.ToLower(r))
+		for n := min(i+1, len(ends)-1); n > 0; n-- {
+			ends[n] = combine(ends[n-1], next)
+			e.add(ends[n], gramWeight, e.textLimit)
+		}
+		ends[0] = combine(gramSalt, next)
+	}
+}
+
+func (e *extractor) addPlaces(data []byte) {
+	for place, b := range data[:min(len(data), places)] {
+		e.add(combine(placeSalt, uint64(place)<<8|uint64(b)), placeWeight, e.sequenceLimit)
+	}
+}
+
+func (e *extractor) addBinary(ctx context.Context, data []byte) {
+	var last uint32
+	for at, b := range data {
+		if at%checkEvery == checkEvery-1 && ctx.Err() != nil {
+			return
+		}
+		last = last<<8 | uint32(b)
+		e.add(combine(byteSalt, uint64(last)), 1, e.sequenceLimit)
+	}
+}
+
+// baseCodes has 1 to 4 for the bases, so that those of a base and its complement add up to 5.
+var baseCodes = [256]uint8{'a': 1, 'c': 2, 'g': 3, 't': 4, 'u': 4}
+
+// addKmers adds the runs of 3, 5, 10 and 16 bytes. The longer two are the same on either strand of DNA.
+func (e *extractor) addKmers(ctx context.Context, sequence []byte) {
+	const lowerCase = 0x20
+	var newer, older uint64     // the last 16 bytes
+	var forward, reverse uint32 // the last 16 bases, and their reverse complement
+	bases := 0
+	for at, b := range sequence {
+		if at%checkEvery == checkEvery-1 && ctx.Err() != nil {
+			return
+		}
+		b |= lowerCase
+		newer, older = newer<<8|uint64(b), older<<8|newer>>56
+		if code := uint32(baseCodes[b]); code == 0 {
+			bases = 0
+		} else {
+			forward, reverse = forward<<2|(code-1), reverse>>2|(4-code)<<30
+			bases++
+		}
+		for _, k := range [...]int{3, 5, 10, 16} {
+			var hash uint64
+			switch {
+			case at+1 < k:
+				continue
+			case k <= 8:
+				hash = combine(kmerSalt, newer<<(64-8*k)>>(64-8*k))
+			case k <= bases:
+				hash = combine(baseSalt, uint64(k)<<32|uint64(min(forward<<(32-2*k)>>(32-2*k), reverse>>(32-2*k))))
+			default:
+				hash = combine(combine(kmerSalt, newer), older<<(128-8*k)>>(128-8*k))
+			}
+			e.add(hash, kmerWeight, e.sequenceLimit)
+		}
+	}
+}
+
+// decode returns the first character of data. A byte that is not UTF-8 stands for its character in Latin-1.
+func decode(data []byte) (r rune, size int) {
+	if r, size = utf8.DecodeRune(data); size == 1 {
+		return rune(data[0]), 1
+	}
+	return r, size
+}

@@ -1,0 +1,304 @@
+package classify
+
+// Training reads the items label by label and counts who has each feature. From the counts it scales the features and
+// lays out their rows, and then solver.go fits the weights.
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/ncdserver/ncdserver/internal/fault"
+)
+
+// MaxLabels is the most labels that a corpus may have.
+const MaxLabels = 1 << 16
+
+// maxTerms keeps the start of every row within 31 bits.
+const maxTerms = 1 << 30
+
+// Example is an item of a corpus. One without a label teaches nothing, and is left out.
+type Example struct {
+	Label string
+	Data  []byte
+}
+
+// LabelsOf returns the distinct labels of examples in sorted order, or an error if no model can be made of so many.
+func LabelsOf(examples []Example) ([]string, error) {
+	labels := slices.Sorted(maps.Keys(groupByLabel(examples)))
+	switch {
+	case len(labels) == 0:
+		return nil, fault.New(fault.Unprocessable, "no_labels",
+			"no item of the corpus has a label; give labels in a table's label column, as folders, or in labels_file")
+	case len(labels) == 1:
+		return nil, fault.New(fault.Unprocessable, "one_label",
+			"the corpus has only the label %.200q, so there is nothing to choose between; add items of another label, "+
+				"or use search to see how near each query is", labels[0])
+	case len(labels) > MaxLabels:
+		return nil, fault.New(fault.TooLarge, "too_many_labels",
+			"the corpus has %d labels, and the limit is %d; use search, which takes any number", len(labels), MaxLabels)
+	}
+	return labels, nil
+}
+
+// groupByLabel returns the indexes of each label's examples.
+func groupByLabel(examples []Example) map[string][]int {
+	groups := map[string][]int{}
+	for i, example := range examples {
+		if example.Label != "" {
+			groups[example.Label] = append(groups[example.Label], i)
+		}
+	}
+	return groups
+}
+
+// QueryWork estimates the time on one core to classify an item of the given length.
+func QueryWork(length, labels int) time.Duration {
+	return time.Duration(2000 + 10*length + labels*(20+min(length, 2000)/50))
+}
+
+// TrainingWork estimates what an item of the given length adds to the time of training.
+func TrainingWork(length, labels int) time.Duration { return 3 * QueryWork(length, labels) }
+
+// trainer makes one model.
+type trainer struct {
+	*Model
+	reserve func(bytes int64) error
+
+	items []item
+	// tallies has, for each label, how many of its items have each of its features.
+	tallies [][]tally
+	// labelTerms is the number of terms in each label's items, and terms their sum.
+	labelTerms []int
+	terms      int
+	// free is what is left of the last slab of terms.
+	free []term
+}
+
+// item is an example as the solver sees it.
+type item struct {
+	vector
+	label int
+}
+
+type tally struct{ id, items uint32 }
+
+// Train makes a model for each label. It calls reserve before it takes memory, and stops at its first error.
+func Train(ctx context.Context, examples []Example, reserve func(bytes int64) error) (*Model, error) {
+	groups := groupByLabel(examples)
+	t := &trainer{Model: &Model{labels: slices.Sorted(maps.Keys(groups))}, reserve: reserve}
+	if len(groups) == 0 || len(groups) > MaxLabels {
+		_, err := LabelsOf(examples)
+		return nil, err
+	}
+	if err := t.read(ctx, examples, groups); err != nil {
+		return nil, err
+	}
+	if err := t.layOut(); err != nil {
+		return nil, err
+	}
+	for i := range t.items {
+		t.items[i].vector = t.vectorOf(t.items[i].terms)
+	}
+	if err := fit(ctx, &t.weights, t.items, len(t.labels)); err != nil {
+		return nil, err
+	}
+	return t.Model, nil
+}
+
+// read fills the dictionary, the items and the tallies.
+func (t *trainer) read(ctx context.Context, examples []Example, groups map[string][]int) error {
+	count, totalBytes, longest := 0, 0, 0
+	for _, example := range examples {
+		if example.Label != "" {
+			count, totalBytes, longest = count+1, totalBytes+len(example.Data), max(longest, len(example.Data))
+		}
+	}
+	t.extent = extentFor(count, totalBytes)
+	if err := t.reserve(ScratchBytes(longest) + int64(count)*solverBytes(len(t.labels))); err != nil {
+		return err
+	}
+	t.items = make([]item, 0, count)
+	t.tallies, t.labelTerms = make([][]tally, len(t.labels)), make([]int, len(t.labels))
+
+	var e extractor
+	var holders []uint32 // by feature, how many items of the present label have it
+	var met []uint32     // the features that they have
+	for label, name := range t.labels {
+		for _, i := range groups[name] {
+			occurrences, err := e.extract(ctx, examples[i].Data, t.extent)
+			if err != nil {
+				return err
+			}
+			terms, err := t.makeRoom(len(occurrences), totalBytes)
+			if err != nil {
+				return err
+			}
+			if most := len(t.dictionary.slots) / 2; len(holders) < most {
+				holders = append(make([]uint32, 0, most), holders...)[:most]
+			}
+			t.dictionary.preload(occurrences)
+			for j, o := range occurrences {
+				terms[j] = term{t.dictionary.enter(o.key), o.value()}
+			}
+			met = hold(terms, holders, met)
+			t.items = append(t.items, item{vector{terms: terms}, label})
+			t.labelTerms[label] += len(terms)
+		}
+		if err := t.reserve(int64(len(met)) * termBytes); err != nil {
+			return err
+		}
+		t.tallies[label] = make([]tally, len(met))
+		for j, id := range met {
+			t.tallies[label][j], holders[id] = tally{id, holders[id]}, 0
+		}
+		met = met[:0]
+	}
+	return nil
+}
+
+// hold counts an item among the holders of its features, and appends to met those that had none.
+func hold(terms []term, holders, met []uint32) []uint32 {
+	count := len(met)
+	met = slices.Grow(met, len(terms))[:count+len(terms)]
+	for _, t := range terms {
+		met[count] = t.at
+		if holders[t.at]++; holders[t.at] == 1 {
+			count++
+		}
+	}
+	return met[:count]
+}
+
+// makeRoom returns space for the terms of an item, and lets the dictionary take as many new features.
+func (t *trainer) makeRoom(count, corpusBytes int) ([]term, error) {
+	if t.terms += count; t.terms > maxTerms {
+		return nil, fault.New(fault.TooLarge, "corpus_too_large",
+			"the corpus has over %d features, which is the limit; train on a part of it", maxTerms)
+	}
+	if !t.dictionary.hasRoom(count) {
+		// Prose has a new feature about every ten bytes. Starting near that saves moving the table.
+		size := slotsFor(max(t.dictionary.count+count, min(corpusBytes/10, 500_000)))
+		const perSlot = slotBytes + 4 // with the counts by feature
+		if err := t.reserve(int64(size) * perSlot); err != nil {
+			return nil, err
+		}
+		t.dictionary.resize(size)
+	}
+	if count > len(t.free) {
+		size := max(count, min(corpusBytes, 1<<17))
+		if err := t.reserve(int64(size) * termBytes); err != nil {
+			return nil, err
+		}
+		t.free = make([]term, size)
+	}
+	terms := t.free[:count:count]
+	t.free = t.free[count:]
+	return terms, nil
+}
+
+// spread says how a feature is spread over the corpus.
+type spread struct {
+	items, labels uint32
+	// evidence sums, over the labels that have the feature, their part of its divergence; see scale.
+	evidence float32
+}
+
+const spreadBytes = 12
+
+// layOut gives each feature its scale and its row.
+func (t *trainer) layOut() error {
+	if err := t.reserve(int64(t.dictionary.count) * (spreadBytes + featureBytes)); err != nil {
+		return err
+	}
+	spreads := t.spreads()
+	t.features = make([]feature, len(spreads))
+	w := &t.weights
+	w.blocksPerRow = (len(t.labels) + blockLabels - 1) / blockLabels
+	scales := newScales(len(t.items))
+	blocks, entries := 0, 0
+	for id, s := range spreads {
+		t.features[id].scale = scales.of(s)
+		// A dense row has at most one block for each label that has the feature.
+		if s.items > 1 && int(s.labels) >= w.blocksPerRow {
+			t.features[id].row = denseRow(blocks)
+			blocks += w.blocksPerRow
+		} else {
+			t.features[id].row = sparseRow(entries)
+			entries += int(s.labels)
+		}
+	}
+	if err := t.reserve(int64(blocks)*blockBytes + int64(entries)*entryBytes); err != nil {
+		return err
+	}
+	w.dense, w.sparse = make([]block, blocks), make([]entry, entries)
+
+	// Each sparse row is filled from its end, while its spread counts down.
+	for label, tallies := range t.tallies {
+		for _, tally := range tallies {
+			if row, s := t.features[tally.id].row, &spreads[tally.id]; row.denseCount() == 0 {
+				s.labels--
+				w.sparse[row.start()+s.labels] = entry{label: uint16(label), last: s.items > 0}
+				s.items = 0
+			}
+		}
+	}
+	return nil
+}
+
+func (t *trainer) spreads() []spread {
+	spreads := make([]spread, t.dictionary.count)
+	for label, tallies := range t.tallies {
+		prior := float64(t.labelTerms[label]) / float64(t.terms)
+		evidence := memo(func(items uint32) float32 {
+			smoothed := float64(items) + prior
+			return float32(smoothed * log2(smoothed/prior))
+		})
+		for _, tally := range tallies {
+			s := &spreads[tally.id]
+			s.items += tally.items
+			s.labels++
+			s.evidence += evidence(tally.items)
+		}
+	}
+	return spreads
+}
+
+// scales says how much features count, in a corpus of some number of items.
+type scales struct {
+	logItems float32
+	// logOfNext returns log2(n+1).
+	logOfNext func(n uint32) float32
+}
+
+func newScales(items int) scales {
+	logOfNext := memo(func(n uint32) float32 { return float32(log2(float64(n) + 1)) })
+	return scales{logOfNext(uint32(items)), logOfNext}
+}
+
+// of returns a feature's inverse document frequency, times the fourth root of the bits that it tells about the label.
+// Those are the Kullback-Leibler divergence of its labels from the corpus's, after one more item is spread over them as
+// the corpus is.
+func (c scales) of(s spread) float32 {
+	const leastBits = 1e-4 // so that no item's vector is 0
+	log := c.logOfNext(s.items)
+	rarity := 1 + float32((c.logItems-log)*math.Ln2)
+	bits := max(s.evidence/float32(s.items+1)-log, leastBits)
+	return rarity * float32(math.Sqrt(math.Sqrt(float64(bits))))
+}
+
+// memo remembers the values of f for small counts, which most are.
+func memo(f func(uint32) float32) func(uint32) float32 {
+	var values [32]float32
+	return func(n uint32) float32 {
+		if int(n) >= len(values) {
+			return f(n)
+		}
+		if values[n] == 0 {
+			values[n] = f(n)
+		}
+		return values[n]
+	}
+}
