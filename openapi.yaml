@@ -804,7 +804,7 @@ components:
     pointsParam:
       name: points
       in: query
-      description: How many evenly spaced lengths to measure. Give at most one of `points`, `step` and `lengths`.
+      description: How many evenly spaced lengths to measure. `step` or `lengths` takes the place of the default.
       schema: {type: integer, minimum: 1, default: 64}
     stepParam:
       name: step
@@ -814,7 +814,7 @@ components:
     lengthsParam:
       name: lengths
       in: query
-      description: The lengths to measure, separated by commas.
+      description: The lengths to measure in bytes, separated by commas.
       schema: {type: string}
     editsParam:
       name: edits
@@ -830,7 +830,7 @@ components:
       name: sample
       in: query
       description: Of more inputs than this, a seeded sample is audited.
-      schema: {type: integer, minimum: 3, default: 24}
+      schema: {type: integer, minimum: 3, maximum: 100, default: 24}
     corpusParam:
       name: corpus
       in: query
@@ -859,18 +859,18 @@ components:
     windowParam:
       name: window
       in: query
-      description: How far back `lz77` looks.
-      schema: {type: integer, minimum: 1, default: 32}
+      description: How far back `lz77` looks, in characters.
+      schema: {type: integer, minimum: 1, maximum: 1048576, default: 32}
     lookaheadParam:
       name: lookahead
       in: query
-      description: The longest match of `lz77`.
-      schema: {type: integer, minimum: 1, default: 16}
+      description: The longest match of `lz77`, in characters.
+      schema: {type: integer, minimum: 1, maximum: 1048576, default: 16}
     blockParam:
       name: block
       in: query
-      description: The block length of `blocksort`.
-      schema: {type: integer, minimum: 1, default: 16}
+      description: The block length of `blocksort`, in characters.
+      schema: {type: integer, minimum: 1, maximum: 1048576, default: 16}
     methodParam:
       name: method
       in: query
@@ -880,12 +880,12 @@ components:
       name: steps
       in: query
       description: The quartet search's budget. The default follows the number of items.
-      schema: {type: integer, minimum: 1}
+      schema: {type: integer, minimum: 1, maximum: 2147483647}
     kParam:
       name: k
       in: query
       description: How many neighbours to find.
-      schema: {type: integer, minimum: 1, default: 5}
+      schema: {type: integer, minimum: 1, maximum: 1000, default: 5}
     splitParam:
       name: split
       in: query
@@ -1022,6 +1022,7 @@ components:
         against_files: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true}
         corpus_files: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true}
         matrix: {type: string, format: binary}
+        matrix_ref: {type: string}
     ImportForm:
       description: Any options, and then the files.
       type: object
@@ -1046,6 +1047,11 @@ components:
       properties:
         status: {type: string}
         version: {type: string}
+    Options:
+      description: The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
+      type: object
+      additionalProperties: {type: string}
+      x-go-type-skip-optional-pointer: true
     Warning:
       description: Something to know about a result. Each code but empty_input and renamed makes it unreliable.
       type: object
@@ -1062,11 +1068,11 @@ components:
       required: [name, bytes, sha256, prepared]
       properties:
         name: {type: string}
-        bytes: {type: integer, format: int64, description: 'The size after preparation.'}
+        bytes: {type: integer, format: int64, description: 'The size in bytes after preparation.'}
         sha256: {type: string, description: 'Of the bytes as sent.'}
         prepared: {type: array, items: {type: string}, description: 'The steps that changed something.'}
     Compressed:
-      description: C(x), C(y), C(xy) and C(yx).
+      description: C(x), C(y), C(xy) and C(yx), in bytes and with `overhead` applied. In an explanation they are in its `unit`.
       type: object
       required: [x, 'y', xy, yx]
       properties:
@@ -1086,6 +1092,7 @@ components:
         x: {$ref: '#/components/schemas/InputInfo'}
         'y': {$ref: '#/components/schemas/InputInfo'}
         compressed: {$ref: '#/components/schemas/Compressed'}
+        options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     SweepPoint:
@@ -1093,7 +1100,7 @@ components:
       type: object
       required: ['n', ncd]
       properties:
-        'n': {type: integer}
+        'n': {type: integer, description: 'Bytes.'}
         ncd: {type: number, format: double}
     SweepSeries:
       description: One input under one codec.
@@ -1104,7 +1111,7 @@ components:
         codec: {type: string}
         codec_version: {type: string}
         ratio: {type: number, format: double, description: 'Compressed size over size, at `tested_up_to`.'}
-        tested_up_to: {type: integer}
+        tested_up_to: {type: integer, description: 'Bytes.'}
         acceptable_up_to: {type: integer, nullable: true, description: 'Bytes, always from x against x. Null where there is no break, 0 where no length is acceptable.'}
         points: {type: array, items: {$ref: '#/components/schemas/SweepPoint'}}
         near_copy_points: {type: array, items: {$ref: '#/components/schemas/SweepPoint'}, x-go-type-skip-optional-pointer: true, description: 'For `mix`, which knows equal inputs at sight, where x is swept against itself: x against a copy with 0.1% of its bytes changed.'}
@@ -1115,8 +1122,8 @@ components:
       properties:
         codec: {type: string}
         ratio: {type: number, format: double, description: 'Total compressed size over total size.'}
-        tested_up_to: {type: integer}
-        acceptable_up_to: {type: integer, nullable: true, description: 'The median of the series that break.'}
+        tested_up_to: {type: integer, description: 'Bytes.'}
+        acceptable_up_to: {type: integer, nullable: true, description: 'Bytes: the median of the series that break.'}
     Sweep:
       description: Curves of distance against length.
       type: object
@@ -1127,6 +1134,7 @@ components:
         edits: {type: number, format: double, x-go-type-skip-optional-pointer: true}
         series: {type: array, items: {$ref: '#/components/schemas/SweepSeries'}}
         summary: {type: array, items: {$ref: '#/components/schemas/SweepSummary'}}
+        options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     AuditProperty:
@@ -1137,8 +1145,8 @@ components:
         property: {type: string, enum: [idempotency, monotonicity, symmetry, distributivity, identity, near_identity, distance_symmetry, triangle_inequality, range]}
         statement: {type: string}
         unit: {type: string, enum: [bytes, ncd]}
-        worst_deviation: {type: number, format: double}
-        allowance: {type: number, format: double}
+        worst_deviation: {type: number, format: double, description: 'In `unit`.'}
+        allowance: {type: number, format: double, description: 'In `unit`.'}
         witnesses: {type: array, items: {type: string}}
         trials: {type: integer}
         failures: {type: integer}
@@ -1165,6 +1173,7 @@ components:
         sampled: {type: boolean}
         seed: {type: integer, format: int64}
         results: {type: array, items: {$ref: '#/components/schemas/CodecAudit'}}
+        options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     LZ77Step:
@@ -1172,11 +1181,11 @@ components:
       type: object
       required: [position, window, lookahead, offset, length, text]
       properties:
-        position: {type: integer}
+        position: {type: integer, description: 'In characters, from 0.'}
         window: {type: string}
         lookahead: {type: string}
-        offset: {type: integer, description: '0 for a literal.'}
-        length: {type: integer}
+        offset: {type: integer, description: 'In characters; 0 for a literal.'}
+        length: {type: integer, description: 'In characters.'}
         text: {type: string, description: 'What the token stands for.'}
     HuffmanCode:
       description: The code of one move-to-front rank.
@@ -1206,7 +1215,7 @@ components:
       properties:
         of: {type: string, enum: [x, 'y', xy, yx]}
         text: {type: string}
-        size: {type: integer}
+        size: {type: integer, description: "In the explanation's `unit`."}
         tokens: {type: array, items: {$ref: '#/components/schemas/LZ77Step'}, x-go-type-skip-optional-pointer: true}
         blocks: {type: array, items: {$ref: '#/components/schemas/SortedBlock'}, x-go-type-skip-optional-pointer: true}
     Explanation:
@@ -1217,12 +1226,13 @@ components:
         ncd: {type: number, format: double}
         model: {type: string}
         formula: {type: string}
-        window: {type: integer, x-go-type-skip-optional-pointer: true}
-        lookahead: {type: integer, x-go-type-skip-optional-pointer: true}
-        block: {type: integer, x-go-type-skip-optional-pointer: true}
+        window: {type: integer, x-go-type-skip-optional-pointer: true, description: 'In characters.'}
+        lookahead: {type: integer, x-go-type-skip-optional-pointer: true, description: 'In characters.'}
+        block: {type: integer, x-go-type-skip-optional-pointer: true, description: 'In characters.'}
         unit: {type: string, description: '`bytes` or `bits`.'}
         compressed: {$ref: '#/components/schemas/Compressed'}
         steps: {type: array, items: {$ref: '#/components/schemas/ExplainedString'}}
+        options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     Matrix:
@@ -1240,6 +1250,7 @@ components:
         self: {type: array, items: {type: number, format: double}, description: 'Each row''s measured NCD(x,x).'}
         distances: {type: array, items: {type: array, items: {type: number, format: double}}, x-go-type-skip-optional-pointer: true, description: 'A square has a zero diagonal.'}
         condensed: {type: array, items: {type: number, format: double}, x-go-type-skip-optional-pointer: true, description: 'In place of `distances`, where asked for.'}
+        options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     TreeNode:
@@ -1266,6 +1277,7 @@ components:
         seed: {type: integer, format: int64, x-go-type-skip-optional-pointer: true}
         steps: {type: integer, x-go-type-skip-optional-pointer: true}
         nodes: {type: array, items: {$ref: '#/components/schemas/TreeNode'}}
+        options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     Neighbor:
@@ -1308,6 +1320,7 @@ components:
         accuracy: {type: number, format: double, description: 'Over the queries that have labels.'}
         confusion: {type: array, items: {$ref: '#/components/schemas/Confusion'}, x-go-type-skip-optional-pointer: true}
         queries_in_corpus: {type: integer, description: 'Queries whose content also stands in the corpus, which flatters the accuracy.'}
+        options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     CodecLevel:

@@ -2,7 +2,6 @@ package: api
 output: api.gen.go
 generate:
   models: true
-  chi-server: true
   client: true
 compatibility:
   always-prefix-enum-values: true

@@ -11,11 +11,10 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-
 	"github.com/ncdserver/ncdserver/internal/engine"
-	"github.com/ncdserver/ncdserver/internal/engine/options"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
+	"github.com/ncdserver/ncdserver/internal/options"
 	"github.com/ncdserver/ncdserver/internal/testkit/rig"
 )
 
@@ -82,16 +81,16 @@ func (w work) asCommand(l *lab) func() {
 func (w work) inEngine() func() {
 	const plenty = 1 << 40
 	computer := engine.New(engine.Config{
-		Pool: pool.Config{Workers: runtime.GOMAXPROCS(0), MemoryBytes: plenty}, Metrics: prometheus.NewRegistry(),
+		Pool:   pool.Config{Workers: runtime.GOMAXPROCS(0), MemoryBytes: plenty},
 		Limits: engine.Limits{ObjectBytes: plenty, RequestBytes: plenty, Items: plenty, DirectWork: time.Hour, JobWork: time.Hour},
 	})
-	roles := map[string]engine.Role{"x": engine.RoleX, "y": engine.RoleY, "files": engine.RoleItems, "corpus_files": engine.RoleCorpus}
-	request := engine.Request{Kind: w.kind, Options: options.Values{}, Sources: map[engine.Role][]engine.Source{}}
+	request := engine.Request{Kind: w.kind, Options: options.Values{}, Sources: map[role.Role][]engine.Source{}}
 	for name, values := range must(url.ParseQuery(w.query)) {
 		request.Options[name] = values[0]
 	}
 	for _, file := range w.files() {
-		request.Sources[roles[file.Part]] = append(request.Sources[roles[file.Part]], engine.Source{Name: file.Name, Data: file.Data})
+		r, _ := role.OfPart(file.Part)
+		request.Sources[r] = append(request.Sources[r], engine.Source{Name: file.Name, Data: file.Data})
 	}
 	return func() {
 		ticket := computer.Pool.Ticket()

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/compute"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/rig"
 )
@@ -22,16 +24,21 @@ func families() map[string][]byte {
 	return files
 }
 
-func TestEachCommandTakesItsEndpointsOptions(t *testing.T) {
+func TestEachComputationIsACommandWithItsOptionsAndExamples(t *testing.T) {
+	commands := map[string]*kong.Node{}
 	for _, command := range newParser(t.Context()).Model.Children {
-		want, flags := engine.OptionNames(command.Name), []string{"format"}
-		for _, flag := range command.Flags {
-			if flag.Group != nil && flag.Group.Key == "Options" {
-				flags = append(flags, strings.ReplaceAll(flag.Name, "-", "_"))
+		commands[command.Name] = command
+	}
+	for _, computation := range compute.All {
+		command := commands[computation.Name]
+		for _, option := range computation.AllOptions() {
+			name := strings.ReplaceAll(option.Spec().Name, "_", "-")
+			if !slices.ContainsFunc(command.Flags, func(flag *kong.Flag) bool { return flag.Name == name }) {
+				t.Errorf("%s has no --%s", command.Name, name)
 			}
 		}
-		if slices.Sort(flags); len(want) > 0 && (!slices.Equal(flags, want) || !strings.Contains(command.Detail, "Examples")) {
-			t.Errorf("%s has %q, want %q and examples", command.Name, flags, want)
+		if !strings.Contains(command.Detail, "ncdserver "+command.Name) {
+			t.Errorf("%s has no example in cli/examples.go", command.Name)
 		}
 	}
 }

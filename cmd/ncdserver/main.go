@@ -24,10 +24,10 @@ type commandLine struct {
 }
 
 func newParser(ctx context.Context) *kong.Kong {
-	return kong.Must(&commandLine{},
+	return kong.Must(&commandLine{Commands: cli.NewCommands()},
 		kong.Name("ncdserver"),
 		kong.Description("How alike two files are, judged by how well they compress together."),
-		kong.DefaultEnvars("NCD"), cli.NameOptions(),
+		kong.DefaultEnvars("NCD"), cli.Computations(),
 		kong.WithHyphenPrefixedParameters(true), kong.KindMapper(reflect.String, kong.MapperFunc(asTyped)),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/ncdserver/ncdserver/cmd/ncdserver/machine"
-	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
+	"github.com/ncdserver/ncdserver/internal/engine/metrics"
 	"github.com/ncdserver/ncdserver/internal/handlers"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
@@ -36,7 +36,7 @@ type node struct {
 // run serves until ctx ends.
 func (f nodeFlags) run(ctx context.Context, n node) (err error) {
 	logger, registry := f.Log.logger(), newRegistry()
-	config, err := f.Engine.Config(registry)
+	config, err := f.Engine.Config()
 	if err != nil {
 		return err
 	}
@@ -50,8 +50,8 @@ func (f nodeFlags) run(ctx context.Context, n node) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, data.Close()) }()
-	config.Mounts, config.Library = n.mounts, data
-	computer := engine.New(config)
+	config.Mounts, config.Store = n.mounts, data
+	computer := metrics.NewEngine(config, registry)
 	go machine.TrimWhenIdle(ctx, computer.Pool)
 
 	n.jobs.Engine, n.jobs.Store, n.jobs.Logger, n.jobs.Metrics = computer, data, logger, registry

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ncdserver/ncdserver/internal/engine/object"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
@@ -26,7 +27,7 @@ func (e *Engine) dataOf(ctx context.Context, ticket *pool.Ticket, input object.I
 	if err := ticket.Reserve(ctx, input.Size); err != nil {
 		return nil, err
 	}
-	err = e.library.Read(ctx, []object.Digest{input.Digest}, func(_ object.Digest, stored []byte) error {
+	err = e.store.Read(ctx, []object.Digest{input.Digest}, func(_ object.Digest, stored []byte) error {
 		data = stored
 		return nil
 	})
@@ -40,7 +41,7 @@ func (e *Engine) lookUp(ctx context.Context, ticket *pool.Ticket, ref string) (o
 		if err != nil {
 			return object.Input{}, err
 		}
-		input, err := e.library.Object(ctx, digest)
+		input, err := e.store.Object(ctx, digest)
 		input.Name = digest.Ref()
 		return input, err
 	}
@@ -50,7 +51,7 @@ func (e *Engine) lookUp(ctx context.Context, ticket *pool.Ticket, ref string) (o
 	}
 	folder := e.Mounts[corpus]
 	if folder == nil {
-		return e.library.Member(ctx, corpus, name)
+		return e.store.Member(ctx, corpus, name)
 	}
 	file, err := folder.Stat(name)
 	if err != nil {
@@ -63,20 +64,20 @@ func (e *Engine) lookUp(ctx context.Context, ticket *pool.Ticket, ref string) (o
 	return inputs[0], nil
 }
 
-// corpus returns a corpus's members as they are now, in name order.
-func (e *Engine) corpus(ctx context.Context, ticket *pool.Ticket, name string) (members []object.Input, err error) {
+// corpus returns a corpus's members as they are now, in name order. A stored one has a revision too.
+func (e *Engine) corpus(ctx context.Context, ticket *pool.Ticket, name string) (members []object.Input, revision string, err error) {
 	if folder := e.Mounts[name]; folder != nil {
 		var files []mount.File
 		if files, err = folder.List(); err == nil {
 			members, err = e.readMounted(ctx, ticket, folder, files)
 		}
 	} else {
-		members, err = e.storedCorpus(ctx, ticket, name)
+		members, revision, err = e.storedCorpus(ctx, ticket, name)
 	}
 	if err == nil && len(members) == 0 {
 		err = fault.New(fault.Unprocessable, "empty_corpus", "the corpus %q is empty; put objects in it first", name)
 	}
-	return members, err
+	return members, revision, err
 }
 
 func (e *Engine) readMounted(ctx context.Context, ticket *pool.Ticket, folder *mount.Folder, files []mount.File) ([]object.Input, error) {
@@ -104,49 +105,53 @@ func (e *Engine) readMounted(ctx context.Context, ticket *pool.Ticket, folder *m
 	return inputs, nil
 }
 
-func (e *Engine) storedCorpus(ctx context.Context, ticket *pool.Ticket, name string) ([]object.Input, error) {
+func (e *Engine) storedCorpus(ctx context.Context, ticket *pool.Ticket, name string) ([]object.Input, string, error) {
 	const memberBytes = 120
-	revision, err := e.library.Revision(ctx, name)
-	if err != nil {
-		return nil, err
+	keyOf := func(revision string) plan.CacheKey {
+		return plan.CacheKey{Corpus: name + "/" + revision, Work: "members"}
 	}
-	if members, ok := e.cache.Get(cacheKey{work: name + "/" + revision}).([]object.Input); ok {
-		return members, nil
-	}
-	revision, members, err := e.library.Members(ctx, name, func(count int64) error { return ticket.Claim(count * 2 * memberBytes) })
+	revision, err := e.store.Revision(ctx, name)
 	if err != nil {
-		return nil, err
+		return nil, "", err
+	}
+	if members, ok := e.host.Cache.Get(keyOf(revision)).([]object.Input); ok {
+		return members, keyOf(revision).Corpus, nil
+	}
+	admit := func(count int64) error { return ticket.TryReserve(count * 2 * memberBytes) }
+	revision, members, err := e.store.Members(ctx, name, admit)
+	if err != nil {
+		return nil, "", err
 	}
 	var size int64
 	for i := range members {
 		size += int64(memberBytes + len(members[i].Name) + len(members[i].Label))
 	}
-	e.cache.Put(cacheKey{work: name + "/" + revision}, members, size)
-	return members, nil
+	e.host.Cache.Put(keyOf(revision), members, size)
+	return members, keyOf(revision).Corpus, nil
 }
 
-// noLibrary stands in where nothing is stored.
-type noLibrary struct{}
+// emptyStore stands in where nothing is stored.
+type emptyStore struct{}
 
-func (noLibrary) Revision(_ context.Context, corpus string) (string, error) {
+func (emptyStore) Revision(_ context.Context, corpus string) (string, error) {
 	return "", fault.New(fault.NotFound, "unknown_corpus", "there is no corpus %.200q", corpus)
 }
 
-func (n noLibrary) Members(ctx context.Context, corpus string, _ func(int64) error) (string, []object.Input, error) {
+func (n emptyStore) Members(ctx context.Context, corpus string, _ func(int64) error) (string, []object.Input, error) {
 	_, err := n.Revision(ctx, corpus)
 	return "", nil, err
 }
 
-func (n noLibrary) Member(ctx context.Context, corpus, _ string) (object.Input, error) {
+func (n emptyStore) Member(ctx context.Context, corpus, _ string) (object.Input, error) {
 	_, err := n.Revision(ctx, corpus)
 	return object.Input{}, err
 }
 
-func (noLibrary) Object(_ context.Context, digest object.Digest) (object.Input, error) {
+func (emptyStore) Object(_ context.Context, digest object.Digest) (object.Input, error) {
 	return object.Input{}, fault.New(fault.NotFound, "unknown_object", "there is no object %s", digest.Ref())
 }
 
-func (n noLibrary) Read(ctx context.Context, digests []object.Digest, _ func(object.Digest, []byte) error) error {
+func (n emptyStore) Read(ctx context.Context, digests []object.Digest, _ func(object.Digest, []byte) error) error {
 	_, err := n.Object(ctx, digests[0])
 	return err
 }

@@ -6,42 +6,45 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/ncdserver/ncdserver/internal/engine/compute"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
-	"github.com/ncdserver/ncdserver/internal/engine/options"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/input/ingest"
 )
 
-// ItemBytes is about the memory that a request spends on an input beside its data.
-const ItemBytes = 500
-
-// perByte is about what hashing or preparing one byte takes.
-const perByte = time.Nanosecond
-
 // Resolve checks a request's options and fixes its inputs. The ticket holds their memory.
-func (e *Engine) Resolve(ctx context.Context, ticket *pool.Ticket, request Request) (Task, error) {
-	s, err := readSettings(request.Kind, options.NewReader(request.Options))
+func (e *Engine) Resolve(ctx context.Context, ticket *pool.Ticket, request Request) (plan.Task, error) {
+	computation, err := compute.Find(request.Kind)
 	if err != nil {
-		return Task{}, err
+		return plan.Task{}, err
 	}
-	if s.splits && request.Sources[RoleItems] == nil && request.Sources[RoleX] != nil {
-		// One query or one archive is as naturally sent as x.
-		request.Sources[RoleItems] = request.Sources[RoleX]
-		delete(request.Sources, RoleX)
+	set, err := computation.ParseOptions(request.Options)
+	if err != nil {
+		return plan.Task{}, err
 	}
-	if err := s.checkRoles(request); err != nil {
-		return Task{}, err
+	sources, err := request.sourcesFor(computation, set)
+	if err != nil {
+		return plan.Task{}, err
 	}
-	task := Task{Kind: request.Kind, Options: request.Options, Inputs: map[Role][]object.Input{}}
+	task := plan.Task{
+		Kind: request.Kind, Options: set, Inputs: map[role.Role][]object.Input{}, Revisions: map[role.Role]string{},
+	}
 	var unhashed []*object.Input
-	for _, role := range s.roles {
-		inputs, err := e.resolveRole(ctx, ticket, s, role, request.Sources[role])
+	for _, declared := range computation.Inputs {
+		var inputs []object.Input
+		if corpus := declared.CorpusOption().Get(set); corpus != "" {
+			inputs, task.Revisions[declared.Role], err = e.corpus(ctx, ticket, corpus)
+		} else {
+			inputs, err = e.resolveSources(ctx, ticket, declared, sources[declared.Role], ingest.ReadOptions(set))
+		}
 		if err != nil {
-			return Task{}, err
+			return plan.Task{}, err
 		}
 		if len(inputs) > 0 {
-			task.Inputs[role] = inputs
+			task.Inputs[declared.Role] = inputs
 		}
 		for i := range inputs {
 			if inputs[i].Data != nil {
@@ -52,27 +55,24 @@ func (e *Engine) Resolve(ctx context.Context, ticket *pool.Ticket, request Reque
 	return task, hash(ctx, ticket, unhashed)
 }
 
-func (e *Engine) resolveRole(ctx context.Context, ticket *pool.Ticket, s settings, role Role, sources []Source) ([]object.Input, error) {
-	if corpus := s.corpusNames[role]; corpus != "" {
-		return e.corpus(ctx, ticket, corpus)
-	}
-	inputs := make([]object.Input, len(sources))
+func (e *Engine) resolveSources(
+	ctx context.Context, ticket *pool.Ticket, declared compute.Input, sources []Source, how ingest.Options,
+) (inputs []object.Input, err error) {
+	inputs = make([]object.Input, len(sources))
 	for i, source := range sources {
-		fallback := string(role)
-		if role != RoleX && role != RoleY && role != RoleMatrix {
-			fallback = strconv.Itoa(i)
+		fallbackName := strconv.Itoa(i)
+		if declared.Role.Single {
+			fallbackName = declared.Role.Name
 		}
-		var err error
-		if inputs[i], err = e.input(ctx, ticket, source, fallback); err != nil {
+		if inputs[i], err = e.input(ctx, ticket, source, fallbackName); err != nil {
 			return nil, err
 		}
 		if inputs[i].Label == "" {
-			inputs[i].Label = s.ingest.Label(inputs[i].Name)
+			inputs[i].Label = how.Label(inputs[i].Name)
 		}
 	}
-	if s.splits && len(inputs) == 1 && role != RoleMatrix {
-		var err error
-		if inputs, err = e.split(ctx, ticket, inputs[0], s.ingest); err != nil {
+	if declared.Splits && len(inputs) == 1 {
+		if inputs, err = e.split(ctx, ticket, inputs[0], how); err != nil {
 			return nil, err
 		}
 	}
@@ -105,7 +105,8 @@ func (e *Engine) CheckObjectSize(name string, size int64) error {
 	if size <= e.Limits.ObjectBytes {
 		return nil
 	}
-	return fault.New(fault.TooLarge, "object_too_large", "%.200q is over %s, the limit for one object (--max-object-size)", name, fault.Bytes(e.Limits.ObjectBytes))
+	return fault.ObjectSize.Fault(fault.TooLarge, "object_too_large",
+		"%.200q is over %s, the limit for one object", name, fault.Bytes(e.Limits.ObjectBytes))
 }
 
 // split returns the items of an archive, FASTA file or table, and any other input as it is.
@@ -116,7 +117,7 @@ func (e *Engine) split(ctx context.Context, ticket *pool.Ticket, whole object.In
 	}
 	var items []object.Input
 	limits := ingest.Limits{
-		ObjectBytes: e.Limits.ObjectBytes, Reserve: ticket.Claim,
+		ObjectBytes: e.Limits.ObjectBytes, Reserve: ticket.TryReserve,
 		TotalBytes: e.Limits.RequestBytes, TotalFlag: "--max-request-size", Entries: e.Limits.Items, EntriesFlag: "--max-items",
 	}
 	reader := ingest.NewReader(how, limits, ingest.Sink{
@@ -125,11 +126,11 @@ func (e *Engine) split(ctx context.Context, ticket *pool.Ticket, whole object.In
 				item.Label = whole.Label
 			}
 			items = append(items, object.Input{Name: item.Name, Label: item.Label, Size: int64(len(item.Data)), Data: notNil(item.Data)})
-			return ticket.Claim(int64(cap(item.Data)) + ItemBytes)
+			return ticket.TryReserve(int64(cap(item.Data)) + plan.ItemBytes)
 		},
 		Skip: func(string, string) {},
 	})
-	if err := ticket.Do(ctx, readingWork(data), func() error { return reader.Read(ctx, whole.Name, bytes.NewReader(data)) }); err != nil {
+	if err := ticket.Do(ctx, plan.ReadingWork(data), func() error { return reader.Read(ctx, whole.Name, bytes.NewReader(data)) }); err != nil {
 		return nil, err
 	}
 	if len(items) == 1 && bytes.Equal(items[0].Data, data) {
@@ -171,9 +172,10 @@ func Hashed(ctx context.Context, ticket *pool.Ticket, data []byte) (object.Input
 }
 
 func hash(ctx context.Context, ticket *pool.Ticket, inputs []*object.Input) error {
+	const hashingPerByte = time.Nanosecond
 	var work time.Duration
 	for _, input := range inputs {
-		work += time.Duration(input.Size) * perByte
+		work += time.Duration(input.Size) * hashingPerByte
 	}
 	return ticket.Each(ctx, pool.Batch{Tasks: len(inputs), Work: work}, func(_ context.Context, i int) error {
 		inputs[i].Digest = object.Sum(inputs[i].Data)

@@ -33,6 +33,8 @@ type Error struct {
 	Kind   Kind
 	Code   string
 	Detail string
+	// Limit is the setting that caused the fault, if one did.
+	Limit Limit
 }
 
 func (e *Error) Error() string { return e.Detail }
@@ -48,7 +50,7 @@ func In(name string, err error) error {
 	if !ok {
 		return err
 	}
-	return New(found.Kind, found.Code, "%q: %s", name, found.Detail)
+	return found.Limit.Fault(found.Kind, found.Code, "%q: %s", name, found.Detail)
 }
 
 // KindOf returns the kind of the fault in err, or 0 where there is none.

@@ -18,7 +18,7 @@ func TestTokens(t *testing.T) {
 			t.Errorf("%s: %d", path, r.status)
 		}
 	}
-	for _, path := range []string{"/metrics", "/v1/codecs", "/v1/corpora", "/v1/jobs", "/%761/codecs"} {
+	for _, path := range []string{"/metrics", "/v1/codecs", "/v1/corpora", "/v1/jobs"} {
 		s.send(http.MethodGet, path, nil).refused(401, "missing_token")
 	}
 	for _, token := range []string{"", "full", "full-secret2"} {

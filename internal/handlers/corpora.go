@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/handlers/request"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
 
@@ -14,10 +15,9 @@ import (
 const mostLabels = 1000
 
 // ListCorpora answers GET /v1/corpora.
-func (s *Server) ListCorpora(w http.ResponseWriter, r *http.Request, _ api.ListCorporaParams) {
-	var p page
+func (s *Server) ListCorpora(w http.ResponseWriter, r *http.Request) {
 	var list api.CorpusPage
-	err := withOptions(r, p.read)
+	p, _, err := readPage(r)
 	if err == nil {
 		list.Corpora, err = s.corporaFrom(r.Context(), p)
 		list.Corpora, list.Next = cutPage(p, list.Corpora, func(corpus api.Corpus) string { return corpus.Name })
@@ -60,7 +60,8 @@ func describeMounted(name string, folder *mount.Folder) (api.Corpus, error) {
 }
 
 // GetCorpus answers GET /v1/corpora/{corpus}.
-func (s *Server) GetCorpus(w http.ResponseWriter, r *http.Request, name string) {
+func (s *Server) GetCorpus(w http.ResponseWriter, r *http.Request) {
+	name := request.Path(r, "corpus")
 	var corpus api.Corpus
 	var err error
 	if folder := s.Engine.Mounts[name]; folder != nil {
@@ -72,7 +73,8 @@ func (s *Server) GetCorpus(w http.ResponseWriter, r *http.Request, name string) 
 }
 
 // DeleteCorpus answers DELETE /v1/corpora/{corpus}.
-func (s *Server) DeleteCorpus(w http.ResponseWriter, r *http.Request, name string) {
+func (s *Server) DeleteCorpus(w http.ResponseWriter, r *http.Request) {
+	name := request.Path(r, "corpus")
 	err := s.checkWritable(name)
 	if err == nil {
 		err = s.Store.DeleteCorpus(r.Context(), name)

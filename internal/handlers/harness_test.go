@@ -22,6 +22,7 @@ import (
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
+	"github.com/ncdserver/ncdserver/internal/engine/metrics"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
@@ -51,7 +52,7 @@ func newServerOn(t *testing.T, where store.Config, jobWorkers int, setups ...set
 	data := testdb.Open(t, where)
 	registry, log := prometheus.NewRegistry(), &lockedBuffer{}
 	engineConfig := engine.Config{
-		Pool: pool.Config{Workers: 2, MemoryBytes: 2 << 30, Queue: 64}, CacheBytes: 64 << 20, Metrics: registry, Library: data,
+		Pool: pool.Config{Workers: 2, MemoryBytes: 2 << 30, Queue: 64}, CacheBytes: 64 << 20, Store: data,
 		Limits: engine.Limits{ObjectBytes: 256 << 20, RequestBytes: 1 << 30, Items: 100_000, DirectWork: 30 * time.Minute, JobWork: 720 * time.Hour},
 	}
 	config := Config{Logger: slog.New(slog.NewTextHandler(log, nil)), Registry: registry, Version: "test", StallTimeout: 10 * time.Second}
@@ -59,7 +60,7 @@ func newServerOn(t *testing.T, where store.Config, jobWorkers int, setups ...set
 	for _, change := range setups {
 		change(&engineConfig, &config)
 	}
-	config.Engine = engine.New(engineConfig)
+	config.Engine = metrics.NewEngine(engineConfig, registry)
 	var err error
 	config.Jobs, err = jobs.Start(jobs.Config{
 		Engine: config.Engine, Store: data, Logger: config.Logger, Metrics: registry,

@@ -9,12 +9,13 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
-	"github.com/ncdserver/ncdserver/internal/engine/options"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/handlers/request"
 	"github.com/ncdserver/ncdserver/internal/input/ingest"
+	"github.com/ncdserver/ncdserver/internal/options"
 	"github.com/ncdserver/ncdserver/internal/store"
 )
 
@@ -25,6 +26,11 @@ const (
 	// unpackingWork is about what one sent byte takes, if it is packed.
 	unpackingWork = 30 * time.Nanosecond
 )
+
+var labelOption = options.Text{Name: "label", Help: "The label of what brings none."}
+
+// ImportOptions are the options of an import.
+var ImportOptions = append(options.List{labelOption}, ingest.Declared...)
 
 // ImportLimits bound one import, as it is sent and after unpacking.
 type ImportLimits struct {
@@ -50,11 +56,17 @@ type uploadedFile struct {
 }
 
 // ImportCorpus answers POST /v1/corpora/{corpus}/import.
-func (s *Server) ImportCorpus(w http.ResponseWriter, r *http.Request, corpus string, _ api.ImportCorpusParams) {
+func (s *Server) ImportCorpus(w http.ResponseWriter, r *http.Request) {
+	corpus := request.Path(r, "corpus")
 	s.withTicket(w, r, func(ticket *pool.Ticket) (err error) {
 		im := &importer{Server: s, ticket: ticket, report: api.Import{Corpus: corpus, Skipped: []api.Skipped{}}}
-		im.options, err = queryOptions(r)
-		if err := cmp.Or(err, s.checkWritable(corpus), ticket.Reserve(r.Context(), importBufferBytes)); err != nil {
+		if im.options, err = request.Query(r); err != nil {
+			return err
+		}
+		if err := s.checkWritable(corpus); err != nil {
+			return err
+		}
+		if err := ticket.Reserve(r.Context(), importBufferBytes); err != nil {
 			return err
 		}
 		if im.upload, err = store.NewScratch(); err != nil {
@@ -80,34 +92,33 @@ func (im *importer) receive(r *http.Request) error {
 	if _, _, err := im.readOptions(); err != nil { // before a long upload, as far as they are known
 		return err
 	}
-	body, err := newArena(r, im.ticket, im.Imports.Bytes, fault.New(fault.TooLarge, "request_too_large",
+	body, err := request.NewBody(r, im.ticket, im.Imports.Bytes, fault.New(fault.TooLarge, "request_too_large",
 		"the body is over %s, the limit for one import (--max-import-size); send it in parts", fault.Bytes(im.Imports.Bytes)))
 	if err != nil {
 		return err
 	}
 	buffer := make([]byte, 32<<10)
-	return eachPart(body, parameters["boundary"], func(part formPart) error {
+	return request.EachPart(body, parameters["boundary"], func(part request.Part) error {
 		if im.parts++; im.parts > im.Engine.Limits.Items {
 			return fault.New(fault.TooLarge, "too_many_items", "the request has over %d parts, which is the limit (--max-items); send them in an archive", im.Engine.Limits.Items)
 		}
-		if part.field != "files" && part.fileName == "" {
-			value, err := readOption(part)
-			return cmp.Or(err, addOption(im.options, part.field, value))
+		if part.Field != "files" && part.FileName == "" {
+			value, err := request.ReadOption(part)
+			return cmp.Or(err, request.AddOption(im.options, part.Field, value))
 		}
-		if part.field != "files" || part.fileName == "" {
-			return fault.New(fault.Invalid, "unknown_part", "the part %.60q is not a file named files; send each as in curl -F files=@FILE", part.field)
+		if part.Field != "files" || part.FileName == "" {
+			return fault.New(fault.Invalid, "unknown_part", "the part %.60q is not a file named files; send each as in curl -F files=@FILE", part.Field)
 		}
 		from := im.upload.Size()
 		_, err := io.CopyBuffer(im.upload, part, buffer)
-		im.files = append(im.files, uploadedFile{part.fileName, from, im.upload.Size()})
-		return cmp.Or(err, im.ticket.Reserve(r.Context(), int64(engine.ItemBytes+len(part.fileName))))
+		im.files = append(im.files, uploadedFile{part.FileName, from, im.upload.Size()})
+		return cmp.Or(err, im.ticket.Reserve(r.Context(), int64(plan.ItemBytes+len(part.FileName))))
 	})
 }
 
 func (im *importer) readOptions() (how ingest.Options, label string, err error) {
-	reader := options.NewReader(im.options)
-	how, label = ingest.ReadOptions(reader), reader.Text("label", "")
-	return how, label, reader.Err()
+	set, err := options.Parse(im.options, ImportOptions...)
+	return ingest.ReadOptions(set), labelOption.Get(set), err
 }
 
 func (im *importer) keep(ctx context.Context, corpus string) error {
@@ -138,7 +149,7 @@ func (im *importer) findItems(ctx context.Context, spool store.Spool) error {
 		return err
 	}
 	limits := ingest.Limits{
-		ObjectBytes: im.Engine.Limits.ObjectBytes, Reserve: im.ticket.Claim,
+		ObjectBytes: im.Engine.Limits.ObjectBytes, Reserve: im.ticket.TryReserve,
 		TotalBytes: im.Imports.Bytes, TotalFlag: "--max-import-size", Entries: im.Imports.Entries, EntriesFlag: "--max-import-items",
 	}
 	reader := ingest.NewReader(how, limits, ingest.Sink{

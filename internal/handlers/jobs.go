@@ -11,9 +11,13 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/engine/compute"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
-	"github.com/ncdserver/ncdserver/internal/engine/options"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/handlers/middleware"
+	"github.com/ncdserver/ncdserver/internal/handlers/request"
+	"github.com/ncdserver/ncdserver/internal/options"
+	"github.com/ncdserver/ncdserver/internal/render"
 )
 
 // A stream repeats its last event this often, so that proxies keep it open.
@@ -31,7 +35,9 @@ func prefersJob(r *http.Request) bool {
 
 func (s *Server) submit(w http.ResponseWriter, r *http.Request, ticket *pool.Ticket, submission jobs.Submission) error {
 	submission.Key = r.Header.Get("Idempotency-Key")
-	submission.IDPrefix, _ = r.Context().Value(jobPrefixKey{}).(string)
+	if middleware.CallerOf(r).ReadOnly {
+		submission.IDPrefix = readersJobs
+	}
 	job, err := s.Jobs.Submit(r.Context(), ticket, submission)
 	if err != nil {
 		return err
@@ -42,73 +48,86 @@ func (s *Server) submit(w http.ResponseWriter, r *http.Request, ticket *pool.Tic
 	return nil
 }
 
-// ListJobs answers GET /v1/jobs.
-func (s *Server) ListJobs(w http.ResponseWriter, r *http.Request, _ api.ListJobsParams) {
-	var p page
-	var state api.JobState
-	var list api.JobPage
-	err := withOptions(r, func(reader *options.Reader) {
-		p.read(reader)
-		if state = api.JobState(reader.Text("state", "")); state != "" && !state.Valid() {
-			reader.Refuse("state", "queued, running, succeeded, failed or cancelled")
+// readersJobs starts the id of each job that a read token sent.
+const readersJobs = "r-"
+
+// ownJob lets a read token change only the jobs that such a token sent.
+func (s *Server) ownJob(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if middleware.CallerOf(r).ReadOnly && !strings.HasPrefix(jobID(r), readersJobs) {
+			s.fail(w, r, middleware.ErrReadOnly)
+			return
 		}
-	})
+		next(w, r)
+	}
+}
+
+var stateOption = options.Choice{
+	Name: "state", Choices: []string{"queued", "running", "succeeded", "failed", "cancelled"},
+	Help: "Lists only jobs in this state.",
+}
+
+// ListJobs answers GET /v1/jobs.
+func (s *Server) ListJobs(w http.ResponseWriter, r *http.Request) {
+	var list api.JobPage
+	p, set, err := readPage(r, stateOption)
 	if err == nil {
-		list, err = s.Jobs.List(r.Context(), state, p.after, p.limit)
+		list, err = s.Jobs.List(r.Context(), api.JobState(stateOption.Get(set)), p.after, p.limit)
 	}
 	s.answer(w, r, list, err)
 }
 
 // GetJob answers GET /v1/jobs/{id}.
-func (s *Server) GetJob(w http.ResponseWriter, r *http.Request, id string) {
-	job, err := s.Jobs.Get(r.Context(), jobID(id))
+func (s *Server) GetJob(w http.ResponseWriter, r *http.Request) {
+	job, err := s.Jobs.Get(r.Context(), jobID(r))
 	s.answer(w, r, job, err)
 }
 
 // CancelJob answers POST /v1/jobs/{id}/cancel.
-func (s *Server) CancelJob(w http.ResponseWriter, r *http.Request, id string) {
-	job, err := s.Jobs.Cancel(r.Context(), jobID(id))
+func (s *Server) CancelJob(w http.ResponseWriter, r *http.Request) {
+	job, err := s.Jobs.Cancel(r.Context(), jobID(r))
 	s.answer(w, r, job, err)
 }
 
 // DeleteJob answers DELETE /v1/jobs/{id}.
-func (s *Server) DeleteJob(w http.ResponseWriter, r *http.Request, id string) {
-	s.answer(w, r, nil, s.Jobs.Delete(r.Context(), jobID(id)))
+func (s *Server) DeleteJob(w http.ResponseWriter, r *http.Request) {
+	s.answer(w, r, nil, s.Jobs.Delete(r.Context(), jobID(r)))
 }
 
 // jobID leaves a real id as it is, and makes any other into text that a database will look for.
-func jobID(sent string) string { return url.PathEscape(sent) }
+func jobID(r *http.Request) string { return url.PathEscape(request.Path(r, "id")) }
 
 // GetJobResult answers GET /v1/jobs/{id}/result.
-func (s *Server) GetJobResult(w http.ResponseWriter, r *http.Request, id string, _ api.GetJobResultParams) {
+func (s *Server) GetJobResult(w http.ResponseWriter, r *http.Request) {
 	s.withTicket(w, r, func(ticket *pool.Ticket) error {
-		if err := onlyOptions(r, "format"); err != nil {
-			return err
-		}
-		result, err := s.Jobs.Result(r.Context(), ticket, jobID(id))
+		set, err := request.Options(r, compute.FormatOption)
 		if err != nil {
 			return err
 		}
-		name := r.URL.Query().Get("format")
-		if accept := r.Header.Get("Accept"); accept == "" || accept == "*/*" {
-			name = cmp.Or(name, result.Format)
-		}
-		chosen, err := chooseFormat(result.Kind, name, r)
+		result, err := s.Jobs.Result(r.Context(), ticket, jobID(r))
 		if err != nil {
 			return err
 		}
-		return s.respond(w, ticket, chosen, result.Value)
+		format, err := chooseFormat(r, result.Kind, compute.FormatOption.Get(set), result.Format)
+		if err != nil {
+			return err
+		}
+		if err := admitFormat(r, ticket, format, render.ExtentOf(result.Value)); err != nil {
+			return err
+		}
+		s.writeResult(w, format, result.Value)
+		return nil
 	})
 }
 
 // GetJobEvents answers GET /v1/jobs/{id}/events. A stream that ends before its job does is to be opened again.
-func (s *Server) GetJobEvents(w http.ResponseWriter, r *http.Request, id string) {
+func (s *Server) GetJobEvents(w http.ResponseWriter, r *http.Request) {
 	ctx, stop := context.WithCancelCause(r.Context())
 	defer stop(nil)
 	defer context.AfterFunc(s.draining, func() { stop(ErrStopping) })()
 	var last api.Job
 	var sentAt time.Time
-	err := s.Jobs.Watch(ctx, jobID(id), func(job api.Job) error {
+	err := s.Jobs.Watch(ctx, jobID(r), func(job api.Job) error {
 		if job.State == last.State && job.Progress == last.Progress && time.Since(sentAt) < eventHeartbeat {
 			return nil
 		}

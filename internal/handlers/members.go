@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/handlers/request"
 	"github.com/ncdserver/ncdserver/internal/store"
 )
 
@@ -17,10 +17,10 @@ func describeMember(input object.Input) api.Member {
 }
 
 // ListMembers answers GET /v1/corpora/{corpus}/objects.
-func (s *Server) ListMembers(w http.ResponseWriter, r *http.Request, corpus string, _ api.ListMembersParams) {
-	var p page
+func (s *Server) ListMembers(w http.ResponseWriter, r *http.Request) {
+	corpus := request.Path(r, "corpus")
 	var list api.MemberPage
-	err := withOptions(r, p.read)
+	p, _, err := readPage(r)
 	if err == nil {
 		list.Objects, err = s.membersFrom(r.Context(), corpus, p)
 		list.Objects, list.Next = cutPage(p, list.Objects, func(member api.Member) string { return member.Name })
@@ -47,10 +47,18 @@ func (s *Server) membersFrom(ctx context.Context, corpus string, p page) (member
 }
 
 // PutMember answers PUT /v1/corpora/{corpus}/objects/{name}.
-func (s *Server) PutMember(w http.ResponseWriter, r *http.Request, corpus, name string, _ api.PutMemberParams) {
+func (s *Server) PutMember(w http.ResponseWriter, r *http.Request) {
+	corpus, name := request.Path(r, "corpus"), request.Path(r, "name")
 	s.withTicket(w, r, func(ticket *pool.Ticket) error {
-		label := r.URL.Query().Get("label")
-		if err := cmp.Or(onlyOptions(r, "label"), s.checkWritable(corpus), checkMember(name, label)); err != nil {
+		set, err := request.Options(r, labelOption)
+		if err != nil {
+			return err
+		}
+		label := labelOption.Get(set)
+		if err := s.checkWritable(corpus); err != nil {
+			return err
+		}
+		if err := checkMember(name, label); err != nil {
 			return err
 		}
 		input, err := s.readObject(r, ticket)
@@ -72,7 +80,8 @@ func (s *Server) PutMember(w http.ResponseWriter, r *http.Request, corpus, name 
 }
 
 // GetMember answers GET /v1/corpora/{corpus}/objects/{name}.
-func (s *Server) GetMember(w http.ResponseWriter, r *http.Request, corpus, name string) {
+func (s *Server) GetMember(w http.ResponseWriter, r *http.Request) {
+	corpus, name := request.Path(r, "corpus"), request.Path(r, "name")
 	if strings.Contains(corpus, "/") { // which would move the line between the corpus and the name
 		s.fail(w, r, checkCorpusName(corpus))
 		return
@@ -81,7 +90,8 @@ func (s *Server) GetMember(w http.ResponseWriter, r *http.Request, corpus, name 
 }
 
 // DeleteMember answers DELETE /v1/corpora/{corpus}/objects/{name}.
-func (s *Server) DeleteMember(w http.ResponseWriter, r *http.Request, corpus, name string) {
+func (s *Server) DeleteMember(w http.ResponseWriter, r *http.Request) {
+	corpus, name := request.Path(r, "corpus"), request.Path(r, "name")
 	err := s.checkWritable(corpus)
 	if err == nil {
 		err = s.Store.DeleteMember(r.Context(), corpus, name)

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/handlers/request"
 )
 
 const mostCorpusNameBytes = 200
@@ -29,8 +30,8 @@ func checkCorpusName(corpus string) error {
 // checkMember refuses a name or a label that could not be listed, or asked for, as it is.
 func checkMember(name, label string) error {
 	switch {
-	case max(len(name), len(label)) > mostNameBytes:
-		return fault.New(fault.TooLarge, "name_too_long", "the name or label of %.60q is over %d bytes, which is the limit", name, mostNameBytes)
+	case max(len(name), len(label)) > request.MaxNameBytes:
+		return fault.New(fault.TooLarge, "name_too_long", "the name or label of %.60q is over %d bytes, which is the limit", name, request.MaxNameBytes)
 	case !addressable(name) || !utf8.ValidString(label):
 		return fault.New(fault.Unprocessable, "bad_name", "the name %.200q or its label is not UTF-8, or the name is empty, . or ..; rename it, or save the file as UTF-8", name)
 	}

@@ -11,12 +11,14 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/handlers/middleware"
+	"github.com/ncdserver/ncdserver/internal/handlers/request"
 )
 
 // CreateObject answers POST /v1/objects.
 func (s *Server) CreateObject(w http.ResponseWriter, r *http.Request) {
 	s.withTicket(w, r, func(ticket *pool.Ticket) error {
-		if err := onlyOptions(r); err != nil {
+		if _, err := request.Options(r); err != nil {
 			return err
 		}
 		input, err := s.readObject(r, ticket)
@@ -39,11 +41,11 @@ func (s *Server) readObject(r *http.Request, ticket *pool.Ticket) (object.Input,
 			"here the body itself is the object; send it with curl --data-binary @FILE or -T FILE, or send the form to a corpus's /import")
 	}
 	limit := s.Engine.Limits.ObjectBytes
-	body, err := newArena(r, ticket, limit, s.Engine.CheckObjectSize("the body", limit+1))
+	body, err := request.NewBody(r, ticket, limit, s.Engine.CheckObjectSize("the body", limit+1))
 	if err != nil {
 		return object.Input{}, err
 	}
-	data, err := body.readAll(body, limit)
+	data, err := body.ReadAll(body, limit)
 	if err != nil {
 		return object.Input{}, err
 	}
@@ -51,7 +53,8 @@ func (s *Server) readObject(r *http.Request, ticket *pool.Ticket) (object.Input,
 }
 
 // GetObject answers GET /v1/objects/{sha256}.
-func (s *Server) GetObject(w http.ResponseWriter, r *http.Request, sha256 string) {
+func (s *Server) GetObject(w http.ResponseWriter, r *http.Request) {
+	sha256 := request.Path(r, "sha256")
 	s.serveContent(w, r, object.RefPrefix+strings.TrimPrefix(sha256, object.RefPrefix))
 }
 
@@ -65,7 +68,7 @@ func (s *Server) serveContent(w http.ResponseWriter, r *http.Request, ref string
 		header := w.Header()
 		header.Set("Content-Type", "application/octet-stream")
 		header.Set("Content-Disposition", "attachment")
-		header.Set("Content-Security-Policy", strictPolicy+"; sandbox")
+		header.Set("Content-Security-Policy", middleware.StrictPolicy+"; sandbox")
 		header.Set("Content-Length", strconv.Itoa(len(data)))
 		_, _ = w.Write(data) // a client that has gone cannot be told
 		return nil
@@ -73,7 +76,8 @@ func (s *Server) serveContent(w http.ResponseWriter, r *http.Request, ref string
 }
 
 // DeleteObject answers DELETE /v1/objects/{sha256}.
-func (s *Server) DeleteObject(w http.ResponseWriter, r *http.Request, sha256 string) {
+func (s *Server) DeleteObject(w http.ResponseWriter, r *http.Request) {
+	sha256 := request.Path(r, "sha256")
 	digest, err := object.ParseDigest(strings.TrimPrefix(sha256, object.RefPrefix))
 	if err == nil {
 		err = s.Store.DeleteObject(r.Context(), digest)

@@ -3,30 +3,14 @@ package handlers
 import (
 	"net/http"
 
-	"github.com/ncdserver/ncdserver/internal/engine/options"
+	"github.com/ncdserver/ncdserver/internal/handlers/request"
+	"github.com/ncdserver/ncdserver/internal/options"
 )
 
-const defaultPage, longestPage = 100, 10_000
-
-// withOptions reads the query string, and refuses any option that read does not ask for.
-func withOptions(r *http.Request, read func(*options.Reader)) error {
-	values, err := queryOptions(r)
-	if err != nil {
-		return err
-	}
-	reader := options.NewReader(values)
-	read(reader)
-	return reader.Err()
-}
-
-// onlyOptions refuses any option but those named.
-func onlyOptions(r *http.Request, names ...string) error {
-	return withOptions(r, func(reader *options.Reader) {
-		for _, name := range names {
-			reader.Has(name)
-		}
-	})
-}
+var (
+	afterOption = options.Text{Name: "after", Help: "The `next` of the page before."}
+	limitOption = options.Int{Name: "limit", Default: 100, Min: 1, Max: 10_000, Help: "The most entries on a page."}
+)
 
 // page is the part of a list that a request asks for.
 type page struct {
@@ -34,8 +18,10 @@ type page struct {
 	limit int
 }
 
-func (p *page) read(r *options.Reader) {
-	p.after, p.limit = r.Text("after", ""), r.Int("limit", defaultPage, 1, longestPage)
+// readPage parses the query string, which may have other options too.
+func readPage(r *http.Request, others ...options.Option) (page, options.Set, error) {
+	set, err := request.Options(r, append(options.List{afterOption, limitOption}, others...)...)
+	return page{after: afterOption.Get(set), limit: limitOption.Get(set)}, set, err
 }
 
 // cutPage takes a page from entries that follow p.after. next is empty where there are no more.

@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/compute"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
@@ -151,7 +152,8 @@ func FuzzRequestBodies(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, body string, isForm bool) {
-		for kind := range formats {
+		for _, computation := range compute.All {
+			kind := computation.Name
 			request, answer := httptest.NewRequest(http.MethodPost, "http://localhost/v1/"+kind, strings.NewReader(body)), httptest.NewRecorder()
 			if request.Header.Set("Content-Type", "application/json"); isForm {
 				request.Header.Set("Content-Type", multipartType)

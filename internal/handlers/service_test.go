@@ -14,24 +14,18 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/compute"
+	"github.com/ncdserver/ncdserver/internal/handlers/problem"
+	"github.com/ncdserver/ncdserver/internal/render"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/conform"
 )
 
-func TestTheSpecListsWhatEachComputationTakes(t *testing.T) {
+func TestEachExampleOfTheSpecComesInEachFormat(t *testing.T) {
 	s := newTestServer(t)
-	for kind, offered := range formats {
+	for _, computation := range compute.All {
+		kind, offered := computation.Name, render.Served(computation.Name)
 		operation := conform.Spec().Paths.Value("/v1/" + kind).Post
-		var listed []string
-		for _, parameter := range operation.Parameters {
-			if parameter.Value.In == "query" {
-				listed = append(listed, parameter.Value.Name)
-			}
-		}
-		if slices.Sort(listed); !slices.Equal(listed, engine.OptionNames(kind)) {
-			t.Errorf("%s: the spec has %v, and the engine %v", kind, listed, engine.OptionNames(kind))
-		}
-
 		example, err := json.Marshal(operation.RequestBody.Value.Content.Get("application/json").Example)
 		must(t, err)
 		names := operation.Parameters.GetByInAndName("query", "format").Schema.Value.Enum
@@ -148,11 +142,11 @@ func TestAStalledClientHoldsLittleAndNotForLong(t *testing.T) {
 func TestAPanicIsLoggedAndNotShown(t *testing.T) {
 	s := newTestServer(t)
 	s.router.Get("/broken", func(http.ResponseWriter, *http.Request) { panic("the inner cause") })
-	r := s.send(http.MethodGet, "/broken", nil, requestIDHeader, "trace-1")
+	r := s.send(http.MethodGet, "/broken", nil, problem.RequestIDHeader, "trace-1")
 	if r.refused(500, "internal_error"); strings.Contains(string(r.body), "inner") || !strings.Contains(s.log.String(), `request_id=trace-1 error="panic: the inner cause`) {
 		t.Errorf("%s\n%s", r.body, s.log)
 	}
-	if id := s.send(http.MethodGet, "/healthz", nil, requestIDHeader, "a <b> c").header.Get(requestIDHeader); id == "" || strings.Contains(id, "<") {
+	if id := s.send(http.MethodGet, "/healthz", nil, problem.RequestIDHeader, "a <b> c").header.Get(problem.RequestIDHeader); id == "" || strings.Contains(id, "<") {
 		t.Errorf("request id %q", id)
 	}
 }

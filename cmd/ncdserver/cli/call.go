@@ -9,20 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/alecthomas/kong"
-
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/cmd/ncdserver/machine"
-	"github.com/ncdserver/ncdserver/internal/engine"
 )
-
-type computeFlags struct {
-	Output resultFlags   `embed:"" group:"Output"`
-	Server serverFlags   `embed:"" group:"On a server"`
-	Job    bool          `group:"On a server" env:"-" help:"Run it as a durable job, and wait for the result."`
-	Detach bool          `group:"On a server" env:"-" help:"Run it as a durable job, and print the job's id."`
-	Limits machine.Flags `embed:"" group:"Without a server"`
-}
 
 // call is a request in the making.
 type call struct {
@@ -52,55 +40,20 @@ func (c *call) edit(_ context.Context, request *http.Request) error {
 	return nil
 }
 
-// endpoint is a method of the generated client.
-type endpoint[Params any] func(*api.Client, context.Context, *Params, string, io.Reader, ...api.RequestEditorFn) (*http.Response, error)
-
-// compute runs the computation that has the command's name.
-func compute[Params any](ctx context.Context, parsed *kong.Context, flags computeFlags, send endpoint[Params], addInputs func(*call)) error {
-	kind, c := parsed.Selected().Name, &call{options: givenOptions(parsed), remote: flags.Server.Server != ""}
-	asJob := flags.Job || flags.Detach
-	if asJob && !c.remote {
-		return Usage("a job needs a server; give --server, or leave out --job and --detach")
-	}
-	if flags.Detach && flags.Output.Output != "" {
-		return Usage("--detach prints the job's id; give -o to `ncdserver jobs result` instead")
-	}
-	if addInputs(c); slices.Contains(engine.OptionNames(kind), "labels") {
-		c.labelByFolder()
-	}
-	body, err := c.form.finish(ctx, c.remote)
+// post sends a computation.
+func (c *call) post(ctx context.Context, client *api.Client, kind string, body io.Reader, asJob bool) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, client.Server+"v1/"+kind, body)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	out, err := flags.Output.open()
-	if err != nil {
-		return err
-	}
-	defer out.discard()
-	c.options.Set("format", out.requestFormat())
-	bar := newProgress(kind)
-	defer bar.clear()
-	connection, err := flags.Server.connect(flags.Limits)
-	if err != nil {
-		return err
-	}
-	response, err := accepted(send(connection, engine.WithProgress(ctx, bar.show), nil, c.form.mediaType(), body, c.edit, preferJob(asJob)))
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
+	request.Header.Set("Content-Type", c.form.mediaType())
 	if asJob {
-		return followNewJob(ctx, connection, response, flags, out, bar)
+		request.Header.Set("Prefer", "respond-async")
 	}
-	bar.clear()
-	return flags.Output.deliver(out, kind, response)
-}
-
-func preferJob(wanted bool) api.RequestEditorFn {
-	return func(_ context.Context, request *http.Request) error {
-		if wanted {
-			request.Header.Set("Prefer", "respond-async")
+	for _, edit := range append(slices.Clone(client.RequestEditors), c.edit) {
+		if err := edit(ctx, request); err != nil {
+			return nil, err
 		}
-		return nil
 	}
+	return client.Client.Do(request)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/cmd/ncdserver/machine"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/render/terminal"
 )
 
 type codecsCommand struct {
@@ -33,7 +34,7 @@ func (cmd *codecsCommand) Run(ctx context.Context) error {
 		return err
 	}
 	return cmd.Output.show(list, func(w io.Writer) {
-		t := newTable(w, "CODEC", "LEVELS", "REACH AT BEST", "")
+		t := terminal.NewTable(w, "CODEC", "LEVELS", "REACH AT BEST", "")
 		for _, codec := range list.Codecs {
 			best, levels, reach := codec.Levels[len(codec.Levels)-1], "-", "any size"
 			if best.Level > 0 {
@@ -42,8 +43,8 @@ func (cmd *codecsCommand) Run(ctx context.Context) error {
 			if best.Reach != nil {
 				reach = fault.Bytes(*best.Reach)
 			}
-			t.row(codec.Name, levels, reach, codec.Summary)
+			t.Row(codec.Name, levels, reach, codec.Summary)
 		}
-		t.end()
+		t.End()
 	})
 }

@@ -1,17 +1,50 @@
-// Package cli has the commands that people type. Each makes a call through the generated client, to a server or to
-// the same handlers in this process, so none holds any logic of its own.
+// Package cli has the commands that people type. Each makes a call, to a server or to the same handlers in this
+// process, so none holds any logic of its own.
 package cli
 
-// Commands are the client's part of the command line.
+import (
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/ncdserver/ncdserver/internal/engine/compute"
+	"github.com/ncdserver/ncdserver/internal/handlers"
+)
+
+// Commands are those of the client that are no computations.
 type Commands struct {
-	NCD     pairCommand    `cmd:"" name:"ncd" help:"The distance between two files."`
-	Sweep   sweepCommand   `cmd:"" help:"Up to what size each codec can be trusted on these files."`
-	Audit   auditCommand   `cmd:"" help:"Whether codecs keep the axioms on these files."`
-	Explain explainCommand `cmd:"" help:"A distance under a teaching model, step by step."`
-	Matrix  matrixCommand  `cmd:"" help:"All distances among many files."`
-	Tree    treeCommand    `cmd:"" help:"A tree of many files."`
-	Search  searchCommand  `cmd:"" help:"The nearest neighbours of each query, and a label by their vote."`
-	Corpus  corpusCommand  `cmd:"" help:"Import, list and delete a server's corpora."`
-	Jobs    jobsCommand    `cmd:"" help:"Follow, fetch and cancel a server's jobs."`
-	Codecs  codecsCommand  `cmd:"" help:"The codecs, with their levels and reach."`
+	Corpus corpusCommand `cmd:"" help:"Import, list and delete a server's corpora."`
+	Jobs   jobsCommand   `cmd:"" help:"Follow, fetch and cancel a server's jobs."`
+	Codecs codecsCommand `cmd:"" help:"The codecs, with their levels and reach."`
+}
+
+// NewCommands returns the commands, ready for kong.
+func NewCommands() Commands {
+	var commands Commands
+	commands.Corpus.Import.Plugins = kong.Plugins{optionFlags(handlers.ImportOptions)}
+	return commands
+}
+
+// Computations adds a command for each row of compute.All, and must follow kong.DefaultEnvars.
+func Computations() kong.Option {
+	return kong.OptionFunc(func(parser *kong.Kong) error {
+		for _, computation := range compute.All {
+			command := kong.DynamicCommand(computation.Name, computation.Summary, "", newComputeCommand(computation))
+			if err := command.Apply(parser); err != nil {
+				return err
+			}
+		}
+		if err := kong.PostBuild(listComputationsSecond).Apply(parser); err != nil {
+			return err
+		}
+		return kong.PostBuild(nameOptions).Apply(parser)
+	})
+}
+
+// listComputationsSecond moves them from the end of the help to just after the default command.
+func listComputationsSecond(parser *kong.Kong) error {
+	commands := parser.Model.Children
+	first := len(commands) - len(compute.All)
+	parser.Model.Children = slices.Concat(commands[:1], commands[first:], commands[1:first])
+	return nil
 }

@@ -34,13 +34,12 @@ func (f serverFlags) connect(limits machine.Flags) (*api.Client, error) {
 	if f.Server != "" {
 		return f.connectToServer()
 	}
-	registry := prometheus.NewRegistry()
-	config, err := limits.Alone().Config(registry)
+	config, err := limits.Alone().Config()
 	if err != nil {
 		return nil, err
 	}
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
-	handler, err := handlers.New(handlers.Config{Engine: engine.New(config), Logger: logger, Registry: registry, StallTimeout: time.Hour})
+	handler, err := handlers.New(handlers.Config{Engine: engine.New(config), Logger: logger, Registry: prometheus.NewRegistry(), StallTimeout: time.Hour})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/render"
+	"github.com/ncdserver/ncdserver/internal/render/terminal"
 )
 
 // storedFlags are those of the commands on a server's data, which their subcommands are given.
@@ -76,14 +78,14 @@ func (corpusList) Run(ctx context.Context, connection *api.Client, output output
 }
 
 func describeCorpora(w io.Writer, corpora ...api.Corpus) {
-	t := newTable(w, "CORPUS", "OBJECTS", "SIZE", "MOUNTED")
+	t := terminal.NewTable(w, "CORPUS", "OBJECTS", "SIZE", "MOUNTED")
 	for _, corpus := range corpora {
-		t.row(corpus.Name, corpus.Objects, fault.Bytes(corpus.Bytes), corpus.Mounted)
+		t.Row(corpus.Name, corpus.Objects, fault.Bytes(corpus.Bytes), corpus.Mounted)
 		for _, label := range slices.Sorted(maps.Keys(corpus.Labels)) {
-			t.row("  "+label, corpus.Labels[label], " ")
+			t.Row("  "+label, corpus.Labels[label], " ")
 		}
 	}
-	t.end()
+	t.End()
 }
 
 type corpusShow struct{ corpusName }
@@ -107,21 +109,18 @@ func (cmd corpusObjects) Run(ctx context.Context, connection *api.Client, output
 		return err
 	}
 	return output.show(api.MemberPage{Objects: members}, func(w io.Writer) {
-		t := newTable(w, "NAME", "BYTES", "LABEL")
+		t := terminal.NewTable(w, "NAME", "BYTES", "LABEL")
 		for _, member := range members {
-			t.row(member.Name, member.Bytes, member.Label)
+			t.Row(member.Name, member.Bytes, member.Label)
 		}
-		t.end()
+		t.End()
 	})
 }
 
 type corpusImport struct {
 	corpusName
-	Paths   []string `arg:"" name:"path" help:"Files, folders, or - for standard input."`
-	Options struct {
-		Label string       `help:"The label of what brings none." placeholder:"LABEL"`
-		Split splitOptions `embed:""`
-	} `embed:"" group:"Options"`
+	Paths []string `arg:"" name:"path" help:"Files, folders, or - for standard input."`
+	kong.Plugins
 }
 
 func (cmd corpusImport) Run(ctx context.Context, parsed *kong.Context, connection *api.Client, output outputFlags) error {
@@ -138,9 +137,9 @@ func (cmd corpusImport) Run(ctx context.Context, parsed *kong.Context, connectio
 	}
 	return output.show(report, func(w io.Writer) {
 		fmt.Fprintf(w, "Stored %d objects (%s) in %s; %d replaced, %d skipped.\n",
-			report.Stored, fault.Bytes(report.Bytes), plain(report.Corpus), report.Replaced, report.SkippedCount)
+			report.Stored, fault.Bytes(report.Bytes), terminal.Plain(report.Corpus), report.Replaced, report.SkippedCount)
 		for _, skipped := range report.Skipped {
-			fmt.Fprintln(w, plain("  skipped "+skipped.Name+": "+skipped.Reason))
+			fmt.Fprintln(w, terminal.Plain("  skipped "+skipped.Name+": "+skipped.Reason))
 		}
 	})
 }
@@ -151,7 +150,7 @@ type corpusGet struct {
 }
 
 func (cmd corpusGet) Run(ctx context.Context, connection *api.Client, output outputFlags) error {
-	out, err := outputFlags{Output: output.Output, Format: forPeople}.open()
+	out, err := outputFlags{Output: output.Output, Format: render.Text}.open()
 	if err != nil {
 		return err
 	}

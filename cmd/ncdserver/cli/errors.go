@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/render/terminal"
 )
 
 // The exit statuses, beside 0.
@@ -45,7 +46,7 @@ func Explain(ctx context.Context, err error) (line string, status int) {
 		address, _ := url.Parse(failed.URL) // which the client has parsed before
 		err = fmt.Errorf("cannot reach the server at %s: %w", address.Host, failed.Err)
 	}
-	return plain(strings.Join(strings.Fields(err.Error()), " ")), status
+	return terminal.Plain(strings.Join(strings.Fields(err.Error()), " ")), status
 }
 
 // cures words, for a command, what some problems say of HTTP.
@@ -54,7 +55,8 @@ var cures = map[string]string{
 	"missing_input": "there are no inputs; name some files or a folder, or see --help",
 }
 
-var httpWords = strings.NewReplacer("send it with the header `Prefer: respond-async`", "give --job",
+var httpWords = strings.NewReplacer(
+	"with the header `Prefer: respond-async`", "with --job",
 	"import the files into a corpus first", "raise that, or use a corpus on a server", "import them into a corpus first", "raise that, or use a corpus on a server",
 	"GET /v1/corpora", "`ncdserver corpus list`", "GET /v1/jobs", "`ncdserver jobs list`")
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/render/terminal"
 )
 
 const (
@@ -26,7 +27,7 @@ func followNewJob(ctx context.Context, connection *api.Client, accepted *http.Re
 		return err
 	}
 	if flags.Detach {
-		_, err := fmt.Println(plain(job.ID))
+		_, err := fmt.Println(terminal.Plain(job.ID))
 		return err
 	}
 	if err = fetchResult(ctx, connection, job, flags.Output, out, bar); ctx.Err() == nil {

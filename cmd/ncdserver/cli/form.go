@@ -11,8 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/ncdserver/ncdserver/internal/store"
 )
 
 const standardInput = "-"
@@ -105,19 +103,20 @@ func (f *form) finish(ctx context.Context, forServer bool) (io.Reader, error) {
 
 // drainPipes moves their contents to a temporary file, which lasts as long as the process.
 func (f *form) drainPipes() error {
-	kept, err := store.NewScratch()
+	kept, err := os.CreateTemp("", "ncd-input-*")
 	if err != nil {
 		return err
 	}
+	_ = os.Remove(kept.Name()) // where an open file cannot be removed, it stays in the folder for temporary files
+	var keptBytes int64
 	for _, piece := range f.pipes {
-		from := kept.Size()
-		if _, err := io.Copy(kept, f.pieces[piece]); err != nil {
+		size, err := io.Copy(kept, f.pieces[piece])
+		if err != nil {
 			return err
 		}
-		if f.pieces[piece], err = kept.Section(from, kept.Size()); err != nil {
-			return err
-		}
+		f.pieces[piece] = io.NewSectionReader(kept, keptBytes, size)
+		keptBytes += size
 	}
-	f.length += kept.Size()
+	f.length += keptBytes
 	return nil
 }

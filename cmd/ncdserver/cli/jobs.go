@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/render/terminal"
 )
 
 type jobsCommand struct {
@@ -47,15 +48,15 @@ func (cmd jobsList) Run(ctx context.Context, connection *api.Client, output outp
 }
 
 func describeJobs(w io.Writer, jobs ...api.Job) {
-	t := newTable(w, "ID", "KIND", "STATE", "TILES", "CREATED", "")
+	t := terminal.NewTable(w, "ID", "KIND", "STATE", "TILES", "CREATED", "")
 	for _, job := range jobs {
 		why := ""
 		if job.Error != nil {
 			why = job.Error.Detail
 		}
-		t.row(job.ID, job.Kind, job.State, fmt.Sprintf("%d/%d", job.Progress.Done, job.Progress.Total), job.CreatedAt.Local().Format(time.DateTime), why)
+		t.Row(job.ID, job.Kind, job.State, fmt.Sprintf("%d/%d", job.Progress.Done, job.Progress.Total), job.CreatedAt.Local().Format(time.DateTime), why)
 	}
-	t.end()
+	t.End()
 }
 
 // showJob returns a function that writes the job in an answer.

@@ -17,18 +17,18 @@ import (
 	"golang.org/x/term"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/compute"
+	"github.com/ncdserver/ncdserver/internal/render"
+	"github.com/ncdserver/ncdserver/internal/render/terminal"
 )
 
 const (
 	outputGroup = "Output"
-	// forPeople is the format that the commands add to the API's.
-	forPeople = "text"
 )
 
 // extensions gives the format of those that are not a format's own name.
 var extensions = map[string]string{
-	"": forPeople, "txt": forPeople, "htm": "html", "phy": "phylip", "nex": "nexus", "nxs": "nexus", "clb": "complearn",
+	"": render.Text, "txt": render.Text, "htm": "html", "phy": "phylip", "nex": "nexus", "nxs": "nexus", "clb": "complearn",
 	"nwk": "newick", "tre": "newick", "tree": "newick", "gv": "dot",
 }
 
@@ -68,7 +68,7 @@ func (f outputFlags) open() (*output, error) {
 		if out.format == "npy" {
 			return nil, Usage("npy is not text; give -o FILE")
 		}
-		sink = withoutControls(sink)
+		sink = terminal.WithoutControls(sink)
 	}
 	out.Writer = bufio.NewWriterSize(sink, 64<<10)
 	return out, nil
@@ -112,7 +112,7 @@ func (o *output) discard() {
 
 // requestFormat returns the format to ask the server for.
 func (o *output) requestFormat() string {
-	if o.format == forPeople {
+	if o.format == render.Text {
 		return "json"
 	}
 	return o.format
@@ -120,11 +120,8 @@ func (o *output) requestFormat() string {
 
 // deliver writes a computation's answer, and its warnings on standard error.
 func (f resultFlags) deliver(out *output, kind string, response *http.Response) (err error) {
-	if out.format == forPeople {
-		result := engine.NewResult(kind)
-		if err = decodeAnswer(response.Body, result); err == nil {
-			describeResult(out, result)
-		}
+	if out.format == render.Text {
+		err = describe(out, kind, response.Body)
 	} else {
 		_, err = io.Copy(out, response.Body)
 	}
@@ -137,12 +134,25 @@ func (f resultFlags) deliver(out *output, kind string, response *http.Response) 
 	var warnings []api.Warning
 	_ = json.Unmarshal([]byte(response.Header.Get("NCD-Warnings")), &warnings) // a proxy may have dropped the header
 	for _, warning := range warnings {
-		fmt.Fprintf(os.Stderr, "warning: %s\n", plain(warning.Message))
+		fmt.Fprintf(os.Stderr, "warning: %s\n", terminal.Plain(warning.Message))
 	}
 	if f.Strict && response.Header.Get("NCD-Reliable") != "true" {
 		return exitError{errors.New("the result is not reliable"), statusUnreliable}
 	}
 	return nil
+}
+
+// describe writes a computation's JSON for people.
+func describe(w io.Writer, kind string, body io.Reader) error {
+	computation, err := compute.Find(kind)
+	if err != nil {
+		return err
+	}
+	result := computation.NewResult()
+	if err := decodeAnswer(body, result); err != nil {
+		return err
+	}
+	return render.WriteText(w, kind, result)
 }
 
 // show writes an answer about the server or its data, for people or as JSON.
@@ -153,7 +163,7 @@ func (f outputFlags) show(value any, describe func(io.Writer)) error {
 	}
 	defer out.discard()
 	switch out.format {
-	case forPeople:
+	case render.Text:
 		describe(out)
 	case "json":
 		err = json.NewEncoder(out).Encode(value)

@@ -7,8 +7,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
-
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 )
@@ -37,7 +35,7 @@ func (f Flags) Alone() SharedFlags {
 }
 
 // Config sizes an engine, and sets the Go runtime to match.
-func (f SharedFlags) Config(registry prometheus.Registerer) (engine.Config, error) {
+func (f SharedFlags) Config() (engine.Config, error) {
 	if f.Workers < 0 || f.Queue < 0 || min(f.MaxObjectSize, f.MaxRequestSize) < 1 || f.MaxItems < 2 {
 		return engine.Config{}, errors.New("--workers and --queue must not be negative, and each --max-… limit must admit something")
 	}
@@ -66,6 +64,5 @@ func (f SharedFlags) Config(registry prometheus.Registerer) (engine.Config, erro
 			ObjectBytes: int64(f.MaxObjectSize), RequestBytes: int64(f.MaxRequestSize), Items: f.MaxItems,
 			DirectWork: f.MaxDirectWork, JobWork: f.MaxJobWork,
 		},
-		Metrics: registry,
 	}, nil
 }

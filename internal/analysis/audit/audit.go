@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
@@ -45,23 +44,23 @@ func Sample(count, size int, seed uint64) []int {
 }
 
 // Judge tries every property on every input, pair and triple.
-func (e Evidence) Judge() api.CodecAudit {
+func (e Evidence) Judge() CodecAudit {
 	axioms, properties := e.axioms(), e.distanceProperties()
-	holds := func(found []api.AuditProperty) bool {
-		return !slices.ContainsFunc(found, func(p api.AuditProperty) bool { return p.Failures > 0 })
+	holds := func(found []Property) bool {
+		return !slices.ContainsFunc(found, func(p Property) bool { return p.Failures > 0 })
 	}
-	return api.CodecAudit{
+	return CodecAudit{
 		Codec: e.Measure.Name, CodecVersion: e.Measure.Family.Version,
 		Normal: holds(axioms), Metric: holds(properties), Properties: append(axioms, properties...),
 	}
 }
 
-func (e Evidence) axioms() []api.AuditProperty {
-	const unit = api.AuditPropertyUnitBytes
-	idempotency := e.newTrials(api.AuditPropertyPropertyIdempotency, unit, "C(xx) = C(x), and C(λ) = 0")
-	monotonicity := e.newTrials(api.AuditPropertyPropertyMonotonicity, unit, "C(xy) ≥ C(x)")
-	symmetry := e.newTrials(api.AuditPropertyPropertySymmetry, unit, "C(xy) = C(yx)")
-	distributivity := e.newTrials(api.AuditPropertyPropertyDistributivity, unit, "C(xy) + C(z) ≤ C(xz) + C(yz)")
+func (e Evidence) axioms() []Property {
+	const unit = InBytes
+	idempotency := e.newTrials("idempotency", unit, "C(xx) = C(x), and C(λ) = 0")
+	monotonicity := e.newTrials("monotonicity", unit, "C(xy) ≥ C(x)")
+	symmetry := e.newTrials("symmetry", unit, "C(xy) = C(yx)")
+	distributivity := e.newTrials("distributivity", unit, "C(xy) + C(z) ≤ C(xz) + C(yz)")
 
 	idempotency.add(math.Abs(e.Measure.AdjustedSize(e.Empty)), allowance(slices.Max(e.Bytes)))
 	for x := range e.Names {
@@ -79,16 +78,16 @@ func (e Evidence) axioms() []api.AuditProperty {
 		xz := e.Sizes(x, z)
 		distributivity.add(e.Sizes(x, y).XY+xz.Y-xz.XY-e.Sizes(y, z).XY, allowed, x, y, z)
 	})
-	return []api.AuditProperty{idempotency.worst, monotonicity.worst, symmetry.worst, distributivity.worst}
+	return []Property{idempotency.worst, monotonicity.worst, symmetry.worst, distributivity.worst}
 }
 
-func (e Evidence) distanceProperties() []api.AuditProperty {
-	const unit = api.AuditPropertyUnitNCD
-	identity := e.newTrials(api.AuditPropertyPropertyIdentity, unit, "d(x,x) = 0")
-	nearIdentity := e.newTrials(api.AuditPropertyPropertyNearIdentity, unit, "d(x,x′) ≈ 0, where x′ is x with 0.1% of its bytes changed")
-	symmetry := e.newTrials(api.AuditPropertyPropertyDistanceSymmetry, unit, "d(x,y) = d(y,x)")
-	triangle := e.newTrials(api.AuditPropertyPropertyTriangleInequality, unit, "d(x,y) ≤ d(x,z) + d(z,y)")
-	inRange := e.newTrials(api.AuditPropertyPropertyRange, unit, "0 ≤ d(x,y) ≤ 1")
+func (e Evidence) distanceProperties() []Property {
+	const unit = InNCD
+	identity := e.newTrials("identity", unit, "d(x,x) = 0")
+	nearIdentity := e.newTrials("near_identity", unit, "d(x,x′) ≈ 0, where x′ is x with 0.1% of its bytes changed")
+	symmetry := e.newTrials("distance_symmetry", unit, "d(x,y) = d(y,x)")
+	triangle := e.newTrials("triangle_inequality", unit, "d(x,y) ≤ d(x,z) + d(z,y)")
+	inRange := e.newTrials("range", unit, "0 ≤ d(x,y) ≤ 1")
 
 	d := func(x, y int) float64 { return e.Measure.NCD(e.Sizes(x, y)) }
 	divisor := func(x, y int) float64 {
@@ -109,7 +108,7 @@ func (e Evidence) distanceProperties() []api.AuditProperty {
 	e.eachTriple(func(x, y, z int, allowed float64) {
 		triangle.add(d(x, y)-d(x, z)-d(z, y), allowed/min(divisor(x, y), divisor(x, z), divisor(z, y)), x, y, z)
 	})
-	return []api.AuditProperty{identity.worst, nearIdentity.worst, symmetry.worst, triangle.worst, inRange.worst}
+	return []Property{identity.worst, nearIdentity.worst, symmetry.worst, triangle.worst, inRange.worst}
 }
 
 func (e Evidence) eachPair(try func(x, y int, allowedBytes float64)) {
@@ -138,13 +137,13 @@ func allowance(length int) float64 { return bytesPerLog * log2(length) }
 // trials keeps the trial that uses most of its allowance.
 type trials struct {
 	names []string
-	worst api.AuditProperty
+	worst Property
 	used  float64
 }
 
-func (e Evidence) newTrials(property api.AuditPropertyProperty, unit api.AuditPropertyUnit, statement string) *trials {
-	return &trials{names: e.Names, used: math.Inf(-1), worst: api.AuditProperty{
-		Property: property, Unit: unit, Statement: statement, Verdict: api.AuditPropertyVerdictHolds,
+func (e Evidence) newTrials(property string, unit Unit, statement string) *trials {
+	return &trials{names: e.Names, used: math.Inf(-1), worst: Property{
+		Property: property, Unit: unit, Statement: statement, Verdict: Holds,
 	}}
 }
 
@@ -153,7 +152,7 @@ func (t *trials) add(deviation, allowed float64, witnesses ...int) {
 	t.worst.Trials++
 	if deviation > allowed {
 		t.worst.Failures++
-		t.worst.Verdict = api.AuditPropertyVerdictFails
+		t.worst.Verdict = Fails
 	}
 	if used := deviation / allowed; used > t.used {
 		t.used, t.worst.WorstDeviation, t.worst.Allowance = used, max(deviation, 0), allowed

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
@@ -44,7 +43,7 @@ func TestAnIdealCompressorPassesEverything(t *testing.T) {
 
 func TestEachFaultIsCaughtWithItsWitnesses(t *testing.T) {
 	for _, c := range []struct {
-		property  api.AuditPropertyProperty
+		property  string
 		pair      [2]int
 		skew      float64
 		deviation float64
@@ -61,7 +60,7 @@ func TestEachFaultIsCaughtWithItsWitnesses(t *testing.T) {
 		e, skews := ideal()
 		skews[c.pair] = c.skew
 		properties := e.Judge().Properties
-		got := properties[slices.IndexFunc(properties, func(p api.AuditProperty) bool { return p.Property == c.property })]
+		got := properties[slices.IndexFunc(properties, func(p Property) bool { return p.Property == c.property })]
 		if got.Verdict != "fails" || math.Abs(got.WorstDeviation-c.deviation) > 1e-9 || !slices.Equal(got.Witnesses[:len(c.witnesses)], c.witnesses) {
 			t.Errorf("%s: %+v", c.property, got)
 		}

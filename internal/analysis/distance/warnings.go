@@ -5,14 +5,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/codecs"
 )
 
 // BlindAbove is the distance of an input from itself past which a codec tells nothing about it.
 const BlindAbove = 0.6
-
-const mostNamedItems = 20
 
 // Subject is what the warnings need to know about one input.
 type Subject struct {
@@ -60,24 +58,24 @@ func PairAmong(subjects []Subject) {
 
 // rule is one kind of warning. Its message is worded on the first subject that it concerns.
 type rule struct {
-	code     api.WarningCode
+	code     answer.Code
 	concerns func(*Subject) bool
 	message  func(*Subject) string
 }
 
 // CodecWarnings returns the warnings that another codec would cure.
-func (m *Measure) CodecWarnings(subjects []Subject) []api.Warning {
+func (m *Measure) CodecWarnings(subjects []Subject) []answer.Warning {
 	overhead := float64(m.Family.OverheadBytes) + m.Offset
 	cure := "send codec=" + codecs.Default
 	return apply(m.Name, subjects, rule{
-		api.WarningCodeWindowExceeded,
+		answer.WindowExceeded,
 		func(s *Subject) bool { return !m.Reaches(s.Bytes, s.PartnerBytes) },
 		func(s *Subject) string {
 			return fmt.Sprintf("%s sees %d bytes at a time, and two inputs here have %d together, so alike ones can look unrelated; %s, which has no window",
 				m.Name, m.Reach, s.Bytes+len(m.Separator)+s.PartnerBytes, cure)
 		},
 	}, rule{
-		api.WarningCodeCodecBlind,
+		answer.CodecBlind,
 		func(s *Subject) bool { return s.Bytes > 0 && s.SelfNCD > BlindAbove },
 		func(s *Subject) string {
 			advice := cure
@@ -87,7 +85,7 @@ func (m *Measure) CodecWarnings(subjects []Subject) []api.Warning {
 			return fmt.Sprintf("%s puts %q at %.2f from itself, so it cannot see what such inputs share; %s", m.Name, s.Name, s.SelfNCD, advice)
 		},
 	}, rule{
-		api.WarningCodeOverheadDominates,
+		answer.OverheadDominates,
 		func(s *Subject) bool { return overhead > 0 && overhead > (max(s.Size, s.PartnerSize)+m.Offset)/2 },
 		func(*Subject) string {
 			return fmt.Sprintf("%g fixed bytes are over half of the compressed sizes under %s, so unlike inputs look close; %s, or overhead=exclude",
@@ -97,16 +95,16 @@ func (m *Measure) CodecWarnings(subjects []Subject) []api.Warning {
 }
 
 // InputWarnings returns the warnings that hold under any codec.
-func InputWarnings(subjects []Subject) []api.Warning {
+func InputWarnings(subjects []Subject) []answer.Warning {
 	return apply("", subjects, rule{
-		api.WarningCodeAlreadyCompressed,
+		answer.AlreadyCompressed,
 		func(s *Subject) bool { return s.Compressed != "" },
 		func(s *Subject) string {
 			return fmt.Sprintf("%q is compressed as %s, which hides what it shares with other inputs; send its decoded content (prepare=auto unpacks gzip, bzip2, zstd, xz and zip)",
 				s.Name, s.Compressed)
 		},
 	}, rule{
-		api.WarningCodeEmptyInput,
+		answer.EmptyInput,
 		func(s *Subject) bool { return s.Bytes == 0 },
 		func(s *Subject) string {
 			return fmt.Sprintf("%q is empty, so it shares nothing with any other input; check that the right file was sent", s.Name)
@@ -115,19 +113,14 @@ func InputWarnings(subjects []Subject) []api.Warning {
 }
 
 // Warnings returns all the warnings for a result under one codec.
-func (m *Measure) Warnings(subjects []Subject) []api.Warning {
+func (m *Measure) Warnings(subjects []Subject) []answer.Warning {
 	return append(m.CodecWarnings(subjects), InputWarnings(subjects)...)
 }
 
-// Reliable reports whether a result with these warnings can be trusted.
-func Reliable(warnings []api.Warning) bool {
-	return !slices.ContainsFunc(warnings, func(w api.Warning) bool { return w.Code != api.WarningCodeEmptyInput })
-}
-
-func apply(codecName string, subjects []Subject, rules ...rule) []api.Warning {
-	warnings := []api.Warning{}
+func apply(codecName string, subjects []Subject, rules ...rule) []answer.Warning {
+	warnings := []answer.Warning{}
 	for _, rule := range rules {
-		warning := api.Warning{Code: rule.code, Codec: codecName}
+		warning := answer.Warning{Code: rule.code, Codec: codecName}
 		for i := range subjects {
 			subject := &subjects[i]
 			if !rule.concerns(subject) {
@@ -136,7 +129,7 @@ func apply(codecName string, subjects []Subject, rules ...rule) []api.Warning {
 			if warning.Count++; warning.Count == 1 {
 				warning.Message = rule.message(subject)
 			}
-			if warning.Count <= mostNamedItems {
+			if warning.Count <= answer.MaxNamedItems {
 				warning.Items = append(warning.Items, subject.Name)
 			}
 		}

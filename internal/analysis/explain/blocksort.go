@@ -1,13 +1,9 @@
 package explain
 
-import (
-	"slices"
-
-	"github.com/ncdserver/ncdserver/api"
-)
+import "slices"
 
 // BlockSort codes each block by sorting its rotations, moving to front, and a Huffman code, as in Figures 2 to 7.
-func BlockSort(text []rune, block int) (blocks []api.SortedBlock, bits int) {
+func BlockSort(text []rune, block int) (blocks []SortedBlock, bits int) {
 	for piece := range slices.Chunk(text, block) {
 		sorted := sortBlock(piece)
 		blocks, bits = append(blocks, sorted), bits+sorted.Bits
@@ -15,8 +11,8 @@ func BlockSort(text []rune, block int) (blocks []api.SortedBlock, bits int) {
 	return blocks, bits
 }
 
-func sortBlock(text []rune) api.SortedBlock {
-	block := api.SortedBlock{Text: string(text)}
+func sortBlock(text []rune) SortedBlock {
+	block := SortedBlock{Text: string(text)}
 	for i := range text {
 		block.Rotations = append(block.Rotations, string(text[i:])+string(text[:i]))
 	}
@@ -40,17 +36,17 @@ func sortBlock(text []rune) api.SortedBlock {
 }
 
 // huffman returns an optimal code for the ranks that occur. A lone rank still takes a bit.
-func huffman(counts []int) []api.HuffmanCode {
+func huffman(counts []int) []HuffmanCode {
 	type subtree struct {
 		weight int
 		leaves []int
 	}
-	var codes []api.HuffmanCode
+	var codes []HuffmanCode
 	var forest []subtree
 	for rank, count := range counts {
 		if count > 0 {
 			forest = append(forest, subtree{count, []int{len(codes)}})
-			codes = append(codes, api.HuffmanCode{Rank: rank, Count: count})
+			codes = append(codes, HuffmanCode{Rank: rank, Count: count})
 		}
 	}
 	if len(codes) == 1 {

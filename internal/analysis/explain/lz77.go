@@ -1,13 +1,11 @@
 // Package explain has the two teaching models of Cebrián, Alfonseca and Ortega, which show each of their steps.
 package explain
 
-import "github.com/ncdserver/ncdserver/api"
-
 const tokenBytes = 2
 
 // LZ77 codes text greedily, as in the paper's Figures 10 to 12. A match must lie inside both windows, so it does not
 // overlap the text that it stands for, and the nearest of the longest wins.
-func LZ77(text []rune, window, lookahead int) (tokens []api.LZ77Step, bytes int) {
+func LZ77(text []rune, window, lookahead int) (tokens []Token, bytes int) {
 	for at := 0; at < len(text); {
 		behind, ahead := text[max(0, at-window):at], text[at:min(len(text), at+lookahead)]
 		offset, longest := 0, 0
@@ -21,7 +19,7 @@ func LZ77(text []rune, window, lookahead int) (tokens []api.LZ77Step, bytes int)
 			}
 		}
 		length := max(longest, 1)
-		tokens = append(tokens, api.LZ77Step{
+		tokens = append(tokens, Token{
 			Position: at, Window: string(behind), Lookahead: string(ahead), Offset: offset, Length: length, Text: string(ahead[:length]),
 		})
 		at += length

@@ -6,13 +6,11 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
-
-	"github.com/ncdserver/ncdserver/api"
 )
 
 // Vote returns the commonest label among neighbours, which are in order, and each label's count. Of labels with equal
 // counts, the one that has the nearest neighbour wins.
-func Vote(neighbors []api.Neighbor) (string, map[string]int) {
+func Vote(neighbors []Neighbor) (string, map[string]int) {
 	votes := map[string]int{}
 	for _, neighbor := range neighbors {
 		if neighbor.Label != "" {
@@ -29,15 +27,15 @@ func Vote(neighbors []api.Neighbor) (string, map[string]int) {
 }
 
 // Grade returns the accuracy and the confusion table over the queries that have labels, or nil where none has.
-func Grade(results []api.SearchResult) (*float64, []api.Confusion) {
-	counts := map[api.Confusion]int{}
+func Grade(results []Query) (*float64, []Confusion) {
+	counts := map[Confusion]int{}
 	right, labelled := 0, 0
 	for _, result := range results {
 		if result.Expected == "" {
 			continue
 		}
 		labelled++
-		counts[api.Confusion{Expected: result.Expected, Predicted: result.Label}]++
+		counts[Confusion{Expected: result.Expected, Predicted: result.Label}]++
 		if result.Label == result.Expected {
 			right++
 		}
@@ -45,12 +43,12 @@ func Grade(results []api.SearchResult) (*float64, []api.Confusion) {
 	if labelled == 0 {
 		return nil, nil
 	}
-	var table []api.Confusion
+	var table []Confusion
 	for cell, count := range counts {
 		cell.Count = count
 		table = append(table, cell)
 	}
-	slices.SortFunc(table, func(a, b api.Confusion) int {
+	slices.SortFunc(table, func(a, b Confusion) int {
 		return cmp.Or(strings.Compare(a.Expected, b.Expected), strings.Compare(a.Predicted, b.Predicted))
 	})
 	return new(float64(right) / float64(labelled)), table

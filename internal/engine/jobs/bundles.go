@@ -7,7 +7,7 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/store"
 )
@@ -41,14 +41,14 @@ type bundle struct {
 func (bundle) Kind() string { return "bundle" }
 
 // begin starts a locked job from its first tile.
-func (m *Manager) begin(ctx context.Context, tx store.Tx, job *store.Job, plan *engine.Plan) error {
+func (m *Manager) begin(ctx context.Context, tx store.Tx, job *store.Job, plan *plan.Plan) error {
 	job.Version, job.Generation = plan.Version(), job.Generation+1
 	job.Total, job.Queued, job.Done, job.Bundles = plan.Tiles(), 0, 0, 0
 	return m.advance(ctx, tx, job, plan)
 }
 
 // advance fills a locked job's window, and saves it.
-func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, plan *engine.Plan) error {
+func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, plan *plan.Plan) error {
 	window := embeddedWindow + 2*m.config.Workers
 	if m.store.Shared() {
 		window = sharedWindow
@@ -71,7 +71,7 @@ func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, plan
 }
 
 // nextBundle cuts the tiles that follow those queued, if they wait for nothing.
-func nextBundle(job *store.Job, plan *engine.Plan) (next bundle, ready bool) {
+func nextBundle(job *store.Job, plan *plan.Plan) (next bundle, ready bool) {
 	next = bundle{Job: job.ID, Generation: job.Generation, Version: job.Version, From: job.Queued, To: job.Queued}
 	if job.Queued == job.Total || plan.TotalWork() <= shortJob {
 		next.To, next.Last, next.Work = job.Total, true, plan.TotalWork()
@@ -96,7 +96,7 @@ func nextBundle(job *store.Job, plan *engine.Plan) (next bundle, ready bool) {
 const shortQueue = "short"
 
 // placeOf lets a short job pass a long one. River takes priority 1 first.
-func placeOf(plan *engine.Plan) *river.InsertOpts {
+func placeOf(plan *plan.Plan) *river.InsertOpts {
 	if plan.TotalWork() <= shortJob {
 		return &river.InsertOpts{Queue: shortQueue}
 	}

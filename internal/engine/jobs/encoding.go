@@ -8,19 +8,22 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/engine/compute"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
-	"github.com/ncdserver/ncdserver/internal/engine/options"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
+	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/options"
 )
 
 // All that is encoded here is stored data: a change needs a new store.Format.
 
 // storedTask has users' text as bytes, which JSON would otherwise change where it is not UTF-8.
 type storedTask struct {
-	Kind    string                        `json:"kind"`
-	Options map[string][]byte             `json:"options"`
-	Inputs  map[engine.Role][]storedInput `json:"inputs"`
+	Kind    string                   `json:"kind"`
+	Options map[string][]byte        `json:"options"`
+	Inputs  map[string][]storedInput `json:"inputs"`
 }
 
 type storedInput struct {
@@ -32,35 +35,47 @@ type storedInput struct {
 
 var errDamaged = errors.New("a job's stored data is damaged")
 
-func encodeTask(task engine.Task) object.Input {
-	stored := storedTask{Kind: task.Kind, Options: map[string][]byte{}, Inputs: map[engine.Role][]storedInput{}}
-	for name, value := range task.Options {
+func encodeTask(task plan.Task) object.Input {
+	stored := storedTask{Kind: task.Kind, Options: map[string][]byte{}, Inputs: map[string][]storedInput{}}
+	for name, value := range task.Options.Sent() {
 		stored.Options[name] = []byte(value)
 	}
-	for role, inputs := range task.Inputs {
+	for r, inputs := range task.Inputs {
 		for i := range inputs {
 			input := &inputs[i]
-			stored.Inputs[role] = append(stored.Inputs[role], storedInput{[]byte(input.Name), []byte(input.Label), input.Digest[:], input.Size})
+			stored.Inputs[r.Name] = append(stored.Inputs[r.Name], storedInput{[]byte(input.Name), []byte(input.Label), input.Digest[:], input.Size})
 		}
 	}
 	encoded, _ := json.Marshal(stored) // strings, bytes and integers always encode
 	return object.New("", "", encoded)
 }
 
-func decodeTask(encoded []byte) (engine.Task, error) {
+func decodeTask(encoded []byte) (plan.Task, error) {
 	var stored storedTask
-	err := json.Unmarshal(encoded, &stored)
-	task := engine.Task{Kind: stored.Kind, Options: options.Values{}, Inputs: map[engine.Role][]object.Input{}}
-	for name, value := range stored.Options {
-		task.Options[name] = string(value)
+	if err := json.Unmarshal(encoded, &stored); err != nil {
+		return plan.Task{}, err
 	}
-	for role, inputs := range stored.Inputs {
-		task.Inputs[role] = make([]object.Input, len(inputs))
+	computation, err := compute.Find(stored.Kind)
+	if err != nil {
+		return plan.Task{}, err
+	}
+	task, values := plan.Task{Kind: stored.Kind, Inputs: map[role.Role][]object.Input{}}, options.Values{}
+	for name, value := range stored.Options {
+		values[name] = string(value)
+	}
+	for name, inputs := range stored.Inputs {
+		r, known := role.Named(name)
+		if !known {
+			return plan.Task{}, fault.New(fault.Invalid, "unexpected_input",
+				"this version of the server has no input %q", name)
+		}
+		task.Inputs[r] = make([]object.Input, len(inputs))
 		for i, input := range inputs {
-			task.Inputs[role][i] = object.Input{Name: string(input.Name), Label: string(input.Label), Size: input.Size}
-			copy(task.Inputs[role][i].Digest[:], input.Digest)
+			task.Inputs[r][i] = object.Input{Name: string(input.Name), Label: string(input.Label), Size: input.Size}
+			copy(task.Inputs[r][i].Digest[:], input.Digest)
 		}
 	}
+	task.Options, err = computation.ParseOptions(values)
 	return task, err
 }
 
@@ -94,26 +109,32 @@ func decodeRows(encoded []byte) (rows [][]float64, err error) {
 	return rows, nil
 }
 
-// encodeResult writes a line of JSON. A matrix's numbers follow it as rows: the condensed form, and then the distances.
-func encodeResult(result any) (object.Input, error) {
+// encodeResult writes a line of JSON. The rows of an answer.Numeric follow it.
+func encodeResult(result answer.Result) (object.Input, error) {
 	var rows [][]float64
-	if whole, ok := result.(*api.Matrix); ok {
-		rest := *whole
-		rows, rest.Condensed, rest.Distances = append([][]float64{whole.Condensed}, whole.Distances...), nil, nil
-		result = &rest
+	if numeric, ok := result.(answer.Numeric); ok {
+		result, rows = numeric.SplitRows()
 	}
-	line, err := json.Marshal(result)
-	return object.New("", "", appendRows(append(line, '\n'), rows)), err
+	var line bytes.Buffer
+	if err := answer.WriteJSON(&line, result); err != nil {
+		return object.Input{}, err
+	}
+	return object.New("", "", appendRows(line.Bytes(), rows)), nil
 }
 
-func decodeResult(kind string, encoded []byte) (any, error) {
-	line, numbers, _ := bytes.Cut(encoded, []byte("\n"))
-	result := engine.NewResult(kind)
-	rows, err := decodeRows(numbers)
-	if matrix, ok := result.(*api.Matrix); ok && len(rows) == 1 {
-		matrix.Condensed = rows[0]
-	} else if ok && len(rows) > 1 {
-		matrix.Distances = rows[1:]
+func decodeResult(kind string, encoded []byte) (answer.Result, error) {
+	computation, err := compute.Find(kind)
+	if err != nil {
+		return nil, err
 	}
-	return result, errors.Join(err, json.Unmarshal(line, result))
+	line, numbers, _ := bytes.Cut(encoded, []byte("\n"))
+	result := computation.NewResult()
+	if err := json.Unmarshal(line, result); err != nil {
+		return nil, err
+	}
+	rows, err := decodeRows(numbers)
+	if numeric, ok := result.(answer.Numeric); ok {
+		numeric.JoinRows(rows)
+	}
+	return result, err
 }

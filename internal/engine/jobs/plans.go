@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/store"
 )
@@ -15,7 +15,7 @@ const planLinger = 2 * time.Second
 
 // plans shares one plan among the bundles of a job, so that its inputs are read and analyzed once in this process.
 type plans struct {
-	load func(context.Context, *store.Job) (*engine.Plan, *pool.Ticket, error)
+	load func(context.Context, *store.Job) (*plan.Plan, *pool.Ticket, error)
 
 	mutex sync.Mutex
 	byJob map[string]*sharedPlan
@@ -26,12 +26,12 @@ type sharedPlan struct {
 	linger *time.Timer // guarded by plans
 
 	loading sync.Mutex
-	plan    *engine.Plan
+	plan    *plan.Plan
 	ticket  *pool.Ticket
 }
 
 // get returns a job's plan. release must be called even after an error.
-func (p *plans) get(ctx context.Context, job *store.Job) (plan *engine.Plan, release func(), err error) {
+func (p *plans) get(ctx context.Context, job *store.Job) (plan *plan.Plan, release func(), err error) {
 	p.mutex.Lock()
 	shared := p.byJob[job.ID]
 	if shared == nil {
@@ -69,19 +69,19 @@ func (p *plans) closeIdle(id string) {
 	}
 }
 
-func (m *Manager) loadPlan(ctx context.Context, job *store.Job) (plan *engine.Plan, ticket *pool.Ticket, err error) {
+func (m *Manager) loadPlan(ctx context.Context, job *store.Job) (loaded *plan.Plan, ticket *pool.Ticket, err error) {
 	ticket = m.config.Engine.Pool.Ticket()
-	var task engine.Task
+	var task plan.Task
 	document, err := m.store.Document(ctx, job, func(bytes int64) error { return ticket.Reserve(ctx, 2*bytes) })
 	if err == nil {
 		task, err = decodeTask(document)
 	}
 	if err == nil {
-		plan, err = m.config.Engine.Plan(ctx, ticket, task)
+		loaded, err = m.config.Engine.Plan(ctx, ticket, task)
 	}
 	if err != nil {
 		ticket.Close()
 		return nil, nil, err
 	}
-	return plan, ticket, nil
+	return loaded, ticket, nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/store"
 )
 
@@ -40,13 +40,13 @@ func (m *Manager) run(ctx context.Context, delivery *river.Job[bundle]) error {
 	if job.State == api.JobStateQueued {
 		go m.markRunning(ctx, b)
 	}
-	plan, release, err := m.plans.get(ctx, &job)
+	p, release, err := m.plans.get(ctx, &job)
 	if b.Last {
 		defer m.plans.closeIdle(job.ID)
 	}
 	defer release()
 	if err == nil {
-		err = m.runPlanned(ctx, delivery, &job, plan)
+		err = m.runPlanned(ctx, delivery, &job, p)
 	}
 	if err != nil && errors.Is(context.Cause(ctx), errNotNeeded) {
 		return errNotNeeded
@@ -85,26 +85,26 @@ func (m *Manager) update(ctx context.Context, b bundle, change func(store.Tx, *s
 	})
 }
 
-func (m *Manager) runPlanned(ctx context.Context, delivery *river.Job[bundle], job *store.Job, plan *engine.Plan) error {
+func (m *Manager) runPlanned(ctx context.Context, delivery *river.Job[bundle], job *store.Job, p *plan.Plan) error {
 	b := delivery.Args
-	if plan.Version() != b.Version {
-		return m.takeOver(ctx, b, plan)
+	if p.Version() != b.Version {
+		return m.takeOver(ctx, b, p)
 	}
-	outputs := make(engine.Outputs, plan.Tiles())
-	if b.Last || plan.ReadsEarlier(engine.Span{From: b.From, To: b.To}) {
+	outputs := make(plan.Outputs, p.Tiles())
+	if b.Last || p.ReadsEarlier(plan.Span{From: b.From, To: b.To}) {
 		if err := m.readOutputs(ctx, job, outputs[:b.From], b.Last); err != nil {
 			return err
 		}
 	}
-	for _, stage := range plan.Stages() {
-		if span := (engine.Span{From: max(stage.From, b.From), To: min(stage.To, b.To)}); span.From < span.To {
-			if err := plan.Run(ctx, span, outputs); err != nil {
+	for _, stage := range p.Stages() {
+		if span := (plan.Span{From: max(stage.From, b.From), To: min(stage.To, b.To)}); span.From < span.To {
+			if err := p.Run(ctx, span, outputs); err != nil {
 				return err
 			}
 		}
 	}
 	if b.Last {
-		return m.finish(ctx, delivery, plan, outputs)
+		return m.finish(ctx, delivery, p, outputs)
 	}
 	encoded := appendRows(nil, outputs[b.From:b.To])
 	ctx = context.WithoutCancel(ctx) // finished work is worth waiting behind an import for
@@ -113,7 +113,7 @@ func (m *Manager) runPlanned(ctx context.Context, delivery *river.Job[bundle], j
 			return cmp.Or(err, errNotNeeded)
 		}
 		job.Done, job.Bundles = job.Done+b.To-b.From, job.Bundles-1
-		if err := m.advance(ctx, tx, job, plan); err != nil {
+		if err := m.advance(ctx, tx, job, p); err != nil {
 			return err
 		}
 		return complete(ctx, tx, delivery)
@@ -121,7 +121,7 @@ func (m *Manager) runPlanned(ctx context.Context, delivery *river.Job[bundle], j
 }
 
 // readOutputs fills in the outputs that are stored. With all, every one must be.
-func (m *Manager) readOutputs(ctx context.Context, job *store.Job, outputs engine.Outputs, all bool) error {
+func (m *Manager) readOutputs(ctx context.Context, job *store.Job, outputs plan.Outputs, all bool) error {
 	missing := len(outputs)
 	err := m.store.Outputs(ctx, job, len(outputs), func(firstTile int, data []byte) error {
 		rows, err := decodeRows(data)
@@ -134,8 +134,8 @@ func (m *Manager) readOutputs(ctx context.Context, job *store.Job, outputs engin
 	return err
 }
 
-func (m *Manager) finish(ctx context.Context, delivery *river.Job[bundle], plan *engine.Plan, outputs engine.Outputs) error {
-	result, err := plan.Finish(ctx, outputs)
+func (m *Manager) finish(ctx context.Context, delivery *river.Job[bundle], p *plan.Plan, outputs plan.Outputs) error {
+	result, err := p.Finish(ctx, outputs)
 	if err != nil {
 		return err
 	}
@@ -166,16 +166,16 @@ func complete(ctx context.Context, tx store.Tx, delivery *river.Job[bundle]) err
 
 // takeOver begins a job again under this release, once its own has stopped working on it. Sizes from two versions of a
 // codec must not meet in one result.
-func (m *Manager) takeOver(ctx context.Context, b bundle, plan *engine.Plan) error {
+func (m *Manager) takeOver(ctx context.Context, b bundle, p *plan.Plan) error {
 	err := m.update(ctx, b, func(tx store.Tx, job *store.Job) error {
 		if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+b.timeout() {
 			return errOtherVersion
 		}
-		m.config.Logger.Warn("job begun again", "job", job.ID, "from", job.Version, "to", plan.Version())
+		m.config.Logger.Warn("job begun again", "job", job.ID, "from", job.Version, "to", p.Version())
 		if err := tx.DeleteOutputs(job); err != nil {
 			return err
 		}
-		return m.begin(ctx, tx, job, plan)
+		return m.begin(ctx, tx, job, p)
 	})
 	return cmp.Or(err, errNotNeeded)
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/store"
@@ -59,8 +60,7 @@ func (m *Manager) List(ctx context.Context, state api.JobState, after string, li
 // Result is what a job has computed.
 type Result struct {
 	Kind, Format string
-	// Value is a pointer to the computation's type in package api.
-	Value any
+	Value        answer.Result
 }
 
 // Result reads a job's result into the ticket's memory.

@@ -14,7 +14,9 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/store"
 )
@@ -29,7 +31,7 @@ type Submission struct {
 	// IDPrefix starts the job's id.
 	IDPrefix string
 	// Resolve fixes the request's inputs. It is not called for a repeat, whose inputs may be gone by now.
-	Resolve func() (engine.Task, error)
+	Resolve func() (plan.Task, error)
 }
 
 // Submit returns a job that is on disk. What a direct call would refuse before it starts is refused here.
@@ -84,9 +86,10 @@ func (m *Manager) repeated(ctx context.Context, key string, fingerprint []byte) 
 func fingerprint(request engine.Request) []byte {
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%q %q", request.Kind, request.Options) // fmt sorts a map's keys
-	for _, role := range slices.Sorted(maps.Keys(request.Sources)) {
-		for _, source := range request.Sources[role] {
-			fmt.Fprintf(sum, "%q %q %q %q %d:", role, source.Name, source.Label, source.Ref, len(source.Data))
+	byName := func(a, b role.Role) int { return strings.Compare(a.Name, b.Name) }
+	for _, r := range slices.SortedFunc(maps.Keys(request.Sources), byName) {
+		for _, source := range request.Sources[r] {
+			fmt.Fprintf(sum, "%q %q %q %q %d:", r.Name, source.Name, source.Label, source.Ref, len(source.Data))
 			sum.Write(source.Data)
 		}
 	}

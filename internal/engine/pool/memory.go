@@ -36,11 +36,12 @@ func (p *Pool) AdmittedBytes() int64 {
 	return p.memory.used
 }
 
-var errMemoryFull = fault.New(fault.Busy, "memory_full", "other requests hold the server's memory (--memory); send this again shortly")
+var errMemoryFull = fault.Memory.Fault(fault.Busy, "memory_full",
+	"other requests hold the server's memory; send this again shortly")
 
-// Claim adds to the ticket's memory, or fails at once. It is for running tasks, which must not wait in their slot.
+// TryReserve adds to the ticket's memory, or fails at once. It is for running tasks, which must not wait in their slot.
 // Negative bytes are released.
-func (t *Ticket) Claim(bytes int64) error {
+func (t *Ticket) TryReserve(bytes int64) error {
 	if bytes < 0 {
 		t.Release(-bytes)
 		return nil
@@ -115,8 +116,8 @@ func (t *Ticket) ceilingFor(bytes int64) (int64, error) {
 		ceiling -= m.budget / keptForSmall
 	}
 	if wanted > ceiling {
-		return 0, fault.New(fault.TooLarge, "memory_limit",
-			"this request needs at least %s of memory, and one request may have %s (--memory); send fewer or smaller inputs",
+		return 0, fault.Memory.Fault(fault.TooLarge, "memory_limit",
+			"this request needs at least %s of memory, and one request may have %s; send fewer or smaller inputs",
 			fault.Bytes(wanted), fault.Bytes(ceiling))
 	}
 	return ceiling, nil

@@ -119,7 +119,7 @@ func (t *Ticket) Each(ctx context.Context, batch Batch, run func(ctx context.Con
 		return err
 	}
 	width := 1
-	for batch.Work >= leastSharedWork && width < min(t.pool.config.Workers, batch.Tasks) && scratch.Claim(batch.ScratchBytes) == nil {
+	for batch.Work >= leastSharedWork && width < min(t.pool.config.Workers, batch.Tasks) && scratch.TryReserve(batch.ScratchBytes) == nil {
 		width++
 	}
 
@@ -171,7 +171,8 @@ func (t *Ticket) join(next *lane) error {
 	}
 	if config := t.pool.config; next != nil && next.members.Add(1) > int64(config.Workers+config.Queue) {
 		next.members.Add(-1)
-		return fault.New(fault.Busy, "queue_full", "the queue of %d requests (--queue) is full; send this again shortly", config.Queue)
+		return fault.Queue.Fault(fault.Busy, "queue_full",
+			"the queue of %d requests is full; send this again shortly", config.Queue)
 	}
 	if t.lane != nil {
 		t.lane.members.Add(-1)

@@ -125,7 +125,7 @@ func TestMemory(t *testing.T) {
 		if err := errors.Join(first.Reserve(ctx, 30*mebibyte), second.Reserve(ctx, 30*mebibyte)); err != nil {
 			t.Fatal(err)
 		}
-		if err := first.Claim(20 * mebibyte); code(err) != "memory_full" {
+		if err := first.TryReserve(20 * mebibyte); code(err) != "memory_full" {
 			t.Errorf("a claim must not wait: %v", err)
 		}
 		start := time.Now()

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/ncdserver/ncdserver/internal/engine/options"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 	"github.com/ncdserver/ncdserver/internal/input/unpack/packtest"
+	"github.com/ncdserver/ncdserver/internal/options"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
@@ -27,7 +27,11 @@ func parse(call string) (string, Options) {
 		option, value, _ := strings.Cut(word, "=")
 		values[option] = value
 	}
-	return words[0], ReadOptions(options.NewReader(values))
+	set, err := options.Parse(values, Declared...)
+	if err != nil {
+		panic(err)
+	}
+	return words[0], ReadOptions(set)
 }
 
 // readFrom returns "name|label|data" for each item, and "name: reason" for what is skipped.

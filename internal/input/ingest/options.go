@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/ncdserver/ncdserver/internal/engine/options"
+	"github.com/ncdserver/ncdserver/internal/options"
 )
 
 // The columns of a table.
@@ -25,26 +25,54 @@ type Options struct {
 	columns      [3]string
 }
 
-// ReadOptions takes the options of an import.
-func ReadOptions(r *options.Reader) Options {
+var (
+	splitOption = options.Choice{
+		Name: "split", Default: "auto", Choices: []string{"auto", "none"},
+		Help: "auto makes an item of each file, record or row of an archive, FASTA file or table; none keeps it whole.",
+	}
+	labelsOption = options.Choice{
+		Name: "labels", Default: "none", Choices: []string{"none", "folder"},
+		Help: "folder labels each file by the folder that holds it. A command that is given a folder sends this.",
+	}
+	delimiterOption = options.Custom[string]{
+		Name: "delimiter", Parse: parseDelimiter,
+		Help: "A table's separator: one character, or tab.",
+	}
+	headerOption      = options.Bool{Name: "header", NoDefault: true, Help: "Whether a table has a header."}
+	nameColumnOption  = options.Text{Name: "name_column", Help: "A table's column of names, by header or number from 1."}
+	textColumnOption  = options.Text{Name: "text_column", Help: "Its column of texts."}
+	labelColumnOption = options.Text{Name: "label_column", Help: "Its column of labels."}
+)
+
+// Declared are the options that ReadOptions needs.
+var Declared = options.List{
+	splitOption, labelsOption, delimiterOption, headerOption, nameColumnOption, textColumnOption, labelColumnOption,
+}
+
+// ReadOptions takes the options of an import or a computation.
+func ReadOptions(set options.Set) Options {
 	o := Options{
-		whole:        r.Choice("split", "auto", "none") == "none",
-		folderLabels: r.Choice("labels", "none", "folder") == "folder",
-		delimiter:    r.Text("delimiter", ""),
+		whole:        splitOption.Get(set) == "none",
+		folderLabels: labelsOption.Get(set) == "folder",
+		delimiter:    delimiterOption.Get(set),
 	}
-	if strings.EqualFold(o.delimiter, "tab") || o.delimiter == `\t` {
-		o.delimiter = "\t"
+	if set.Given(headerOption) {
+		o.header = new(headerOption.Get(set))
 	}
-	if len(o.delimiter) > 1 || strings.ContainsAny(o.delimiter, "\"\r\n") {
-		r.Refuse("delimiter", "one ASCII character, or tab")
-	}
-	if r.Has("header") {
-		o.header = new(r.Bool("header", true))
-	}
-	for column, option := range columnOptions {
-		o.columns[column] = strings.TrimSpace(r.Text(option, ""))
+	for column, option := range []options.Text{nameColumnOption, textColumnOption, labelColumnOption} {
+		o.columns[column] = strings.TrimSpace(option.Get(set))
 	}
 	return o
+}
+
+func parseDelimiter(text string) (string, error) {
+	if strings.EqualFold(text, "tab") || text == `\t` {
+		return "\t", nil
+	}
+	if len(text) > 1 || strings.ContainsAny(text, "\"\r\n") {
+		return "", options.Refuse("delimiter", "one ASCII character, or tab", text)
+	}
+	return text, nil
 }
 
 // Label returns the label that a file gets by its path, which may be none.

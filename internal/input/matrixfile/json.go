@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 )
 
 func parseJSON(text []byte) (Matrix, error) {
@@ -26,7 +26,7 @@ func parseJSON(text []byte) (Matrix, error) {
 	switch {
 	case n > MostItems:
 		return m, checkCount(n)
-	case slices.ContainsFunc(m.Warnings, func(w api.Warning) bool { return !w.Code.Valid() }):
+	case slices.ContainsFunc(m.Warnings, func(w answer.Warning) bool { return !w.Code.Valid() }):
 		return m, bad("one of the matrix's warnings has a code that this server does not know; take it out")
 	case len(file.Columns) > 0:
 		return m, bad("the matrix is a rectangle, and a tree needs a square; make it without against")

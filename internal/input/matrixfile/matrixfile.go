@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
@@ -29,10 +29,10 @@ type Matrix struct {
 
 // Origin is what our JSON says of how its distances were measured. The other formats say nothing.
 type Origin struct {
-	Codec        string        `json:"codec"`
-	CodecVersion string        `json:"codec_version"`
-	Formula      string        `json:"formula"`
-	Warnings     []api.Warning `json:"warnings"`
+	Codec        string           `json:"codec"`
+	CodecVersion string           `json:"codec_version"`
+	Formula      string           `json:"formula"`
+	Warnings     []answer.Warning `json:"warnings"`
 }
 
 // Memory returns about the most that Parse takes for text. A triangle of short numbers takes many times its length.

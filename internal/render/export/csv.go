@@ -5,7 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/search"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 	"github.com/ncdserver/ncdserver/internal/sheet"
 )
 
@@ -25,7 +26,7 @@ func appendRecord(text []byte, cells ...string) []byte {
 }
 
 // SearchCSV writes a line for each neighbour of each query.
-func SearchCSV(w io.Writer, search *api.Search) error {
+func SearchCSV(w io.Writer, search *search.Result) error {
 	return stream(w, "query,expected,predicted,rank,neighbor,label,ncd\n", len(search.Results), func(text []byte, i int) []byte {
 		query := search.Results[i]
 		for rank, neighbor := range query.Neighbors {
@@ -37,7 +38,7 @@ func SearchCSV(w io.Writer, search *api.Search) error {
 }
 
 // SweepCSV writes a line for each point of each series.
-func SweepCSV(w io.Writer, sweep *api.Sweep) error {
+func SweepCSV(w io.Writer, sweep *sweep.Result) error {
 	return stream(w, "name,codec,acceptable_up_to,n,ncd,near_copy_ncd\n", len(sweep.Series), func(text []byte, i int) []byte {
 		series, acceptable := sweep.Series[i], ""
 		if series.AcceptableUpTo != nil {

@@ -13,7 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 )
 
 type drawnText struct {
@@ -66,8 +67,8 @@ func TestDrawingsGroupAndColourTheFamilies(t *testing.T) {
 }
 
 func TestDrawingsOfEqualItems(t *testing.T) {
-	m := &api.Matrix{Formula: "max", Names: []string{"a", "b"}, Labels: []string{"", ""}, Distances: [][]float64{{0, 0}, {0, 0}}}
-	m.Warnings = []api.Warning{{Code: api.WarningCodeEmptyInput}, {Code: api.WarningCodeOverheadDominates}}
+	m := &matrix.Result{Formula: "max", Names: []string{"a", "b"}, Labels: []string{"", ""}, Distances: [][]float64{{0, 0}, {0, 0}}}
+	m.Warnings = []answer.Warning{{Code: answer.EmptyInput}, {Code: answer.OverheadDominates}}
 	grown := sampleTree(t, m)
 	grown.Reliable, grown.Warnings = false, m.Warnings
 	for _, drawing := range [][]byte{written(t, MatrixSVG, m), written(t, TreeSVG, grown)} {
@@ -78,7 +79,7 @@ func TestDrawingsOfEqualItems(t *testing.T) {
 }
 
 func TestARectanglesRowsFollowTheirNearestColumns(t *testing.T) {
-	m := &api.Matrix{
+	m := &matrix.Result{
 		Names: []string{"r0", "r1"}, Columns: []string{"c0", "c1", "c2"}, ColumnLabels: []string{"b", "a", "b"},
 		Distances: [][]float64{{0.9, 0.8, 0.1}, {0.9, 0.2, 0.7}},
 	}

@@ -9,7 +9,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 	"github.com/ncdserver/ncdserver/internal/render/export/svg"
 )
 
@@ -57,7 +57,7 @@ type heatMap struct {
 }
 
 // MatrixSVG draws a heat map in cluster order.
-func MatrixSVG(w io.Writer, m *api.Matrix) error {
+func MatrixSVG(w io.Writer, m *matrix.Result) error {
 	rows, columns, err := clusterOrder(m)
 	if err != nil {
 		return err

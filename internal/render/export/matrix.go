@@ -2,13 +2,13 @@ package export
 
 import (
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"io"
 	"math"
 	"strings"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 	"github.com/ncdserver/ncdserver/internal/analysis/tree"
 )
 
@@ -16,7 +16,7 @@ import (
 const vectorPiece = 4096
 
 // piecesOf cuts a matrix's numbers into its rows or, in the condensed form, into stretches of the vector.
-func piecesOf(m *api.Matrix) (count int, piece rowReader) {
+func piecesOf(m *matrix.Result) (count int, piece rowReader) {
 	if m.Condensed == nil {
 		return len(m.Distances), rowsOf(m)
 	}
@@ -25,12 +25,11 @@ func piecesOf(m *api.Matrix) (count int, piece rowReader) {
 	}
 }
 
-// MatrixJSON streams the distances, which encoding/json would hold in memory whole.
-func MatrixJSON(w io.Writer, m *api.Matrix) error {
-	rest := *m
-	rest.Distances, rest.Condensed = nil, nil
-	head, err := json.Marshal(rest)
-	if err != nil {
+// MatrixJSON writes the distances row by row, with a point in each number.
+func MatrixJSON(w io.Writer, m *matrix.Result) error {
+	rest, _ := m.SplitRows()
+	var head strings.Builder
+	if err := answer.WriteJSON(&head, rest); err != nil {
 		return err
 	}
 	opening, between, closing := `,"distances":[[`, "],[", "]]}\n"
@@ -38,7 +37,7 @@ func MatrixJSON(w io.Writer, m *api.Matrix) error {
 		opening, between, closing = `,"condensed":[`, ",", "]}\n"
 	}
 	count, piece := piecesOf(m)
-	return stream(w, string(head[:len(head)-1])+opening, count, func(text []byte, i int) []byte {
+	return stream(w, strings.TrimSuffix(head.String(), "}\n")+opening, count, func(text []byte, i int) []byte {
 		if i > 0 {
 			text = append(text, between...)
 		}
@@ -47,7 +46,7 @@ func MatrixJSON(w io.Writer, m *api.Matrix) error {
 }
 
 // MatrixNPY writes version 1.0 of NumPy's format.
-func MatrixNPY(w io.Writer, m *api.Matrix) error {
+func MatrixNPY(w io.Writer, m *matrix.Result) error {
 	const magic, lengthBytes, alignment = "\x93NUMPY\x01\x00", 2, 64
 	shape := fmt.Sprintf("(%d, %d)", len(m.Names), len(columnsOf(m)))
 	if m.Condensed != nil {
@@ -66,7 +65,7 @@ func MatrixNPY(w io.Writer, m *api.Matrix) error {
 }
 
 // MatrixCSV writes a header of the columns' names, and each row after its own.
-func MatrixCSV(w io.Writer, m *api.Matrix) error {
+func MatrixCSV(w io.Writer, m *matrix.Result) error {
 	row := rowsOf(m)
 	head := appendRecord(nil, append([]string{"name"}, columnsOf(m)...)...)
 	return stream(w, string(head)+"\n", len(m.Names), func(text []byte, i int) []byte {
@@ -77,7 +76,7 @@ func MatrixCSV(w io.Writer, m *api.Matrix) error {
 
 // MatrixPHYLIP writes a symmetric square. Names of up to 10 bytes are padded to that width, as PHYLIP itself wants, and
 // longer ones are kept whole, as in the relaxed form.
-func MatrixPHYLIP(w io.Writer, m *api.Matrix) error {
+func MatrixPHYLIP(w io.Writer, m *matrix.Result) error {
 	const nameBytes = 10
 	names := InWords.Of(m.Names)
 	for i, name := range names {
@@ -87,12 +86,12 @@ func MatrixPHYLIP(w io.Writer, m *api.Matrix) error {
 }
 
 // MatrixCompLearn writes the text that CompLearn's maketree reads.
-func MatrixCompLearn(w io.Writer, m *api.Matrix) error {
+func MatrixCompLearn(w io.Writer, m *matrix.Result) error {
 	return writeRows(w, "", InWords.Of(m.Names), rowsOf(m), "")
 }
 
 // MatrixNexus writes the taxa and the lower triangle.
-func MatrixNexus(w io.Writer, m *api.Matrix) error {
+func MatrixNexus(w io.Writer, m *matrix.Result) error {
 	head, names := nexusTaxa(m.Names)
 	head += fmt.Sprintf("BEGIN DISTANCES;\n  DIMENSIONS NTAX=%d;\n  FORMAT TRIANGLE=LOWER DIAGONAL LABELS;\n  MATRIX\n", len(names))
 	row := symmetricRowsOf(m)

@@ -12,20 +12,21 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
+	"github.com/ncdserver/ncdserver/internal/analysis/search"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 	"github.com/ncdserver/ncdserver/internal/input/matrixfile"
 )
 
-var matrixWriters = map[string]func(io.Writer, *api.Matrix) error{
+var matrixWriters = map[string]func(io.Writer, *matrix.Result) error{
 	"json": MatrixJSON, "csv": MatrixCSV, "phylip": MatrixPHYLIP, "nexus": MatrixNexus, "complearn": MatrixCompLearn, "npy": MatrixNPY, "svg": MatrixSVG,
 }
 
 func TestStreamedJSONEqualsTheMatrix(t *testing.T) {
 	rectangle := sampleMatrix(numbered(3), "classic")
 	rectangle.Names, rectangle.Columns, rectangle.Distances = awkwardNames[:1], awkwardNames[1:4], [][]float64{{1e-9, -0.25, 3}}
-	for _, m := range []*api.Matrix{rectangle, sampleMatrix(awkwardNames, "classic"), condensed(sampleMatrix(numbered(100), "max"))} {
-		var got api.Matrix
+	for _, m := range []*matrix.Result{rectangle, sampleMatrix(awkwardNames, "classic"), condensed(sampleMatrix(numbered(100), "max"))} {
+		var got matrix.Result
 		if must(t, json.Unmarshal(written(t, MatrixJSON, m), &got)); !reflect.DeepEqual(&got, m) {
 			t.Errorf("got %.300v, want %.300v", got, *m)
 		}
@@ -96,16 +97,16 @@ func TestSpellings(t *testing.T) {
 }
 
 func TestTablesOfSearchesAndSweeps(t *testing.T) {
-	search := &api.Search{Results: []api.SearchResult{{
-		Name: "=q", Expected: "a;=b", Label: "@l", Neighbors: []api.Neighbor{{Name: `n"1`, Label: "@l", NCD: -0.5}, {Name: "n,2", NCD: 1}},
+	search := &search.Result{Results: []search.Query{{
+		Name: "=q", Expected: "a;=b", Label: "@l", Neighbors: []search.Neighbor{{Name: `n"1`, Label: "@l", NCD: -0.5}, {Name: "n,2", NCD: 1}},
 	}}}
 	want := "query,expected,predicted,rank,neighbor,label,ncd\n" + `'=q,"a;=b",'@l,1,"n""1",'@l,-0.5` + "\n" + `'=q,"a;=b",'@l,2,"n,2",,1.0` + "\n"
 	if got := string(written(t, SearchCSV, search)); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
-	sweep := &api.Sweep{Series: []api.SweepSeries{
-		{Name: "+x", Codec: "mix", Points: []api.SweepPoint{{N: 10}}, NearCopyPoints: []api.SweepPoint{{N: 10, NCD: 0.125}}},
-		{Name: "+x", Codec: "gzip:9", AcceptableUpTo: new(7), Points: []api.SweepPoint{{N: 10, NCD: 0.75}}},
+	sweep := &sweep.Result{Series: []sweep.Series{
+		{Name: "+x", Codec: "mix", Points: []sweep.Point{{N: 10}}, NearCopyPoints: []sweep.Point{{N: 10, NCD: 0.125}}},
+		{Name: "+x", Codec: "gzip:9", AcceptableUpTo: new(7), Points: []sweep.Point{{N: 10, NCD: 0.75}}},
 	}}
 	want = "name,codec,acceptable_up_to,n,ncd,near_copy_ncd\n'+x,mix,,10,0.0,0.125\n'+x,gzip:9,7,10,0.75,\n"
 	if got := string(written(t, SweepCSV, sweep)); got != want {

@@ -5,25 +5,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 	"github.com/ncdserver/ncdserver/internal/analysis/tree"
 )
 
-// HeatMapBytes returns the memory that ordering a heat map takes, beside the matrix.
-func HeatMapBytes(m *api.Matrix) int64 {
-	square := 8 * int64(len(m.Names)) * int64(len(m.Names))
-	switch {
-	case len(m.Columns) > 0:
-		return 0
-	case m.Distances == nil || !isSymmetric(m):
-		return 2 * square
-	}
-	return square
-}
-
 // clusterOrder returns the rows and the columns with like beside like. A square follows the leaves of its UPGMA tree. A
 // rectangle has no distances among its columns, so they are grouped by label, and each row follows its nearest column.
-func clusterOrder(m *api.Matrix) (rows, columns []int, err error) {
+func clusterOrder(m *matrix.Result) (rows, columns []int, err error) {
 	if len(m.Columns) > 0 {
 		rows, columns = rectangleOrder(m)
 		return rows, columns, nil
@@ -46,7 +34,7 @@ func clusterOrder(m *api.Matrix) (rows, columns []int, err error) {
 	return rows, rows, err
 }
 
-func rectangleOrder(m *api.Matrix) (rows, columns []int) {
+func rectangleOrder(m *matrix.Result) (rows, columns []int) {
 	columns = count(len(m.Columns))
 	if len(m.ColumnLabels) > 0 {
 		slices.SortStableFunc(columns, func(a, b int) int { return cmp.Compare(m.ColumnLabels[a], m.ColumnLabels[b]) })

@@ -12,7 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
+	"github.com/ncdserver/ncdserver/internal/analysis/tree"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
@@ -23,7 +24,7 @@ type reading struct {
 }
 
 // pathLengths returns the length of the way between each two leaves.
-func pathLengths(t *api.Tree) (lengths [][]float64) {
+func pathLengths(t *tree.Result) (lengths [][]float64) {
 	var leaves []int
 	for at, node := range t.Nodes {
 		if node.Name != "" {
@@ -43,7 +44,7 @@ func pathLengths(t *api.Tree) (lengths [][]float64) {
 	return lengths
 }
 
-func checkReaders(t *testing.T, names []string, wanted func(m *api.Matrix, leaves []string, paths [][]float64) map[string]reading) {
+func checkReaders(t *testing.T, names []string, wanted func(m *matrix.Result, leaves []string, paths [][]float64) map[string]reading) {
 	python, folder := testkit.Python(t, "dendropy", "Bio", "scipy"), t.TempDir()
 	m := sampleMatrix(names, "max")
 	grown := sampleTree(t, m)
@@ -54,7 +55,7 @@ func checkReaders(t *testing.T, names []string, wanted func(m *api.Matrix, leave
 	} {
 		must(t, os.WriteFile(filepath.Join(folder, name), data, 0o600))
 	}
-	wants := wanted(m, namesIn(grown), pathLengths(grown))
+	wants := wanted(m, leafNames(grown), pathLengths(grown))
 	var found map[string]reading
 	must(t, json.Unmarshal(run(t, nil, python, append([]string{"testdata/read.py", folder}, slices.Collect(maps.Keys(wants))...)...), &found))
 	for reader, want := range wants {
@@ -85,7 +86,7 @@ func run(t *testing.T, input []byte, program string, args ...string) []byte {
 
 func TestRealReadersOpenAwkwardNames(t *testing.T) {
 	t.Parallel()
-	checkReaders(t, awkwardNames, func(m *api.Matrix, leaves []string, paths [][]float64) map[string]reading {
+	checkReaders(t, awkwardNames, func(m *matrix.Result, leaves []string, paths [][]float64) map[string]reading {
 		return map[string]reading{
 			"Python csv":           {InSheet.Of(m.Names), m.Distances},
 			"DendroPy phylip":      {InWords.Of(m.Names), m.Distances},
@@ -102,7 +103,7 @@ func TestRealReadersOpenAwkwardNames(t *testing.T) {
 // Biopython does not follow the standards on quotes inside names, so it gets the everyday ones.
 func TestBiopythonOpensEverydayNames(t *testing.T) {
 	t.Parallel()
-	checkReaders(t, everydayNames, func(_ *api.Matrix, leaves []string, paths [][]float64) map[string]reading {
+	checkReaders(t, everydayNames, func(_ *matrix.Result, leaves []string, paths [][]float64) map[string]reading {
 		return map[string]reading{
 			"Biopython newick tree": {leaves, paths},
 			"Biopython nexus tree":  {leaves, paths},
@@ -126,7 +127,7 @@ func TestGraphvizDrawsEveryName(t *testing.T) {
 			drawn = append(drawn, node.Draw[len(node.Draw)-1].Text)
 		}
 	}
-	if want := InQuotes.Of(namesIn(grown)); !slices.Equal(drawn, want) || len(graph.Edges) != len(grown.Nodes)-1 {
+	if want := InQuotes.Of(leafNames(grown)); !slices.Equal(drawn, want) || len(graph.Edges) != len(grown.Nodes)-1 {
 		t.Errorf("drew %d edges and\n%q, want\n%q", len(graph.Edges), drawn, want)
 	}
 	for _, edge := range graph.Edges {

@@ -3,15 +3,15 @@ package export
 import (
 	"io"
 
-	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 )
 
 // rowReader returns row i of a matrix. The row may be overwritten by the next call.
 type rowReader func(i int) []float64
 
 // rowsOf reads the rows as they were measured, also from the condensed form.
-func rowsOf(m *api.Matrix) rowReader {
+func rowsOf(m *matrix.Result) rowReader {
 	if m.Condensed == nil {
 		return func(i int) []float64 { return m.Distances[i] }
 	}
@@ -27,12 +27,12 @@ func rowsOf(m *api.Matrix) rowReader {
 	}
 }
 
-func isSymmetric(m *api.Matrix) bool {
+func isSymmetric(m *matrix.Result) bool {
 	return m.Condensed != nil || distance.Formula(m.Formula).NeedsBothOrders()
 }
 
 // symmetricRowsOf reads a square's rows with each cell the mean of itself and its mirror.
-func symmetricRowsOf(m *api.Matrix) rowReader {
+func symmetricRowsOf(m *matrix.Result) rowReader {
 	if isSymmetric(m) {
 		return rowsOf(m)
 	}
@@ -45,7 +45,7 @@ func symmetricRowsOf(m *api.Matrix) rowReader {
 	}
 }
 
-func columnsOf(m *api.Matrix) []string {
+func columnsOf(m *matrix.Result) []string {
 	if len(m.Columns) > 0 {
 		return m.Columns
 	}

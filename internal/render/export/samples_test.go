@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 	"github.com/ncdserver/ncdserver/internal/analysis/tree"
 )
@@ -36,9 +36,9 @@ func numbered(count int) (names []string) {
 }
 
 // sampleMatrix has three families, by turns. Under classic it is not symmetric.
-func sampleMatrix(names []string, formula string) *api.Matrix {
+func sampleMatrix(names []string, formula string) *matrix.Result {
 	random := rand.New(rand.NewPCG(1, uint64(len(names))))
-	m := &api.Matrix{Codec: "mix", Formula: formula, Names: names, Self: make([]float64, len(names)), Reliable: true, Warnings: []api.Warning{}}
+	m := &matrix.Result{Codec: "mix", Formula: formula, Names: names, Self: make([]float64, len(names)), Common: answer.Common{Reliable: true, Warnings: []answer.Warning{}}}
 	for i := range names {
 		row := make([]float64, len(names))
 		for j := range row {
@@ -55,18 +55,18 @@ func sampleMatrix(names []string, formula string) *api.Matrix {
 	return m
 }
 
-func condensed(m *api.Matrix) *api.Matrix {
+func condensed(m *matrix.Result) *matrix.Result {
 	vector := *m
 	vector.Condensed, vector.Distances = matrix.Condensed(m.Distances), nil
 	return &vector
 }
 
-func sampleTree(t testing.TB, m *api.Matrix) *api.Tree {
+func sampleTree(t testing.TB, m *matrix.Result) *tree.Result {
 	grown, err := tree.NeighborJoining(t.Context(), m.Distances)
 	must(t, err)
-	result := &api.Tree{Method: "nj", Newick: grown.Newick(m.Names), Reliable: true}
+	result := &tree.Result{Method: "nj", Newick: grown.Newick(m.Names), Common: answer.Common{Reliable: true}}
 	for _, node := range grown.Nodes {
-		written := api.TreeNode{Parent: node.Parent, Length: node.Length}
+		written := tree.NamedNode{Parent: node.Parent, Length: node.Length}
 		if node.Item >= 0 {
 			written.Name, written.Label = m.Names[node.Item], m.Labels[node.Item]
 		}
@@ -80,4 +80,9 @@ func written[Result any](t testing.TB, write func(io.Writer, *Result) error, res
 	var out bytes.Buffer
 	must(t, write(&out, result))
 	return out.Bytes()
+}
+
+func leafNames(t *tree.Result) []string {
+	_, names := shapeOf(t)
+	return names
 }

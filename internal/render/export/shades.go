@@ -7,7 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 )
 
 const shadeCount = 256
@@ -20,7 +20,7 @@ type shading struct{ low, high float64 }
 
 // shadingOf spans a sample of the distances, without a square's diagonal. Most are near 1, and a few twins would leave them all one
 // shade, so the nearest hundredth share the darkest.
-func shadingOf(m *api.Matrix) shading {
+func shadingOf(m *matrix.Result) shading {
 	const sampledRows, sampledColumns = 256, 256
 	random, row, sample := rand.New(rand.NewPCG(1, 1)), rowsOf(m), []float64{}
 	columns := random.Perm(len(columnsOf(m)))

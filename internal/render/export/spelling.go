@@ -3,18 +3,16 @@ package export
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/sheet"
 )
 
 const (
-	mostNamedItems = 20
-	mostExamples   = 3
+	mostExamples = 3
 	// longestDrawn is in characters. One longer name would set the width of a whole drawing.
 	longestDrawn = 100
 )
@@ -103,16 +101,12 @@ func (s *Spelling) key(name string) string {
 	return name
 }
 
-// Warnings says what became of the names in a result that the format cannot hold. A nil Spelling holds them all.
-func (s *Spelling) Warnings(result any) []api.Warning {
-	if s == nil {
-		return nil
-	}
-	warning, examples, seen := api.Warning{Code: api.WarningCodeRenamed}, []string{}, map[string]bool{}
-	names := namesIn(result)
+// Warnings says what became of the names that the format cannot hold.
+func (s *Spelling) Warnings(names []string) []answer.Warning {
+	warning, examples, seen := answer.Warning{Code: answer.Renamed}, []string{}, map[string]bool{}
 	for i, written := range s.Of(names) {
 		if name := names[i]; written != name && !seen[name] {
-			if seen[name], warning.Count = true, warning.Count+1; warning.Count <= mostNamedItems {
+			if seen[name], warning.Count = true, warning.Count+1; warning.Count <= answer.MaxNamedItems {
 				warning.Items = append(warning.Items, name)
 			}
 			if warning.Count <= mostExamples {
@@ -127,26 +121,5 @@ func (s *Spelling) Warnings(result any) []api.Warning {
 		examples = append(examples, fmt.Sprintf("and so on for %d names", warning.Count))
 	}
 	warning.Message = fmt.Sprintf("in this format %s: %s; send format=json for the names as they are", s.rule, strings.Join(examples, ", "))
-	return []api.Warning{warning}
-}
-
-func namesIn(result any) (names []string) {
-	switch r := result.(type) {
-	case *api.Matrix:
-		return slices.Concat(r.Names, r.Columns)
-	case *api.Tree:
-		_, names = shapeOf(r)
-	case *api.Sweep:
-		for _, series := range r.Series {
-			names = append(names, series.Name)
-		}
-	case *api.Search:
-		for _, query := range r.Results {
-			names = append(names, query.Name, query.Expected)
-			for _, neighbor := range query.Neighbors {
-				names = append(names, neighbor.Name, neighbor.Label)
-			}
-		}
-	}
-	return names
+	return []answer.Warning{warning}
 }

@@ -6,13 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/analysis/tree"
 	"github.com/ncdserver/ncdserver/internal/render/export/svg"
 )
 
 // shapeOf numbers the leaves in the order of the nodes, and returns their names.
-func shapeOf(t *api.Tree) (shape tree.Tree, names []string) {
+func shapeOf(t *tree.Result) (shape tree.Tree, names []string) {
 	shape = tree.Tree{Rooted: t.Rooted, Nodes: make([]tree.Node, len(t.Nodes))}
 	for i, node := range t.Nodes {
 		if shape.Nodes[i] = (tree.Node{Parent: node.Parent, Length: node.Length, Item: -1}); node.Name != "" {
@@ -23,14 +22,14 @@ func shapeOf(t *api.Tree) (shape tree.Tree, names []string) {
 }
 
 // TreeNewick writes the tree on one line.
-func TreeNewick(w io.Writer, t *api.Tree) error {
+func TreeNewick(w io.Writer, t *tree.Result) error {
 	shape, names := shapeOf(t)
 	_, err := fmt.Fprintln(w, shape.Newick(InQuotes.Of(names)))
 	return err
 }
 
 // TreeNexus writes the taxa, and the tree with numbers for them: many readers stumble on quoted names inside a tree.
-func TreeNexus(w io.Writer, t *api.Tree) error {
+func TreeNexus(w io.Writer, t *tree.Result) error {
 	shape, names := shapeOf(t)
 	head, pairs := nexusTaxa(names)
 	numbers, rooting := make([]string, len(names)), "U"
@@ -47,7 +46,7 @@ func TreeNexus(w io.Writer, t *api.Tree) error {
 }
 
 // TreeDOT writes a graph for Graphviz. An edge's length is its branch's, and has no bearing on the layout.
-func TreeDOT(w io.Writer, t *api.Tree) error {
+func TreeDOT(w io.Writer, t *tree.Result) error {
 	shape, names := shapeOf(t)
 	names = InQuotes.Of(names)
 	// Graphviz reads backslashes and HTML's entities in a label.

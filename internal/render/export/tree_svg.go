@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/tree"
 	"github.com/ncdserver/ncdserver/internal/render/export/svg"
 )
@@ -69,7 +69,7 @@ func (p *phylogram) dropLengths() {
 
 // TreeSVG draws branches to scale, but for the quartet method, which seeks only a shape. Leaves, and clades of one
 // label, have that label's colour.
-func TreeSVG(w io.Writer, t *api.Tree) error {
+func TreeSVG(w io.Writer, t *tree.Result) error {
 	shape, names := shapeOf(t)
 	p, names := newPhylogram(shape), InDrawing.Of(names)
 	labels := make([]string, len(p.leaves))
@@ -139,7 +139,7 @@ func (p *phylogram) drawBranches(c svg.Canvas, scale float64, groups brackets) {
 	})
 }
 
-func treeCaption(t *api.Tree, items int) string {
+func treeCaption(t *tree.Result, items int) string {
 	method := map[string]string{"nj": "Neighbour-joining", "upgma": "UPGMA", "quartet": "Quartet"}[t.Method]
 	caption := fmt.Sprintf("%s tree of %d items", method, items)
 	if !t.Rooted {
@@ -155,8 +155,8 @@ func treeCaption(t *api.Tree, items int) string {
 }
 
 // caution returns a sentence for the caption of an unreliable result, since a drawing travels without its headers.
-func caution(warnings []api.Warning, reliable bool) string {
-	first := slices.IndexFunc(warnings, func(w api.Warning) bool { return w.Code != api.WarningCodeEmptyInput })
+func caution(warnings []answer.Warning, reliable bool) string {
+	first := slices.IndexFunc(warnings, answer.Warning.SpoilsResult)
 	if reliable || first < 0 {
 		return ""
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 )
 
 // codecRow is a row of the paper's Figure 15.
@@ -14,7 +14,7 @@ type codecRow struct {
 	Breaks, Inputs                int
 }
 
-func codecRows(s *api.Sweep) (rows []codecRow) {
+func codecRows(s *sweep.Result) (rows []codecRow) {
 	for _, summary := range s.Summary {
 		tested := size(summary.TestedUpTo)
 		row := codecRow{Codec: summary.Codec, Ratio: fmt.Sprintf("%.1f%%", 100*summary.Ratio), Acceptable: "(0, " + tested + "]", Bad: "none found"}
@@ -29,7 +29,7 @@ func codecRows(s *api.Sweep) (rows []codecRow) {
 	return rows
 }
 
-func breaksOf(s *api.Sweep, codec string) (lengths []int) {
+func breaksOf(s *sweep.Result, codec string) (lengths []int) {
 	for _, series := range s.Series {
 		if series.Codec == codec && series.AcceptableUpTo != nil {
 			lengths = append(lengths, *series.AcceptableUpTo)
@@ -39,7 +39,7 @@ func breaksOf(s *api.Sweep, codec string) (lengths []int) {
 }
 
 // advice says which codecs suit every input, and claims nothing past the size that was tested.
-func advice(s *api.Sweep) string {
+func advice(s *sweep.Result) string {
 	if s.Summary[0].TestedUpTo == 0 {
 		return "There was nothing to measure, so no codec can be advised."
 	}
@@ -77,7 +77,7 @@ func advice(s *api.Sweep) string {
 }
 
 // nearCopyAdvice keeps a codec that knows equal inputs at sight from being praised for that alone.
-func nearCopyAdvice(s *api.Sweep) []string {
+func nearCopyAdvice(s *sweep.Result) []string {
 	codec, farthest := "", 0.0
 	for _, series := range s.Series {
 		if points := series.NearCopyPoints; len(points) > 0 {

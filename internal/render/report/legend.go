@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 	"github.com/ncdserver/ncdserver/internal/render/export/svg"
 )
@@ -17,7 +16,7 @@ type legendEntry struct {
 	draw func(svg.Canvas)
 }
 
-func legendOf(s *api.Sweep) []legendEntry {
+func legendOf(s *sweep.Result) []legendEntry {
 	line := func(stroke string) func(svg.Canvas) {
 		return func(c svg.Canvas) { c.Line(stroke, 0, swatchHeight/2, swatchWidth, swatchHeight/2) }
 	}
@@ -26,7 +25,7 @@ func legendOf(s *api.Sweep) []legendEntry {
 	}
 	partner := map[string]string{"self": "themselves", "y": "those of y", "edits": nearCopy(s.Edits)}[s.Against]
 	entries := []legendEntry{{"NCD of an input's first n bytes against " + partner, line(curveStroke(curveColor))}}
-	if slices.ContainsFunc(s.Series, func(series api.SweepSeries) bool { return len(series.NearCopyPoints) > 0 }) {
+	if slices.ContainsFunc(s.Series, func(series sweep.Series) bool { return len(series.NearCopyPoints) > 0 }) {
 		entries = append(entries, legendEntry{"The same against " + nearCopy(sweep.NearCopyShare), line(curveStroke(nearCopyColor) + nearCopyDashes)})
 	}
 	return append(entries, legendEntry{"Acceptable region: the codec still finds the input near to itself", func(c svg.Canvas) {

@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/explain"
 )
 
 // marked is a text with one stretch that stands out.
@@ -15,7 +15,7 @@ func mark(text string, from, to int) marked {
 }
 
 // windowOf marks where a token's match lies in the window and in the lookahead.
-func windowOf(token api.LZ77Step) [2]marked {
+func windowOf(token explain.Token) [2]marked {
 	end := len([]rune(token.Window))
 	start := end - token.Offset
 	return [2]marked{mark(token.Window, start, min(start+token.Length, end)), mark(token.Lookahead, 0, token.Length)}

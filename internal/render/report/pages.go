@@ -10,7 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/audit"
+	"github.com/ncdserver/ncdserver/internal/analysis/explain"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 	"github.com/ncdserver/ncdserver/internal/render/export/svg"
 )
 
@@ -27,18 +29,18 @@ var templates = sync.OnceValue(func() *template.Template {
 })
 
 // SweepHTML writes the advice, the table of the paper's Figure 15, and the curves.
-func SweepHTML(w io.Writer, sweep *api.Sweep) error {
+func SweepHTML(w io.Writer, sweep *sweep.Result) error {
 	panels, columns := layOut(sweep)
 	return templates().ExecuteTemplate(w, "sweep.html", map[string]any{"Sweep": sweep, "Panels": panels, "Columns": columns})
 }
 
 // AuditHTML writes each codec's verdicts and their witnesses.
-func AuditHTML(w io.Writer, audit *api.Audit) error {
+func AuditHTML(w io.Writer, audit *audit.Result) error {
 	return templates().ExecuteTemplate(w, "audit.html", audit)
 }
 
 // ExplanationHTML writes each step of a teaching model.
-func ExplanationHTML(w io.Writer, explanation *api.Explanation) error {
+func ExplanationHTML(w io.Writer, explanation *explain.Result) error {
 	return templates().ExecuteTemplate(w, "explanation.html", explanation)
 }
 
@@ -57,8 +59,8 @@ func inline(width, height float64, title string, draw func(svg.Canvas)) (templat
 	return template.HTML(markup.String()), err
 }
 
-func amount(value float64, unit api.AuditPropertyUnit) string {
-	if unit == api.AuditPropertyUnitBytes {
+func amount(value float64, unit audit.Unit) string {
+	if unit == audit.InBytes {
 		return fmt.Sprintf("%.1f bytes", value)
 	}
 	return fmt.Sprintf("%.4f", value)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/render/export"
 	"github.com/ncdserver/ncdserver/internal/render/export/svg"
@@ -25,7 +25,7 @@ const (
 
 // panel is the plot of one series.
 type panel struct {
-	api.SweepSeries
+	sweep.Series
 	width, height float64
 }
 
@@ -46,7 +46,7 @@ func size(bytes int) string { return fault.Bytes(int64(bytes)) }
 // span is 0 to 1 unless a curve leaves that, so that panels compare at a glance.
 func (p panel) span() (low, high float64) {
 	high = 1
-	for _, points := range [][]api.SweepPoint{p.Points, p.NearCopyPoints} {
+	for _, points := range [][]sweep.Point{p.Points, p.NearCopyPoints} {
 		for _, point := range points {
 			low, high = min(low, point.NCD), max(high, point.NCD)
 		}
@@ -86,7 +86,7 @@ func (p panel) draw(c svg.Canvas) {
 		c.Text((plotLeft+right)/2, bottom+28, "n, "+[]string{"bytes", "KiB", "MiB", "GiB"}[power], svg.Middle, svg.Quiet)
 	})
 
-	curve := func(points []api.SweepPoint, color, dashes string) {
+	curve := func(points []sweep.Point, color, dashes string) {
 		var coordinates []float64
 		for _, point := range points {
 			coordinates = append(coordinates, x(float64(point.N)), y(point.NCD))

@@ -8,29 +8,31 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/analysis/audit"
 	"github.com/ncdserver/ncdserver/internal/analysis/explain"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 )
 
 const markup = `</text><script>alert("x")</script>`
 
 // sweepOf has a series for each codec and each of its breaks, where -1 is none.
-func sweepOf(breaks ...[]int) *api.Sweep {
-	sweep := &api.Sweep{Formula: "max", Against: "self"}
+func sweepOf(breaks ...[]int) *sweep.Result {
+	result := &sweep.Result{Formula: "max", Against: "self"}
 	for i, lengths := range breaks {
-		summary := api.SweepSummary{Codec: []string{"mix", "gzip:9", "zlib:1"}[i], Ratio: 0.326, TestedUpTo: 100 << 10}
+		summary := sweep.Summary{Codec: []string{"mix", "gzip:9", "zlib:1"}[i], Ratio: 0.326, TestedUpTo: 100 << 10}
 		for _, length := range lengths {
-			series := api.SweepSeries{Name: markup, Codec: summary.Codec, TestedUpTo: summary.TestedUpTo, Points: []api.SweepPoint{{N: 1024, NCD: -0.1}, {N: 100 << 10, NCD: 1.2}}}
+			series := sweep.Series{Name: markup, Codec: summary.Codec, TestedUpTo: summary.TestedUpTo, Points: []sweep.Point{{N: 1024, NCD: -0.1}, {N: 100 << 10, NCD: 1.2}}}
 			if length >= 0 {
 				series.AcceptableUpTo, summary.AcceptableUpTo = &length, &length
 			} else if i == 0 {
-				series.NearCopyPoints = []api.SweepPoint{{N: 1024, NCD: 0.2}, {N: 100 << 10, NCD: 0.02}}
+				series.NearCopyPoints = []sweep.Point{{N: 1024, NCD: 0.2}, {N: 100 << 10, NCD: 0.02}}
 			}
-			sweep.Series = append(sweep.Series, series)
+			result.Series = append(result.Series, series)
 		}
-		sweep.Summary = append(sweep.Summary, summary)
+		result.Summary = append(result.Summary, summary)
 	}
-	return sweep
+	return result
 }
 
 // check wants a page to have the given text, and neither a script nor a link to another file.
@@ -52,24 +54,24 @@ func check[Result any](t *testing.T, write func(io.Writer, *Result) error, resul
 }
 
 func TestAdviceClaimsOnlyWhatWasTested(t *testing.T) {
-	for want, sweep := range map[string]*api.Sweep{
+	for want, result := range map[string]*sweep.Result{
 		"Up to 100 KiB, the largest size tested, mix suits these inputs. Do not trust gzip:9 past 14 KiB. " +
 			"At least one input is acceptable at no size under zlib:1. At their full length, mix puts near-copies up to 0.020 apart.": sweepOf(
 			[]int{-1, -1}, []int{14 << 10, 32 << 10}, []int{0, -1}),
 		"Up to 100 KiB, the largest size tested, gzip:9 and zlib:1 suit this input. Do not trust mix past 2 KiB.":                sweepOf([]int{2048}, []int{-1}, []int{-1}),
 		"No codec that was tried suits this input all the way to 100 KiB, the largest size tested. Do not trust mix past 2 KiB.": sweepOf([]int{2048}),
 	} {
-		if got := advice(sweep); got != want {
+		if got := advice(result); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
 }
 
 func TestTheSweepHasItsTableAndAPanelForEachSeries(t *testing.T) {
-	sweep := sweepOf([]int{-1, -1}, []int{-1, 50 << 10}, []int{0, 0})
-	page := check(t, SweepHTML, sweep, "32.6%", "<td>(0, 100 KiB]</td><td>none found</td>", "<td>(0, 50 KiB]</td><td>(50 KiB, 100 KiB]</td>",
+	result := sweepOf([]int{-1, -1}, []int{-1, 50 << 10}, []int{0, 0})
+	page := check(t, SweepHTML, result, "32.6%", "<td>(0, 100 KiB]</td><td>none found</td>", "<td>(0, 50 KiB]</td><td>(50 KiB, 100 KiB]</td>",
 		"<td>none</td><td>(0, 100 KiB]</td>", "1 of 2", "0.1% of its bytes", "&lt;script&gt;")
-	drawing := check(t, SweepSVG, sweep, "&lt;/script&gt; under gzip:9: acceptable up to 50 KiB</title>")
+	drawing := check(t, SweepSVG, result, "&lt;/script&gt; under gzip:9: acceptable up to 50 KiB</title>")
 	if err := xml.Unmarshal([]byte(drawing), new(any)); err != nil {
 		t.Error(err)
 	}
@@ -86,15 +88,16 @@ func TestTheSweepHasItsTableAndAPanelForEachSeries(t *testing.T) {
 }
 
 func TestASweepOfAnEmptyInput(t *testing.T) {
-	sweep := sweepOf([]int{-1})
-	sweep.Series[0] = api.SweepSeries{Name: "empty", Codec: "mix", Points: []api.SweepPoint{{}}}
-	check(t, SweepSVG, sweep, "n, bytes", "<circle")
+	result := sweepOf([]int{-1})
+	result.Series[0] = sweep.Series{Name: "empty", Codec: "mix", Points: []sweep.Point{{}}}
+	check(t, SweepSVG, result, "n, bytes", "<circle")
 }
 
 func TestTheAuditShowsVerdictsAndWitnesses(t *testing.T) {
-	check(t, AuditHTML, &api.Audit{
-		Items: 40, Names: []string{markup, "b", "c"}, Sampled: true, Seed: 7, Warnings: []api.Warning{{Code: "window_exceeded", Message: markup}},
-		Results: []api.CodecAudit{{Codec: "gzip:9", Metric: true, Properties: []api.AuditProperty{
+	check(t, AuditHTML, &audit.Result{
+		Items: 40, Names: []string{markup, "b", "c"}, Sampled: true, Seed: 7,
+		Common: answer.Common{Warnings: []answer.Warning{{Code: "window_exceeded", Message: markup}}},
+		Results: []audit.CodecAudit{{Codec: "gzip:9", Metric: true, Properties: []audit.Property{
 			{Property: "idempotency", Unit: "bytes", WorstDeviation: 512, Verdict: "fails", Witnesses: []string{markup}, Failures: 1, Trials: 4},
 			{Property: "triangle_inequality", Unit: "ncd", WorstDeviation: 0.01, Verdict: "holds"},
 		}}},
@@ -105,9 +108,9 @@ func TestTheAuditShowsVerdictsAndWitnesses(t *testing.T) {
 func TestExplanationsMarkEachStep(t *testing.T) {
 	text := []rune("é <script>é <")
 	tokens, _ := explain.LZ77(text, 12, 8)
-	check(t, ExplanationHTML, &api.Explanation{NCD: 0.25, Window: 12, Steps: []api.ExplainedString{{Text: string(text), Tokens: tokens}}},
+	check(t, ExplanationHTML, &explain.Result{NCD: 0.25, Window: 12, Steps: []explain.Step{{Text: string(text), Tokens: tokens}}},
 		"0.2500", "<mark>é␣&lt;</mark>script&gt;", "copy 3 from 10 back")
 	blocks, _ := explain.BlockSort([]rune("drdobbs\n"), 7)
-	check(t, ExplanationHTML, &api.Explanation{Block: 7, Steps: []api.ExplainedString{{Blocks: blocks}}},
+	check(t, ExplanationHTML, &explain.Result{Block: 7, Steps: []explain.Step{{Blocks: blocks}}},
 		"bbsdrd<mark>o</mark>", "obrsddb", "2 1 3 4 4 0 3", "16 bits", "<mark>␊</mark>")
 }

@@ -4,7 +4,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 	"github.com/ncdserver/ncdserver/internal/render/export/svg"
 )
 
@@ -14,24 +14,24 @@ const (
 )
 
 // byInput returns each input's series, one for each codec. The result lists them by codec.
-func byInput(sweep *api.Sweep) [][]api.SweepSeries {
-	inputs := make([][]api.SweepSeries, len(sweep.Series)/len(sweep.Summary))
-	for i, series := range sweep.Series {
+func byInput(result *sweep.Result) [][]sweep.Series {
+	inputs := make([][]sweep.Series, len(result.Series)/len(result.Summary))
+	for i, series := range result.Series {
 		inputs[i%len(inputs)] = append(inputs[i%len(inputs)], series)
 	}
 	return inputs
 }
 
 // layOut returns the panels in reading order, and how many make a row: an input's codecs, where they fit.
-func layOut(sweep *api.Sweep) (panels []panel, columns int) {
+func layOut(result *sweep.Result) (panels []panel, columns int) {
 	const mostColumns, usualColumns = 6, 3
-	if len(sweep.Series) == 1 {
-		return []panel{{sweep.Series[0], 2 * panelWidth, 1.6 * panelHeight}}, 1
+	if len(result.Series) == 1 {
+		return []panel{{result.Series[0], 2 * panelWidth, 1.6 * panelHeight}}, 1
 	}
-	for _, series := range slices.Concat(byInput(sweep)...) {
+	for _, series := range slices.Concat(byInput(result)...) {
 		panels = append(panels, panel{series, panelWidth, panelHeight})
 	}
-	switch codecs := len(sweep.Summary); {
+	switch codecs := len(result.Summary); {
 	case codecs > 1 && codecs <= mostColumns:
 		return panels, codecs
 	case len(panels) == 4:
@@ -41,9 +41,9 @@ func layOut(sweep *api.Sweep) (panels []panel, columns int) {
 }
 
 // SweepSVG draws a panel for each input and codec.
-func SweepSVG(w io.Writer, sweep *api.Sweep) error {
-	panels, columns := layOut(sweep)
-	key, rows := legendOf(sweep), (len(panels)+columns-1)/columns
+func SweepSVG(w io.Writer, result *sweep.Result) error {
+	panels, columns := layOut(result)
+	key, rows := legendOf(result), (len(panels)+columns-1)/columns
 	top := margin + float64(len(key))*legendLine + 10
 	width, height := float64(columns)*panels[0].width, float64(rows)*panels[0].height
 	return svg.Paper(w, width+2*margin, top+height+margin, "NCD against length", func(c svg.Canvas) {

@@ -1,0 +1,58 @@
+package answer
+
+import (
+	"maps"
+	"slices"
+)
+
+// MaxNamedItems is how many of the items that it concerns a warning names.
+const MaxNamedItems = 20
+
+// Warning is something to know about a result.
+type Warning struct {
+	Code Code `json:"code"`
+	// Message says what happened, and what to send instead.
+	Message string `json:"message"`
+	Codec   string `json:"codec,omitempty"`
+	// Items are the first of the Count items that are concerned.
+	Items []string `json:"items,omitempty"`
+	Count int      `json:"count,omitzero"`
+}
+
+// Code is the kind of a warning. It is stable, for programs.
+type Code string
+
+// The codes. Each is also in spoilsResult, and in openapi.yaml.
+const (
+	WindowExceeded    Code = "window_exceeded"
+	CodecBlind        Code = "codec_blind"
+	OverheadDominates Code = "overhead_dominates"
+	AlreadyCompressed Code = "already_compressed"
+	EmptyInput        Code = "empty_input"
+	Renamed           Code = "renamed"
+)
+
+// spoilsResult says of each code whether it makes a result unreliable.
+var spoilsResult = map[Code]bool{
+	WindowExceeded:    true,
+	CodecBlind:        true,
+	OverheadDominates: true,
+	AlreadyCompressed: true,
+	EmptyInput:        false,
+	Renamed:           false,
+}
+
+// Codes returns all the codes, sorted.
+func Codes() []Code { return slices.Sorted(maps.Keys(spoilsResult)) }
+
+// Valid reports whether the code is one of Codes.
+func (c Code) Valid() bool {
+	_, known := spoilsResult[c]
+	return known
+}
+
+// SpoilsResult reports whether the warning makes its result unreliable, as one of an unknown code does.
+func (w Warning) SpoilsResult() bool { return spoilsResult[w.Code] || !w.Code.Valid() }
+
+// Reliable reports whether a result with these warnings can be trusted.
+func Reliable(warnings []Warning) bool { return !slices.ContainsFunc(warnings, Warning.SpoilsResult) }

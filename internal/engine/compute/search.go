@@ -1,0 +1,219 @@
+package compute
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/search"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
+	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/options"
+)
+
+// Search finds each query's nearest neighbours in a corpus.
+var Search = &Computation{
+	Name:    "search",
+	Summary: "The nearest neighbours of each query, and a label by their vote.",
+	Inputs: []Input{
+		{Role: role.Items, Help: "The queries", Corpus: "query_corpus", Splits: true},
+		{Role: role.Corpus, Help: "What is searched", Corpus: "corpus", Splits: true},
+	},
+	Options:   oneMeasure(kOption),
+	NewResult: func() answer.Result { return new(search.Result) },
+	Plan:      planSearch,
+}
+
+var kOption = options.Int{Name: "k", Default: 5, Min: 1, Max: 1000, Help: "How many neighbours to find."}
+
+const (
+	maxNeighbors  = 10_000_000
+	neighborBytes = 160
+	// Pruning works best on a whole corpus, so it is cut into runs only to give a few queries minSearchTiles between
+	// them, or to keep a tile under longestSearchTile.
+	minSearchTiles    = 4
+	longestSearchTile = 5 * time.Second
+	scannerBytes      = 40 // for each object of a run
+)
+
+// searchPlan is the tiles of a search. Its set has the corpus, and then the queries unless they are the corpus.
+type searchPlan struct {
+	*plan.AnalyzedSet
+	k                  int
+	corpus, firstQuery int
+	blocks             []searchBlock
+}
+
+// searchBlock is some queries against a run of the corpus. For each query, its tile puts out the distance from itself,
+// the number of hits, and each hit's index and distance.
+type searchBlock struct {
+	tile         int
+	queries, run plan.Span
+}
+
+func planSearch(b *plan.Builder) (plan.Finisher, error) {
+	corpus, queries := b.Inputs(role.Corpus), b.Inputs(role.Items)
+	p := &searchPlan{k: kOption.Get(b.Options), corpus: len(corpus), firstQuery: len(corpus)}
+	if len(queries) == 0 {
+		p.firstQuery = 0
+	}
+	if err := p.checkCounts(len(corpus) + len(queries)); err != nil {
+		return plan.Finisher{}, err
+	}
+	items, err := b.Load(corpus, queries)
+	if err != nil {
+		return plan.Finisher{}, err
+	}
+	if p.AnalyzedSet, err = b.AddAnalysisTiles(readMeasure(b), items); err != nil {
+		return plan.Finisher{}, err
+	}
+	b.EndStage()
+	return plan.Finisher{ResultBytes: p.resultBytes(), Make: p.finish}, p.addTiles(b)
+}
+
+func (p *searchPlan) checkCounts(items int) error {
+	switch queries := items - p.firstQuery; {
+	case p.corpus == 0:
+		return fault.New(fault.Invalid, "missing_input",
+			"there is nothing to search; send corpus=NAME, or parts named corpus_files")
+	case items < 2:
+		return fault.New(fault.Unprocessable, "too_few_items",
+			"leave-one-out needs a corpus of at least 2 items; send queries, or a larger corpus")
+	case queries*min(p.k, p.corpus) > maxNeighbors:
+		return fault.New(fault.TooLarge, "too_many_neighbors",
+			"%d queries with k=%d pass the limit of %d neighbours; send fewer or a smaller k",
+			queries, p.k, maxNeighbors)
+	}
+	return nil
+}
+
+// resultBytes counts each label twice: for its neighbour and in the votes, or for its query and in the confusion table.
+func (p *searchPlan) resultBytes() int64 {
+	const queryFieldBytes, neighborFieldBytes = 150, 60
+	queries, k := int64(len(p.Items)-p.firstQuery), int64(min(p.k, p.corpus))
+	queryNames, _ := plan.NameBytes(p.Items[p.firstQuery:])
+	corpusNames, longest := plan.NameBytes(p.Items[:p.corpus])
+	neighbors := k*neighborFieldBytes + 2*min(k*longest, corpusNames)
+	return 2*queryNames + queries*(queryFieldBytes+2*longest+neighbors)
+}
+
+func (p *searchPlan) addTiles(b *plan.Builder) error {
+	queryCount := len(p.Items) - p.firstQuery
+	queryWork := func(query int, run plan.Span) float64 {
+		return float64(p.PairWork(query, run.From, run.To).Seconds() * float64(run.To-run.From))
+	}
+	seconds := 0.0
+	for query := p.firstQuery; query < len(p.Items); query++ {
+		seconds += queryWork(query, plan.Span{To: p.corpus})
+	}
+	if err := b.Admit(seconds); err != nil {
+		return err
+	}
+	target := plan.TileWork(seconds)
+	runs := int(math.Ceil(seconds / float64(queryCount) / max(longestSearchTile, target).Seconds()))
+	if seconds > minSearchTiles*target.Seconds() {
+		runs = max(runs, minSearchTiles/queryCount)
+	}
+	runs = min(max(runs, 1), p.corpus)
+	for piece := range runs {
+		var block searchBlock
+		block.run = plan.Span{To: p.corpus}.Piece(piece, runs)
+		block.queries.From = p.firstQuery
+		scratchBytes, work := p.ScratchBytes()*2+int64(block.run.To-block.run.From)*scannerBytes, time.Duration(0)
+		for query := p.firstQuery; query < len(p.Items); query++ {
+			work += plan.Duration(queryWork(query, block.run))
+			if work >= target || query == len(p.Items)-1 {
+				block.queries.To = query + 1
+				block.tile = b.Add(plan.Tile{Work: work, ScratchBytes: scratchBytes, Run: p.scanning(block)})
+				p.blocks = append(p.blocks, block)
+				block.queries.From, work = query+1, 0
+			}
+		}
+	}
+	return b.Reserve(int64(queryCount*min(p.k*runs, p.corpus)) * neighborBytes)
+}
+
+func (p *searchPlan) scanning(block searchBlock) func(context.Context, plan.Outputs) ([]float64, error) {
+	return func(ctx context.Context, _ plan.Outputs) ([]float64, error) {
+		corpus, err := p.Objects(ctx, block.run.From, block.run.To)
+		if err != nil {
+			return nil, err
+		}
+		queries, err := p.Objects(ctx, block.queries.From, block.queries.To)
+		if err != nil {
+			return nil, err
+		}
+		scanner := search.NewScanner(p.Measure, corpus)
+		var output []float64
+		for i, x := range queries {
+			query, self := block.queries.From+i, 0.0
+			if block.run.From == 0 && p.ReachesSelf(query) {
+				xx, err := p.Measure.Joint(ctx, x, x)
+				if err != nil {
+					return nil, err
+				}
+				self = p.Measure.SelfNCD(x.Size(), xx)
+			}
+			// A query that is not of the corpus has an index past its end, so nothing is left out for it.
+			hits, err := scanner.Nearest(ctx, x, p.k, query-block.run.From)
+			if err != nil {
+				return nil, err
+			}
+			output = append(output, self, float64(len(hits)))
+			for _, hit := range hits {
+				output = append(output, float64(block.run.From+hit.Index), hit.NCD)
+			}
+		}
+		return output, nil
+	}
+}
+
+func (p *searchPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Result, error) {
+	m, leaveOneOut := p.Measure, p.firstQuery == 0
+	subjects, hits := p.Subjects(p.Sizes(outputs)), make([][]search.Hit, len(p.Items)-p.firstQuery)
+	for _, block := range p.blocks {
+		rest := outputs[block.tile]
+		for query := block.queries.From; query < block.queries.To; query++ {
+			subjects[query].SelfNCD = max(subjects[query].SelfNCD, rest[0])
+			end := 2 + 2*int(rest[1])
+			for hit := range slices.Chunk(rest[2:end], 2) {
+				hits[query-p.firstQuery] = append(hits[query-p.firstQuery], search.Hit{Index: int(hit[0]), NCD: hit[1]})
+			}
+			rest = rest[end:]
+		}
+	}
+	result := &search.Result{Codec: m.Name, CodecVersion: m.Family.Version, Formula: string(m.Formula), K: p.k, LeaveOneOut: leaveOneOut}
+	for i, found := range hits {
+		result.Results = append(result.Results, p.rank(p.Items[p.firstQuery+i], found))
+	}
+	result.Accuracy, result.Confusion = search.Grade(result.Results)
+
+	contents := make([][]byte, len(p.Items))
+	for i, it := range p.Items {
+		contents[i] = it.Data()
+	}
+	if leaveOneOut {
+		result.QueriesInCorpus = search.CountShared(contents, contents, 2)
+		distance.PairAmong(subjects)
+	} else {
+		result.QueriesInCorpus = search.CountShared(contents[p.corpus:], contents[:p.corpus], 1)
+		distance.PairAcross(subjects[p.corpus:], subjects[:p.corpus])
+	}
+	result.Warnings = m.Warnings(subjects)
+	return result, nil
+}
+
+func (p *searchPlan) rank(query plan.Item, hits []search.Hit) search.Query {
+	slices.SortFunc(hits, search.Compare)
+	ranked := search.Query{Name: query.Input.Name, Expected: query.Input.Label, Neighbors: make([]search.Neighbor, min(len(hits), p.k))}
+	for i := range ranked.Neighbors {
+		found := p.Items[hits[i].Index].Input
+		ranked.Neighbors[i] = search.Neighbor{Name: found.Name, Label: found.Label, NCD: hits[i].NCD}
+	}
+	ranked.Label, ranked.Votes = search.Vote(ranked.Neighbors)
+	return ranked
+}

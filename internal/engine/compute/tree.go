@@ -1,0 +1,208 @@
+package compute
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
+	"github.com/ncdserver/ncdserver/internal/analysis/tree"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
+	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/ingest"
+	"github.com/ncdserver/ncdserver/internal/input/matrixfile"
+	"github.com/ncdserver/ncdserver/internal/options"
+)
+
+// Tree is a tree of many inputs, or of a finished matrix.
+var Tree = &Computation{
+	Name:    "tree",
+	Summary: "A tree of many files.",
+	Inputs: []Input{
+		manyItems,
+		{Role: role.Matrix, Help: "A finished matrix, in place of items: JSON, CSV, PHYLIP or CompLearn's"},
+	},
+	Options:   oneMeasure(methodOption, stepsOption, seedOption),
+	NewResult: func() answer.Result { return new(tree.Result) },
+	Plan:      planTree,
+}
+
+var (
+	methodOption = options.Choice{
+		Name: "method", Default: methodNJ, Choices: []string{methodNJ, methodUPGMA, methodQuartet},
+		Help: "Neighbour joining, UPGMA, or Cilibrasi and Vitányi's quartet method.",
+	}
+	stepsOption = options.Int{
+		Name: "steps", Min: 1, Max: math.MaxInt32,
+		Help: "The quartet search's budget. The default follows the number of items.",
+	}
+)
+
+const (
+	methodNJ      = "nj"
+	methodUPGMA   = "upgma"
+	methodQuartet = "quartet"
+	// treeCellBytes is what a method keeps for each cell of its matrix.
+	treeCellBytes = 12
+)
+
+type treeMethod struct {
+	name  string
+	seed  uint64
+	steps int // 0 for the default
+}
+
+// treeSource is the matrix that a tree is made of.
+type treeSource struct {
+	items     int
+	nameBytes int64
+	matrix    func(plan.Outputs) *matrix.Result
+}
+
+func planTree(b *plan.Builder) (plan.Finisher, error) {
+	method := &treeMethod{methodOption.Get(b.Options), uint64(seedOption.Get(b.Options)), stepsOption.Get(b.Options)}
+	if method.name != methodQuartet {
+		b.Unused(seedOption, stepsOption)
+	}
+	planSource := sourceFromItems
+	if len(b.Inputs(role.Matrix)) > 0 {
+		planSource = sourceFromFile
+	}
+	source, err := planSource(b, method)
+	if err != nil {
+		return plan.Finisher{}, err
+	}
+	// An item has a leaf and a fork. Its name is in the leaf, and in the Newick text, where a quote is doubled.
+	const nodeBytes, nameCopies = 100, 3
+	return plan.Finisher{
+		ResultBytes: int64(source.items)*2*nodeBytes + nameCopies*source.nameBytes,
+		Make: func(ctx context.Context, outputs plan.Outputs) (answer.Result, error) {
+			return method.grow(ctx, source.matrix(outputs))
+		},
+	}, nil
+}
+
+func sourceFromItems(b *plan.Builder, method *treeMethod) (treeSource, error) {
+	if err := b.Need(role.Items, 2); err != nil {
+		return treeSource{}, err
+	}
+	if err := method.admit(b, len(b.Inputs(role.Items))); err != nil {
+		return treeSource{}, err
+	}
+	items, err := b.Load(b.Inputs(role.Items))
+	if err != nil {
+		return treeSource{}, err
+	}
+	pairs, err := b.AddAnalysisAndPairTiles(readMeasure(b), items, plan.SquareInReach)
+	if err != nil {
+		return treeSource{}, err
+	}
+	nameBytes, _ := plan.NameBytes(items)
+	gather := func(outputs plan.Outputs) *matrix.Result { return gatherMatrix(pairs, outputs) }
+	return treeSource{items: len(items), nameBytes: nameBytes, matrix: gather}, nil
+}
+
+func sourceFromFile(b *plan.Builder, method *treeMethod) (treeSource, error) {
+	if len(b.Inputs(role.Items)) > 0 {
+		return treeSource{}, fault.New(fault.Invalid, "doubled_input",
+			"both a matrix and inputs are given; send one or the other")
+	}
+	b.Unused(slices.Concat(oneMeasure(), plan.PreparationOptions, ingest.Declared)...)
+	parsed, err := readMatrixFile(b)
+	if err != nil {
+		return treeSource{}, err
+	}
+	if len(parsed.Names) < 2 {
+		return treeSource{}, fault.New(fault.Unprocessable, "too_few_items",
+			"a tree needs at least 2 items, and the matrix has %d", len(parsed.Names))
+	}
+	from := &matrix.Result{
+		Codec: parsed.Codec, CodecVersion: parsed.CodecVersion, Formula: parsed.Formula,
+		Names: parsed.Names, Labels: parsed.Labels, Distances: parsed.Distances,
+		Common: answer.Common{Warnings: parsed.Warnings},
+	}
+	source := treeSource{items: len(from.Names), matrix: func(plan.Outputs) *matrix.Result { return from }}
+	for _, text := range slices.Concat(from.Names, from.Labels) {
+		source.nameBytes += plan.TextBytes(text)
+	}
+	return source, method.admit(b, source.items)
+}
+
+func readMatrixFile(b *plan.Builder) (parsed matrixfile.Matrix, err error) {
+	const workPerByte = 10 * time.Nanosecond
+	b.Preparation.AsSent = false // the option is about what is compared, and this file is only read
+	files, err := b.Load(b.Inputs(role.Matrix))
+	if err != nil {
+		return parsed, err
+	}
+	text := files[0].Data()
+	if err := b.Reserve(matrixfile.Memory(text)); err != nil {
+		return parsed, err
+	}
+	err = b.Do(time.Duration(len(text))*workPerByte, func(context.Context) (err error) {
+		parsed, err = matrixfile.Parse(text)
+		return fault.In(files[0].Input.Name, err)
+	})
+	return parsed, err
+}
+
+// admit counts the method's work and memory for so many items, and sets its default steps.
+func (method *treeMethod) admit(b *plan.Builder, items int) error {
+	if method.name == methodQuartet && items > tree.MaxQuartetItems {
+		return fault.New(fault.TooLarge, "too_many_items",
+			"the quartet method takes up to %d items, and these are %d; send method=nj", tree.MaxQuartetItems, items)
+	}
+	if items*items > plan.MaxCells {
+		return fault.New(fault.TooLarge, "too_many_items",
+			"a tree takes up to %.0f items, and these are %d; send fewer", math.Sqrt(plan.MaxCells), items)
+	}
+	if method.name == methodQuartet && method.steps == 0 {
+		method.steps = tree.DefaultSteps(items)
+	}
+	b.AddFinishingWork(tree.Work(method.name, items, method.steps))
+	if err := b.Admit(0); err != nil {
+		return err
+	}
+	return b.Reserve(int64(items*items) * treeCellBytes)
+}
+
+func (method *treeMethod) grow(ctx context.Context, from *matrix.Result) (*tree.Result, error) {
+	result := &tree.Result{
+		Method: method.name, Codec: from.Codec, CodecVersion: from.CodecVersion, Formula: from.Formula,
+		Common: from.Common,
+	}
+	matrix.Symmetrize(from.Distances)
+	var grown tree.Tree
+	var err error
+	switch method.name {
+	case methodNJ:
+		grown, err = tree.NeighborJoining(ctx, from.Distances)
+	case methodUPGMA:
+		grown, err = tree.UPGMA(ctx, from.Distances)
+	case methodQuartet:
+		grown, err = tree.Quartet(ctx, from.Distances, method.seed, method.steps)
+		result.Seed, result.Steps = int64(method.seed), method.steps
+	}
+	if err != nil {
+		return nil, err
+	}
+	score, scored, err := tree.Score(ctx, from.Distances, grown)
+	if scored {
+		result.Score = &score
+	}
+	result.Newick, result.Rooted = grown.Newick(from.Names), grown.Rooted
+	for _, node := range grown.Nodes {
+		written := tree.NamedNode{Parent: node.Parent, Length: node.Length}
+		if node.Item >= 0 {
+			written.Name = from.Names[node.Item]
+			if len(from.Labels) > 0 {
+				written.Label = from.Labels[node.Item]
+			}
+		}
+		result.Nodes = append(result.Nodes, written)
+	}
+	return result, err
+}

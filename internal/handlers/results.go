@@ -1,0 +1,111 @@
+package handlers
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/handlers/middleware"
+	"github.com/ncdserver/ncdserver/internal/handlers/problem"
+	"github.com/ncdserver/ncdserver/internal/handlers/request"
+	"github.com/ncdserver/ncdserver/internal/render"
+)
+
+// reportPolicy lets a report or a drawing style itself, and nothing more.
+const reportPolicy = middleware.StrictPolicy + "; style-src 'unsafe-inline'; img-src data:"
+
+// chooseFormat returns the format of that name or, for no name, the one that the Accept header likes best. Where the
+// header prefers none, it is the usual one, which if empty is the computation's default.
+func chooseFormat(r *http.Request, kind, name, usual string) (render.Format, error) {
+	if name != "" {
+		return render.Find(kind, name)
+	}
+	offered, accept := render.Served(kind), strings.Join(r.Header.Values("Accept"), ",")
+	if at := slices.IndexFunc(offered, func(f render.Format) bool { return f.Name == usual }); at > 0 {
+		offered[0], offered[at] = offered[at], offered[0]
+	}
+	mediaTypes := make([]string, len(offered))
+	for i, format := range offered {
+		mediaTypes[i] = format.MediaType()
+	}
+	if best := request.Accepted(accept, mediaTypes); best >= 0 {
+		return offered[best], nil
+	}
+	for _, format := range offered {
+		if !request.Refused(accept, format.MediaType()) {
+			return format, nil
+		}
+	}
+	return offered[0], nil // RFC 9110 lets a server disregard a header that admits nothing
+}
+
+// admitFormat refuses a result that the format cannot hold, and reserves the memory for writing it.
+func admitFormat(r *http.Request, ticket *pool.Ticket, format render.Format, extent render.Extent) error {
+	memoryBytes, err := format.Admit(extent)
+	if err != nil {
+		return err
+	}
+	return ticket.Reserve(r.Context(), memoryBytes)
+}
+
+var writers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 64<<10) }}
+
+// writeResult streams a result in a format that has been admitted.
+func (s *Server) writeResult(w http.ResponseWriter, format render.Format, result answer.Result) {
+	header, common := w.Header(), result.Shared()
+	header.Set("Content-Type", format.MediaType())
+	header.Add("Vary", "Accept")
+	header.Set("NCD-Reliable", strconv.FormatBool(common.Reliable))
+	header.Set("NCD-Warnings", warningsHeader(slices.Concat(common.Warnings, format.Warnings(result))))
+	if format.Name != "json" {
+		header.Set("Content-Security-Policy", reportPolicy)
+	}
+	buffered := writers.Get().(*bufio.Writer)
+	buffered.Reset(w)
+	err := format.Write(buffered, result)
+	if err == nil {
+		err = buffered.Flush()
+	}
+	buffered.Reset(nil)
+	writers.Put(buffered)
+	if err != nil {
+		s.Logger.Warn("answer cut short", "request_id", header.Get(problem.RequestIDHeader), "error", err)
+		w.WriteHeader(http.StatusOK)
+		panic(http.ErrAbortHandler)
+	}
+}
+
+// warningsHeader writes warnings as JSON in ASCII, short enough for any proxy. Past that, the lists of items go first,
+// and then the last warnings.
+func warningsHeader(warnings []answer.Warning) string {
+	const longest = 3500
+	warnings = append([]answer.Warning{}, warnings...)
+	for {
+		encoded, _ := json.Marshal(warnings) // strings and numbers always encode
+		var ascii []byte
+		for _, unit := range utf16.Encode([]rune(string(encoded))) {
+			if unit < unicode.MaxASCII {
+				ascii = append(ascii, byte(unit))
+			} else {
+				ascii = fmt.Appendf(ascii, `\u%04x`, unit)
+			}
+		}
+		if len(ascii) <= longest {
+			return string(ascii)
+		}
+		if listed := slices.IndexFunc(warnings, func(w answer.Warning) bool { return w.Items != nil }); listed >= 0 {
+			warnings[listed].Items = nil
+		} else {
+			warnings = warnings[:len(warnings)-1]
+		}
+	}
+}
