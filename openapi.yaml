@@ -397,6 +397,73 @@ paths:
           $ref: '#/components/responses/Accepted'
         default:
           $ref: '#/components/responses/Problem'
+  /v1/groups:
+    post:
+      operationId: groups
+      tags: [Computations]
+      summary: The near-copies among many inputs
+      description: >-
+        The pairs within a threshold, among the inputs or between them and others, and the groups that those pairs join.
+        A small set is measured in full. In a large one an index chooses the pairs to measure, and can miss a few.
+        Each distance is that of `/v1/ncd`. Inputs of equal content are paired only with the first of them.
+      parameters:
+        - $ref: '#/components/parameters/codecParam'
+        - $ref: '#/components/parameters/formulaParam'
+        - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/separatorParam'
+        - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/corpusParam'
+        - $ref: '#/components/parameters/againstParam'
+        - name: threshold
+          in: query
+          description: Only pairs at or under this distance. The index serves up to 0.7.
+          schema: {type: number, format: double, minimum: 0, maximum: 1, default: 0.5}
+        - $ref: '#/components/parameters/exhaustiveParam'
+        - name: max_pairs
+          in: query
+          description: How many of the closest pairs to list. The groups follow all of them.
+          schema: {type: integer, minimum: 1, maximum: 2000000, default: 100000}
+        - $ref: '#/components/parameters/splitParam'
+        - $ref: '#/components/parameters/labelsParam'
+        - $ref: '#/components/parameters/delimiterParam'
+        - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/name_columnParam'
+        - $ref: '#/components/parameters/text_columnParam'
+        - $ref: '#/components/parameters/label_columnParam'
+        - name: format
+          in: query
+          description: The form of the answer. `csv` has the pairs, and `members` is a CSV of the groups. `Accept` works too.
+          schema: {type: string, enum: [json, csv, members, html], default: json}
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Inputs'}
+            example:
+              items:
+                - {name: report, text: The harbour master closed the port on Tuesday after a storm drove two boats onto the rocks.}
+                - {name: edited, text: The harbour master closed the port on Monday after a storm drove three boats onto the rocks.}
+                - {name: recipe, text: Whisk the eggs with the sugar until they are pale and bake for twenty minutes.}
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/Form'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Groups'}
+            text/csv:
+              schema: {type: string}
+            text/html:
+              schema: {type: string}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
   /v1/codecs:
     get:
       operationId: listCodecs
@@ -655,6 +722,7 @@ paths:
                   - $ref: '#/components/schemas/Matrix'
                   - $ref: '#/components/schemas/Tree'
                   - $ref: '#/components/schemas/Search'
+                  - $ref: '#/components/schemas/Groups'
             text/csv:
               schema: {type: string}
             image/svg+xml:
@@ -881,6 +949,13 @@ components:
       in: query
       description: The quartet search's budget. The default follows the number of items.
       schema: {type: integer, minimum: 1, maximum: 2147483647}
+    exhaustiveParam:
+      name: exhaustive
+      in: query
+      description: >-
+        Whether to measure every pair, or only the candidates of an index. By default the index serves a large set under
+        `mix`, up to a threshold of 0.7.
+      schema: {type: boolean}
     kParam:
       name: k
       in: query
@@ -1053,11 +1128,11 @@ components:
       additionalProperties: {type: string}
       x-go-type-skip-optional-pointer: true
     Warning:
-      description: Something to know about a result. Each code but empty_input and renamed makes it unreliable.
+      description: Something to know about a result. Each code but empty_input, renamed, crowded and pairs_left_out makes it unreliable.
       type: object
       required: [code, message]
       properties:
-        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, empty_input, renamed]}
+        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, empty_input, renamed, crowded, pairs_left_out]}
         message: {type: string, description: 'What happened, and what to send instead.'}
         codec: {type: string, x-go-type-skip-optional-pointer: true}
         items: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The first 20 of the items concerned.'}
@@ -1323,6 +1398,44 @@ components:
         options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    Groups:
+      description: The pairs within a threshold, and the groups that they join.
+      type: object
+      required: [codec, codec_version, formula, threshold, items, exhaustive, pairs_measured, pairs_found, pairs, groups, reliable, warnings]
+      properties:
+        codec: {type: string}
+        codec_version: {type: string}
+        formula: {type: string}
+        threshold: {type: number, format: double}
+        items: {type: integer, description: 'How many inputs there were, on both sides.'}
+        exhaustive: {type: boolean, description: 'Whether every pair was measured, and not only the candidates of the index.'}
+        pairs_measured: {type: integer, format: int64}
+        pairs_found: {type: integer, format: int64, description: 'More than `pairs` has, where that list was cut short.'}
+        pairs: {type: array, items: {$ref: '#/components/schemas/GroupPair'}, description: 'Each pair once, the closest first.'}
+        groups: {type: array, items: {$ref: '#/components/schemas/Group'}, description: 'The largest first. An input that is in no pair is in no group.'}
+        options: {$ref: '#/components/schemas/Options'}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    GroupPair:
+      description: Two inputs within the threshold. x is the one that was sent first, or that is not of `against`.
+      type: object
+      required: [x, y, ncd, group]
+      properties:
+        x: {type: string}
+        y: {type: string}
+        ncd: {type: number, format: double}
+        group: {type: integer, description: 'The place of their group in `groups`, from 0.'}
+        x_in_y: {type: number, format: double, description: 'With `overlap=true`: the share of x that lies in a passage of y.'}
+        y_in_x: {type: number, format: double, description: 'With `overlap=true`: the share of y that lies in a passage of x.'}
+        identity: {type: number, format: double, description: 'With `overlap=true`: the identity of those passages.'}
+    Group:
+      description: Inputs that a chain of pairs joins. Two of them can be farther apart than the threshold.
+      type: object
+      required: [names, representative]
+      properties:
+        names: {type: array, items: {type: string}}
+        labels: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'Beside `names`, where any member has one.'}
+        representative: {type: string, description: 'The member that is in the most pairs. Of several, the longest, and then the first.'}
     CodecLevel:
       description: One level of a codec.
       type: object

@@ -147,8 +147,10 @@ func (e JobState) Valid() bool {
 const (
 	WarningCodeAlreadyCompressed WarningCode = "already_compressed"
 	WarningCodeCodecBlind        WarningCode = "codec_blind"
+	WarningCodeCrowded           WarningCode = "crowded"
 	WarningCodeEmptyInput        WarningCode = "empty_input"
 	WarningCodeOverheadDominates WarningCode = "overhead_dominates"
+	WarningCodePairsLeftOut      WarningCode = "pairs_left_out"
 	WarningCodeRenamed           WarningCode = "renamed"
 	WarningCodeWindowExceeded    WarningCode = "window_exceeded"
 )
@@ -160,9 +162,13 @@ func (e WarningCode) Valid() bool {
 		return true
 	case WarningCodeCodecBlind:
 		return true
+	case WarningCodeCrowded:
+		return true
 	case WarningCodeEmptyInput:
 		return true
 	case WarningCodeOverheadDominates:
+		return true
+	case WarningCodePairsLeftOut:
 		return true
 	case WarningCodeRenamed:
 		return true
@@ -494,6 +500,108 @@ func (e ExplainParamsFormat) Valid() bool {
 	case ExplainParamsFormatHTML:
 		return true
 	case ExplainParamsFormatJSON:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GroupsParamsFormula.
+const (
+	GroupsParamsFormulaClassic GroupsParamsFormula = "classic"
+	GroupsParamsFormulaMax     GroupsParamsFormula = "max"
+	GroupsParamsFormulaMean    GroupsParamsFormula = "mean"
+	GroupsParamsFormulaMin     GroupsParamsFormula = "min"
+)
+
+// Valid indicates whether the value is a known member of the GroupsParamsFormula enum.
+func (e GroupsParamsFormula) Valid() bool {
+	switch e {
+	case GroupsParamsFormulaClassic:
+		return true
+	case GroupsParamsFormulaMax:
+		return true
+	case GroupsParamsFormulaMean:
+		return true
+	case GroupsParamsFormulaMin:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GroupsParamsPrepare.
+const (
+	GroupsParamsPrepareAuto GroupsParamsPrepare = "auto"
+	GroupsParamsPrepareNone GroupsParamsPrepare = "none"
+)
+
+// Valid indicates whether the value is a known member of the GroupsParamsPrepare enum.
+func (e GroupsParamsPrepare) Valid() bool {
+	switch e {
+	case GroupsParamsPrepareAuto:
+		return true
+	case GroupsParamsPrepareNone:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GroupsParamsSplit.
+const (
+	GroupsParamsSplitAuto GroupsParamsSplit = "auto"
+	GroupsParamsSplitNone GroupsParamsSplit = "none"
+)
+
+// Valid indicates whether the value is a known member of the GroupsParamsSplit enum.
+func (e GroupsParamsSplit) Valid() bool {
+	switch e {
+	case GroupsParamsSplitAuto:
+		return true
+	case GroupsParamsSplitNone:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GroupsParamsLabels.
+const (
+	GroupsParamsLabelsFolder GroupsParamsLabels = "folder"
+	GroupsParamsLabelsNone   GroupsParamsLabels = "none"
+)
+
+// Valid indicates whether the value is a known member of the GroupsParamsLabels enum.
+func (e GroupsParamsLabels) Valid() bool {
+	switch e {
+	case GroupsParamsLabelsFolder:
+		return true
+	case GroupsParamsLabelsNone:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for GroupsParamsFormat.
+const (
+	GroupsParamsFormatCsv     GroupsParamsFormat = "csv"
+	GroupsParamsFormatHTML    GroupsParamsFormat = "html"
+	GroupsParamsFormatJSON    GroupsParamsFormat = "json"
+	GroupsParamsFormatMembers GroupsParamsFormat = "members"
+)
+
+// Valid indicates whether the value is a known member of the GroupsParamsFormat enum.
+func (e GroupsParamsFormat) Valid() bool {
+	switch e {
+	case GroupsParamsFormatCsv:
+		return true
+	case GroupsParamsFormatHTML:
+		return true
+	case GroupsParamsFormatJSON:
+		return true
+	case GroupsParamsFormatMembers:
 		return true
 	default:
 		return false
@@ -1154,6 +1262,63 @@ type Form struct {
 	YRef         *string              `json:"y_ref,omitempty"`
 }
 
+// Group Inputs that a chain of pairs joins. Two of them can be farther apart than the threshold.
+type Group struct {
+	// Labels Beside `names`, where any member has one.
+	Labels []string `json:"labels,omitempty"`
+	Names  []string `json:"names"`
+
+	// Representative The member that is in the most pairs. Of several, the longest, and then the first.
+	Representative string `json:"representative"`
+}
+
+// GroupPair Two inputs within the threshold. x is the one that was sent first, or that is not of `against`.
+type GroupPair struct {
+	// Group The place of their group in `groups`, from 0.
+	Group int `json:"group"`
+
+	// Identity With `overlap=true`: the identity of those passages.
+	Identity *float64 `json:"identity,omitempty"`
+	NCD      float64  `json:"ncd"`
+	X        string   `json:"x"`
+
+	// XInY With `overlap=true`: the share of x that lies in a passage of y.
+	XInY *float64 `json:"x_in_y,omitempty"`
+	Y    string   `json:"y"`
+
+	// YInX With `overlap=true`: the share of y that lies in a passage of x.
+	YInX *float64 `json:"y_in_x,omitempty"`
+}
+
+// Groups The pairs within a threshold, and the groups that they join.
+type Groups struct {
+	Codec        string `json:"codec"`
+	CodecVersion string `json:"codec_version"`
+
+	// Exhaustive Whether every pair was measured, and not only the candidates of the index.
+	Exhaustive bool   `json:"exhaustive"`
+	Formula    string `json:"formula"`
+
+	// Groups The largest first. An input that is in no pair is in no group.
+	Groups []Group `json:"groups"`
+
+	// Items How many inputs there were, on both sides.
+	Items int `json:"items"`
+
+	// Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
+	Options Options `json:"options,omitempty"`
+
+	// Pairs Each pair once, the closest first.
+	Pairs []GroupPair `json:"pairs"`
+
+	// PairsFound More than `pairs` has, where that list was cut short.
+	PairsFound    int64     `json:"pairs_found"`
+	PairsMeasured int64     `json:"pairs_measured"`
+	Reliable      bool      `json:"reliable"`
+	Threshold     float64   `json:"threshold"`
+	Warnings      []Warning `json:"warnings"`
+}
+
 // HuffmanCode The code of one move-to-front rank.
 type HuffmanCode struct {
 	Code  string `json:"code"`
@@ -1515,7 +1680,7 @@ type TreeNode struct {
 	Parent int `json:"parent"`
 }
 
-// Warning Something to know about a result. Each code but empty_input and renamed makes it unreliable.
+// Warning Something to know about a result. Each code but empty_input, renamed, crowded and pairs_left_out makes it unreliable.
 type Warning struct {
 	Code  WarningCode `json:"code"`
 	Codec string      `json:"codec,omitempty"`
@@ -1568,6 +1733,9 @@ type DelimiterParam = string
 
 // EditsParam defines model for editsParam.
 type EditsParam = float64
+
+// ExhaustiveParam defines model for exhaustiveParam.
+type ExhaustiveParam = bool
 
 // FormulaParam defines model for formulaParam.
 type FormulaParam string
@@ -1826,6 +1994,84 @@ type ExplainParamsPrepare string
 
 // ExplainParamsFormat defines parameters for Explain.
 type ExplainParamsFormat string
+
+// GroupsParams defines parameters for Groups.
+type GroupsParams struct {
+	// Codec NAME or NAME:LEVEL, where a level is a number, `best` (the default) or `fast`.
+	Codec *CodecParam `form:"codec,omitempty" json:"codec,omitempty"`
+
+	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.
+	Formula *GroupsParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
+
+	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	Prepare *GroupsParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Separator Text put between x and y.
+	Separator *SeparatorParam `form:"separator,omitempty" json:"separator,omitempty"`
+
+	// Overhead `include`; `exclude` takes the container's fixed bytes out of every size; a signed number is added to every size.
+	Overhead *OverheadParam `form:"overhead,omitempty" json:"overhead,omitempty"`
+
+	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
+
+	// Against A corpus whose objects are the columns.
+	Against *AgainstParam `form:"against,omitempty" json:"against,omitempty"`
+
+	// Threshold Only pairs at or under this distance. The index serves up to 0.7.
+	Threshold *float64 `form:"threshold,omitempty" json:"threshold,omitempty"`
+
+	// Exhaustive Whether to measure every pair, or only the candidates of an index. By default the index serves a large set under `mix`, up to a threshold of 0.7.
+	Exhaustive *ExhaustiveParam `form:"exhaustive,omitempty" json:"exhaustive,omitempty"`
+
+	// MaxPairs How many of the closest pairs to list. The groups follow all of them.
+	MaxPairs *int `form:"max_pairs,omitempty" json:"max_pairs,omitempty"`
+
+	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
+	Split *GroupsParamsSplit `form:"split,omitempty" json:"split,omitempty"`
+
+	// Labels `folder` labels each file with the name of the folder that holds it.
+	Labels *GroupsParamsLabels `form:"labels,omitempty" json:"labels,omitempty"`
+
+	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
+
+	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
+	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
+
+	// TextColumn The column of texts in a table, by header or by number from 1, or the key in JSON Lines.
+	TextColumn *TextColumnParam `form:"text_column,omitempty" json:"text_column,omitempty"`
+
+	// LabelColumn The column of labels in a table, by header or by number from 1, or the key in JSON Lines.
+	LabelColumn *LabelColumnParam `form:"label_column,omitempty" json:"label_column,omitempty"`
+
+	// Format The form of the answer. `csv` has the pairs, and `members` is a CSV of the groups. `Accept` works too.
+	Format *GroupsParamsFormat `form:"format,omitempty" json:"format,omitempty"`
+
+	// Prefer `respond-async` makes the computation a job.
+	Prefer *PreferParam `json:"Prefer,omitempty"`
+
+	// IdempotencyKey A job that is sent again under the same key is not run again.
+	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
+}
+
+// GroupsParamsFormula defines parameters for Groups.
+type GroupsParamsFormula string
+
+// GroupsParamsPrepare defines parameters for Groups.
+type GroupsParamsPrepare string
+
+// GroupsParamsSplit defines parameters for Groups.
+type GroupsParamsSplit string
+
+// GroupsParamsLabels defines parameters for Groups.
+type GroupsParamsLabels string
+
+// GroupsParamsFormat defines parameters for Groups.
+type GroupsParamsFormat string
 
 // ListJobsParams defines parameters for ListJobs.
 type ListJobsParams struct {
@@ -2172,6 +2418,12 @@ type ExplainJSONRequestBody = PairInputs
 // ExplainMultipartRequestBody defines body for Explain for multipart/form-data ContentType.
 type ExplainMultipartRequestBody = PairForm
 
+// GroupsJSONRequestBody defines body for Groups for application/json ContentType.
+type GroupsJSONRequestBody = Inputs
+
+// GroupsMultipartRequestBody defines body for Groups for multipart/form-data ContentType.
+type GroupsMultipartRequestBody = Form
+
 // MatrixJSONRequestBody defines body for Matrix for application/json ContentType.
 type MatrixJSONRequestBody = Inputs
 
@@ -2377,6 +2629,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /v1/explain (the `Explain` operationId).
 	Explain(ctx context.Context, params *ExplainParams, body ExplainJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GroupsWithBody The near-copies among many inputs
+	//
+	// The pairs within a threshold, among the inputs or between them and others, and the groups that those pairs join. A small set is measured in full. In a large one an index chooses the pairs to measure, and can miss a few. Each distance is that of `/v1/ncd`. Inputs of equal content are paired only with the first of them.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/groups (the `Groups` operationId).
+	GroupsWithBody(ctx context.Context, params *GroupsParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// Groups The near-copies among many inputs
+	//
+	// The pairs within a threshold, among the inputs or between them and others, and the groups that those pairs join. A small set is measured in full. In a large one an index chooses the pairs to measure, and can miss a few. Each distance is that of `/v1/ncd`. Inputs of equal content are paired only with the first of them.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/groups (the `Groups` operationId).
+	Groups(ctx context.Context, params *GroupsParams, body GroupsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListJobs Jobs, newest first
 	//
@@ -2768,6 +3038,44 @@ func (c *Client) ExplainWithBody(ctx context.Context, params *ExplainParams, con
 // Corresponds with POST /v1/explain (the `Explain` operationId).
 func (c *Client) Explain(ctx context.Context, params *ExplainParams, body ExplainJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewExplainRequest(c.Server, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GroupsWithBody The near-copies among many inputs
+//
+// The pairs within a threshold, among the inputs or between them and others, and the groups that those pairs join. A small set is measured in full. In a large one an index chooses the pairs to measure, and can miss a few. Each distance is that of `/v1/ncd`. Inputs of equal content are paired only with the first of them.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/groups (the `Groups` operationId).
+func (c *Client) GroupsWithBody(ctx context.Context, params *GroupsParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGroupsRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// Groups The near-copies among many inputs
+//
+// The pairs within a threshold, among the inputs or between them and others, and the groups that those pairs join. A small set is measured in full. In a large one an index chooses the pairs to measure, and can miss a few. Each distance is that of `/v1/ncd`. Inputs of equal content are paired only with the first of them.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/groups (the `Groups` operationId).
+func (c *Client) Groups(ctx context.Context, params *GroupsParams, body GroupsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGroupsRequest(c.Server, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -4094,6 +4402,303 @@ func NewExplainRequestWithBody(server string, params *ExplainParams, contentType
 		if params.Prepare != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "prepare", *params.Prepare, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Format != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "format", *params.Format, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.Prefer != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Prefer", *params.Prefer, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Prefer", headerParam0)
+		}
+
+		if params.IdempotencyKey != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewGroupsRequest calls the generic Groups builder with application/json body
+func NewGroupsRequest(server string, params *GroupsParams, body GroupsJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewGroupsRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewGroupsRequestWithBody constructs an http.Request for the Groups method, with any body, and a specified content type
+func NewGroupsRequestWithBody(server string, params *GroupsParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/groups"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Codec != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "codec", *params.Codec, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Formula != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "formula", *params.Formula, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Prepare != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "prepare", *params.Prepare, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Separator != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "separator", *params.Separator, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Overhead != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "overhead", *params.Overhead, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Corpus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "corpus", *params.Corpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Against != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "against", *params.Against, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Threshold != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "threshold", *params.Threshold, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "number", Format: "double"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Exhaustive != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "exhaustive", *params.Exhaustive, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.MaxPairs != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "max_pairs", *params.MaxPairs, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Split != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "split", *params.Split, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Labels != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "labels", *params.Labels, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Delimiter != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "delimiter", *params.Delimiter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Header != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "header", *params.Header, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.NameColumn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "name_column", *params.NameColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TextColumn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "text_column", *params.TextColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelColumn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "label_column", *params.LabelColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -5904,6 +6509,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /v1/explain (the `Explain` operationId).
 	ExplainWithResponse(ctx context.Context, params *ExplainParams, body ExplainJSONRequestBody, reqEditors ...RequestEditorFn) (*ExplainReply, error)
 
+	// GroupsWithBodyWithResponse The near-copies among many inputs
+	//
+	// The pairs within a threshold, among the inputs or between them and others, and the groups that those pairs join. A small set is measured in full. In a large one an index chooses the pairs to measure, and can miss a few. Each distance is that of `/v1/ncd`. Inputs of equal content are paired only with the first of them.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/groups (the `Groups` operationId).
+	GroupsWithBodyWithResponse(ctx context.Context, params *GroupsParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*GroupsReply, error)
+
+	// GroupsWithResponse The near-copies among many inputs
+	//
+	// The pairs within a threshold, among the inputs or between them and others, and the groups that those pairs join. A small set is measured in full. In a large one an index chooses the pairs to measure, and can miss a few. Each distance is that of `/v1/ncd`. Inputs of equal content are paired only with the first of them.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/groups (the `Groups` operationId).
+	GroupsWithResponse(ctx context.Context, params *GroupsParams, body GroupsJSONRequestBody, reqEditors ...RequestEditorFn) (*GroupsReply, error)
+
 	// ListJobsWithResponse Jobs, newest first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -6747,6 +7370,76 @@ func (r ExplainReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ExplainReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GroupsReply200Headers the declared response headers of an HTTP 200 response for Groups
+type GroupsReply200Headers struct {
+	NCDReliable *bool
+	NCDWarnings *string
+}
+
+// GroupsReply202Headers the declared response headers of an HTTP 202 response for Groups
+type GroupsReply202Headers struct {
+	Location *string
+}
+
+type GroupsReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Groups
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Accepted
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GroupsReply200Headers
+	// Headers202 the parsed response headers for an HTTP 202 response
+	Headers202 *GroupsReply202Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GroupsReply) GetJSON200() *Groups {
+	return r.JSON200
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r GroupsReply) GetJSON202() *Accepted {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GroupsReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GroupsReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GroupsReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GroupsReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GroupsReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -7725,6 +8418,36 @@ func (c *ClientWithResponses) ExplainWithResponse(ctx context.Context, params *E
 	return ParseExplainReply(rsp)
 }
 
+// GroupsWithBodyWithResponse The near-copies among many inputs
+//
+// The pairs within a threshold, among the inputs or between them and others, and the groups that those pairs join. A small set is measured in full. In a large one an index chooses the pairs to measure, and can miss a few. Each distance is that of `/v1/ncd`. Inputs of equal content are paired only with the first of them.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/groups (the `Groups` operationId).
+func (c *ClientWithResponses) GroupsWithBodyWithResponse(ctx context.Context, params *GroupsParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*GroupsReply, error) {
+	rsp, err := c.GroupsWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGroupsReply(rsp)
+}
+
+// GroupsWithResponse The near-copies among many inputs
+//
+// The pairs within a threshold, among the inputs or between them and others, and the groups that those pairs join. A small set is measured in full. In a large one an index chooses the pairs to measure, and can miss a few. Each distance is that of `/v1/ncd`. Inputs of equal content are paired only with the first of them.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/groups (the `Groups` operationId).
+func (c *ClientWithResponses) GroupsWithResponse(ctx context.Context, params *GroupsParams, body GroupsJSONRequestBody, reqEditors ...RequestEditorFn) (*GroupsReply, error) {
+	rsp, err := c.Groups(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGroupsReply(rsp)
+}
+
 // ListJobsWithResponse Jobs, newest first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -8506,6 +9229,79 @@ func ParseExplainReply(rsp *http.Response) (*ExplainReply, error) {
 		response.Headers200 = &headers
 	case rsp.StatusCode == 202:
 		var headers ExplainReply202Headers
+		if values := rsp.Header.Values("Location"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Location", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.Location = &value
+		}
+		response.Headers202 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGroupsReply parses an HTTP response from a GroupsWithResponse call
+func ParseGroupsReply(rsp *http.Response) (*GroupsReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GroupsReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Groups
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Accepted
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+		// Content-type (text/html) unsupported
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GroupsReply200Headers
+		if values := rsp.Header.Values("NCD-Reliable"); len(values) > 0 {
+			var value bool
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Reliable", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDReliable = &value
+		}
+		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Warnings", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDWarnings = &value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 202:
+		var headers GroupsReply202Headers
 		if values := rsp.Header.Values("Location"); len(values) > 0 {
 			var value string
 			if err := runtime.BindStyledParameterWithOptions("simple", "Location", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {

@@ -32,10 +32,16 @@ func TestEachExampleOfTheSpecComesInEachFormat(t *testing.T) {
 		if len(names) != len(offered) {
 			t.Errorf("%s: the spec has the formats %v, and the server %d", kind, names, len(offered))
 		}
+		// Of formats with one media type, Accept gives the first.
+		firstOfType := map[string][]byte{}
 		for _, name := range names {
 			byName := s.postJSON(fmt.Sprintf("/v1/%s?format=%s", kind, name), string(example))
-			accepted := s.postJSON("/v1/"+kind, string(example), "Accept", "*/*, image/png, "+byName.header.Get("Content-Type"))
-			if byName.status != http.StatusOK || len(byName.body) == 0 || !slices.Equal(byName.body, accepted.body) {
+			mediaType := byName.header.Get("Content-Type")
+			if firstOfType[mediaType] == nil {
+				firstOfType[mediaType] = byName.body
+			}
+			accepted := s.postJSON("/v1/"+kind, string(example), "Accept", "*/*, image/png, "+mediaType)
+			if byName.status != http.StatusOK || len(byName.body) == 0 || !slices.Equal(firstOfType[mediaType], accepted.body) {
 				t.Errorf("%s as %s: %d %.200s", kind, name, byName.status, byName.body)
 			}
 		}

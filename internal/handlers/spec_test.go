@@ -119,7 +119,7 @@ func TestTheSpecHasEachInputAndMediaType(t *testing.T) {
 			}
 		}
 		described := operationOf(c).Responses.Status(200).Value.Content
-		sameSet(t, c.Name, slices.Collect(maps.Keys(described)), mediaTypes)
+		sameSet(t, c.Name, slices.Collect(maps.Keys(described)), slices.Compact(slices.Sorted(slices.Values(mediaTypes))))
 		result := described.Get("application/json").Schema.Ref
 		isResult := func(schema *openapi3.SchemaRef) bool { return schema.Ref == result }
 		if !slices.ContainsFunc(ofJobs["application/json"].Schema.Value.AnyOf, isResult) {

@@ -21,6 +21,7 @@ var table = map[string][]Format{
 	"matrix":  matrixFormats,
 	"tree":    treeFormats,
 	"search":  searchFormats,
+	"groups":  groupsFormats,
 }
 
 // Text is the format for people at a terminal. Every computation has it, and only the commands write it.
@@ -29,6 +30,7 @@ const Text = "text"
 var mediaTypes = map[string]string{
 	"json":      "application/json",
 	"csv":       "text/csv; charset=utf-8",
+	"members":   "text/csv; charset=utf-8",
 	"svg":       "image/svg+xml",
 	"html":      "text/html; charset=utf-8",
 	"phylip":    "text/x-phylip; charset=utf-8",

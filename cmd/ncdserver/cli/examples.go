@@ -33,4 +33,9 @@ var examples = map[string][]string{
 		"--corpus documents/ -k 1",
 		"--server http://127.0.0.1:8080 --corpus news - <query.txt",
 	},
+	"groups": {
+		"documents/",
+		"tickets.csv --threshold 0.3 --format members",
+		"new/ --against known/ -o report.html",
+	},
 }

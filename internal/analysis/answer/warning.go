@@ -30,6 +30,8 @@ const (
 	AlreadyCompressed Code = "already_compressed"
 	EmptyInput        Code = "empty_input"
 	Renamed           Code = "renamed"
+	Crowded           Code = "crowded"
+	PairsLeftOut      Code = "pairs_left_out"
 )
 
 // spoilsResult says of each code whether it makes a result unreliable.
@@ -40,6 +42,8 @@ var spoilsResult = map[Code]bool{
 	AlreadyCompressed: true,
 	EmptyInput:        false,
 	Renamed:           false,
+	Crowded:           false,
+	PairsLeftOut:      false,
 }
 
 // Codes returns all the codes, sorted.

@@ -33,7 +33,7 @@ const pollItems = 1 << 10
 func NewIndex(ctx context.Context, sketches []Sketch) (*Index, error) {
 	x := &Index{sketches: sketches}
 	x.rankBySize()
-	count := countAnchors(sketches)
+	count := CountAnchors(sketches)
 	width := bitsFor(count / 2)
 	x.shift = 32 - width
 	x.postings, x.starts = huge.Make[uint64](count), huge.Make[uint32](1<<width+1)
@@ -100,9 +100,10 @@ func (x *Index) Len() int { return len(x.items) }
 // Item returns the item of a rank, as its place among the sketches.
 func (x *Index) Item(rank int) int { return int(x.items[rank]) }
 
-// Footprint returns the bytes of memory that the index keeps alive, beside its sketches.
-func (x *Index) Footprint() int64 {
-	return 8*int64(len(x.postings)) + 4*int64(len(x.starts)) + 8*int64(len(x.items))
+// IndexBytes returns the most memory that the index of sketches takes beside them, with a few probers.
+func IndexBytes(sketches []Sketch) int64 {
+	const bytesPerAnchor, bytesPerItem = 8 + 4, 48
+	return bytesPerAnchor*int64(CountAnchors(sketches)) + bytesPerItem*int64(len(sketches))
 }
 
 // lookUp returns the postings of a key.
@@ -119,7 +120,8 @@ func (x *Index) rankOf(size float32) int {
 	return sort.Search(len(x.sizes), func(rank int) bool { return x.sizes[rank] >= size })
 }
 
-func countAnchors(sketches []Sketch) int {
+// CountAnchors returns the number of anchors in sketches.
+func CountAnchors(sketches []Sketch) int {
 	count := 0
 	for _, sketch := range sketches {
 		count += sketch.anchorCount()
@@ -131,7 +133,7 @@ func countAnchors(sketches []Sketch) int {
 // of no use where the sketches are compared only with each other.
 func DropUnshared(ctx context.Context, sketches []Sketch) error {
 	// Each word is two Bloom filters of 32 bits: the low one has the keys seen once, and the high one those seen again.
-	width := bitsFor(countAnchors(sketches) / 4)
+	width := bitsFor(CountAnchors(sketches) / 4)
 	filters := huge.Make[uint64](1 << width)
 	place := func(key uint32) (*uint64, uint64) {
 		mixed := key * 0x9E3779B1

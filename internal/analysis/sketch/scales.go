@@ -33,7 +33,7 @@ const (
 )
 
 const (
-	maxScales = 3
+	maxScales, minK = 3, 4
 	// An item up to finerOverlap times as large as the smallest of its scale is sampled at the next finer one too.
 	finerOverlap = 2.5
 	// minAnchors is the fewest that an item is meant to get, if it has that many k-mers.
@@ -50,7 +50,7 @@ var (
 	byteScales = []scale{
 		{level: 0, k: 16, minSize: 200, density: 1.1, minShare: 0.05},
 		{level: 1, k: 8, minSize: 32, density: 5, minShare: 0.15},
-		{level: 2, k: 4, density: 8, minShare: 0.25},
+		{level: 2, k: minK, density: 8, minShare: 0.25},
 	}
 	proteinScales = []scale{
 		{level: 0, k: 7, minSize: 64, density: 8, minShare: 0.02},

@@ -29,6 +29,7 @@ const (
 
 	anchorBytes = 8
 	layerBytes  = 40
+	sketchBytes = 32
 )
 
 // layer is an item's distinct anchors at one scale, in the order of their positions.
@@ -52,7 +53,7 @@ type Sketch struct {
 	home int8
 }
 
-// Blank reports whether the item has no anchors: it is a few bytes long, or all template.
+// Blank reports whether the item has no anchors: it is all template.
 func (s Sketch) Blank() bool { return len(s.layers) == 0 }
 
 // meeting returns the level of the one scale at which two items are compared: that of the smaller, or the nearest to
@@ -63,7 +64,7 @@ func meeting(a, b *Sketch) int8 {
 
 // Footprint returns the bytes of memory that the sketch keeps alive.
 func (s Sketch) Footprint() int64 {
-	return int64(s.anchorCount())*anchorBytes + int64(len(s.layers))*layerBytes
+	return int64(s.anchorCount())*anchorBytes + int64(len(s.layers))*layerBytes + sketchBytes
 }
 
 func (s Sketch) anchorCount() int {
@@ -100,6 +101,12 @@ func NewSketcher(settings Settings) *Sketcher { return &Sketcher{settings: setti
 
 // Sketch returns the sketch of prepared content.
 func (s *Sketcher) Sketch(content []byte) Sketch {
+	if len(content) < minK {
+		// Such an item can only be close to its equals.
+		padded := [minK]byte{byte(len(content))}
+		copy(padded[1:], content)
+		content = padded[:]
+	}
 	var found [maxScales]layer
 	sketch, layers := Sketch{Size: float32(len(content)), home: -1}, found[:0]
 	scales := scalesFor(content)

@@ -176,7 +176,7 @@ func TestRepeatsCountOnce(t *testing.T) {
 	unit := testkit.Noise(1, 1000)
 	for content, want := range map[string]float32{
 		string(unit): 1000, string(bytes.Repeat(unit, 1000)): 1000, string(make([]byte, 1<<20)) + string(unit): 1000,
-		string(make([]byte, 1<<20)): 5, "abc": 0, "": 0,
+		string(make([]byte, 1<<20)): 5, "abc": 4, "": 4,
 	} {
 		sketch := NewSketcher(Settings{}).Sketch([]byte(content))
 		if sketch.Size < want*0.7 || sketch.Size > want*1.3 || sketch.Footprint() > 2000 {
@@ -208,8 +208,8 @@ func TestDroppingUnsharedAnchorsChangesNoCandidate(t *testing.T) {
 		texts[i] = append(texts[i], make([]byte, 200)...)
 	}
 	all, shared := sketchAll(Settings{}, texts), sketchAll(Settings{}, texts)
-	if err := DropUnshared(t.Context(), shared); err != nil || countAnchors(shared) >= countAnchors(all) {
-		t.Fatal(err, countAnchors(shared), countAnchors(all))
+	if err := DropUnshared(t.Context(), shared); err != nil || CountAnchors(shared) >= CountAnchors(all) {
+		t.Fatal(err, CountAnchors(shared), CountAnchors(all))
 	}
 	before, after := indexOf(t, all).Prober(Query{Threshold: 0.5}), indexOf(t, shared).Prober(Query{Threshold: 0.5})
 	for rank := range texts {

@@ -24,6 +24,7 @@ var All = []*Computation{
 	Matrix,
 	Tree,
 	Search,
+	Groups,
 }
 
 // Computation is one row of the table.

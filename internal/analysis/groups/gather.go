@@ -1,0 +1,184 @@
+package groups
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+)
+
+// Items says what the result needs to know of each item, beside its content.
+type Items interface {
+	Label(item int) string
+	// Subject has no sizes yet.
+	Subject(item int) distance.Subject
+}
+
+// Listed returns the closest pairs of all that the steps found, in order, and how many there are in all.
+func (j *Join) Listed(found *Found, maxPairs int) (listed []Edge, count int64) {
+	trim := func() {
+		slices.SortFunc(listed, closestFirst)
+		listed = listed[:min(len(listed), maxPairs)]
+	}
+	count = found.Dropped
+	for edge := range j.withCopies(found) {
+		listed = append(listed, edge)
+		count++
+		if len(listed) > 2*maxPairs {
+			trim()
+		}
+	}
+	trim()
+	return listed, count
+}
+
+// withCopies yields the edges that were found, and those of the items that were left out for being equal to another.
+func (j *Join) withCopies(found *Found) iter.Seq[Edge] {
+	return func(yield func(Edge) bool) {
+		// The callers read to the end.
+		for _, edge := range found.Edges {
+			yield(edge)
+			if j.Against == 0 {
+				continue
+			}
+			for _, x := range j.equals.copies[edge.X] {
+				yield(Edge{x, edge.Y, edge.NCD})
+			}
+			for _, y := range j.equals.copies[edge.Y] {
+				yield(Edge{edge.X, y, edge.NCD})
+			}
+		}
+		for _, self := range found.Selves {
+			if j.Against > 0 || self.NCD > j.Threshold {
+				continue
+			}
+			for _, item := range j.equals.copies[self.Item] {
+				yield(Edge{self.Item, item, self.NCD})
+			}
+		}
+	}
+}
+
+// Result makes the result of all that the steps found. Its pairs are those of Listed.
+func (j *Join) Result(found *Found, maxPairs int, items Items) *Result {
+	m := j.Measure
+	listed, count := j.Listed(found, maxPairs)
+	result := &Result{
+		Codec: m.Name, CodecVersion: m.Family.Version, Formula: string(m.Formula), Threshold: j.Threshold,
+		Items: len(j.Contents), Exhaustive: j.Exhaustive(), PairsMeasured: found.Measured, PairsFound: count,
+		Pairs: make([]Pair, len(listed)), Groups: []Group{},
+	}
+	name := func(item int32) string { return items.Subject(int(item)).Name }
+	members, degrees := j.components(found)
+	groupOf := make([]int32, len(j.Contents))
+	for number, members := range members {
+		group := Group{Names: make([]string, len(members)), Representative: name(j.representative(members, degrees))}
+		for i, item := range members {
+			group.Names[i], groupOf[item] = name(item), int32(number)
+			if label := items.Label(int(item)); label != "" {
+				if group.Labels == nil {
+					group.Labels = make([]string, len(members))
+				}
+				group.Labels[i] = label
+			}
+		}
+		result.Groups = append(result.Groups, group)
+	}
+	for i, edge := range listed {
+		result.Pairs[i] = Pair{X: name(edge.X), Y: name(edge.Y), NCD: edge.NCD, Group: int(groupOf[edge.X])}
+	}
+
+	result.Warnings = m.Warnings(j.subjects(found, items))
+	if len(found.Crowded) > 0 {
+		result.Warnings = append(result.Warnings, CrowdedWarning(found.Crowded, name))
+	}
+	if count > int64(len(listed)) {
+		result.Warnings = append(result.Warnings, answer.Warning{
+			Code: answer.PairsLeftOut,
+			Message: fmt.Sprintf("%d pairs were found, and %d of the closest are listed; the groups follow them all. "+
+				"For more, raise max_pairs; for fewer, lower threshold", count, len(listed)),
+		})
+	}
+	return result
+}
+
+// CrowdedWarning says that some items had more near-copies than were measured.
+func CrowdedWarning(crowded []int32, name func(item int32) string) answer.Warning {
+	warning := answer.Warning{
+		Code: answer.Crowded, Count: len(crowded),
+		Message: fmt.Sprintf("%q has so many near-copies that only the likeliest were measured, so some of its pairs "+
+			"are missing; to measure every pair, send exhaustive=true", name(crowded[0])),
+	}
+	for _, item := range crowded[:min(len(crowded), answer.MaxNamedItems)] {
+		warning.Items = append(warning.Items, name(item))
+	}
+	return warning
+}
+
+// components returns the members of each group, the largest group first, and how many pairs each item is in.
+func (j *Join) components(found *Found) (members [][]int32, degrees []int32) {
+	joined, degrees := forest{}, make([]int32, len(j.Contents))
+	for edge := range j.withCopies(found) {
+		joined.join(edge.X, edge.Y)
+		degrees[edge.X]++
+		degrees[edge.Y]++
+	}
+	numbers := map[int32]int{}
+	for item, degree := range degrees {
+		if degree == 0 {
+			continue
+		}
+		root := joined.root(int32(item))
+		if root == int32(item) {
+			numbers[root], members = len(members), append(members, nil)
+		}
+		members[numbers[root]] = append(members[numbers[root]], int32(item))
+	}
+	slices.SortStableFunc(members, func(a, b []int32) int { return len(b) - len(a) })
+	return members, degrees
+}
+
+func (j *Join) representative(members, degrees []int32) int32 {
+	return slices.MaxFunc(members, func(a, b int32) int {
+		if degrees[a] != degrees[b] {
+			return int(degrees[a] - degrees[b])
+		}
+		return len(j.Contents[a]) - len(j.Contents[b])
+	})
+}
+
+// subjects returns the items that a warning may concern: those that are assessed, compressed or empty.
+func (j *Join) subjects(found *Found, items Items) []distance.Subject {
+	selves := make(map[int32]Self, len(found.Selves))
+	for _, self := range found.Selves {
+		selves[self.Item] = self
+	}
+	var subjects []distance.Subject
+	rows := 0
+	for item, first := range j.equals.first {
+		subject := items.Subject(item)
+		self, assessed := selves[first]
+		if !assessed && subject.Compressed == "" && subject.Bytes > 0 {
+			continue
+		}
+		if !assessed {
+			self.Size = float64(subject.Bytes) // about what compressed content takes
+		}
+		subject.Size = self.Size
+		if j.Measure.Reaches(subject.Bytes, subject.Bytes) {
+			subject.SelfNCD = self.NCD
+		}
+		subjects = append(subjects, subject)
+		if item < j.rows() {
+			rows++
+		}
+	}
+	if j.Against > 0 {
+		distance.PairAcross(subjects[:rows], subjects[rows:])
+	} else {
+		distance.PairAmong(subjects)
+	}
+	return subjects
+}
