@@ -615,6 +615,26 @@ paths:
               schema: {type: string, format: binary}
         default:
           $ref: '#/components/responses/Problem'
+    patch:
+      operationId: patchMember
+      tags: [Stored data]
+      summary: Change a member's label
+      description: The label comes in the query or in the body. An empty one takes the label away.
+      parameters:
+        - $ref: '#/components/parameters/labelParam'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/LabelChange'}
+            example: {label: sport}
+      responses:
+        '200':
+          description: The member as it is now.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Member'}
+        default:
+          $ref: '#/components/responses/Problem'
     delete:
       operationId: deleteMember
       tags: [Stored data]
@@ -634,6 +654,10 @@ paths:
       description: Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
       parameters:
         - $ref: '#/components/parameters/labelParam'
+        - name: replace
+          in: query
+          description: Let it replace members that have other content. Without this, such an import is a 409.
+          schema: {type: boolean, default: false}
         - $ref: '#/components/parameters/splitParam'
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
@@ -1485,6 +1509,11 @@ components:
       properties:
         corpora: {type: array, items: {$ref: '#/components/schemas/Corpus'}}
         next: {type: string, x-go-type-skip-optional-pointer: true}
+    LabelChange:
+      description: A member's new label.
+      type: object
+      properties:
+        label: {type: string}
     Member:
       description: An object in a corpus.
       type: object

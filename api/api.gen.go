@@ -1440,6 +1440,11 @@ type LZ77Step struct {
 	Window string `json:"window"`
 }
 
+// LabelChange A member's new label.
+type LabelChange struct {
+	Label *string `json:"label,omitempty"`
+}
+
 // Matrix Distances, with a row for each x.
 type Matrix struct {
 	Codec        string   `json:"codec"`
@@ -1910,6 +1915,9 @@ type ImportCorpusParams struct {
 	// Label The label of what is stored, where it brings none.
 	Label *LabelParam `form:"label,omitempty" json:"label,omitempty"`
 
+	// Replace Let it replace members that have other content. Without this, such an import is a 409.
+	Replace *bool `form:"replace,omitempty" json:"replace,omitempty"`
+
 	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
 	Split *ImportCorpusParamsSplit `form:"split,omitempty" json:"split,omitempty"`
 
@@ -1945,6 +1953,12 @@ type ListMembersParams struct {
 
 	// After The `next` of the page before.
 	After *AfterParam `form:"after,omitempty" json:"after,omitempty"`
+}
+
+// PatchMemberParams defines parameters for PatchMember.
+type PatchMemberParams struct {
+	// Label The label of what is stored, where it brings none.
+	Label *LabelParam `form:"label,omitempty" json:"label,omitempty"`
 }
 
 // PutMemberParams defines parameters for PutMember.
@@ -2412,6 +2426,9 @@ type AuditMultipartRequestBody = Form
 // ImportCorpusMultipartRequestBody defines body for ImportCorpus for multipart/form-data ContentType.
 type ImportCorpusMultipartRequestBody = ImportForm
 
+// PatchMemberJSONRequestBody defines body for PatchMember for application/json ContentType.
+type PatchMemberJSONRequestBody = LabelChange
+
 // ExplainJSONRequestBody defines body for Explain for application/json ContentType.
 type ExplainJSONRequestBody = PairInputs
 
@@ -2604,6 +2621,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /v1/corpora/{corpus}/objects/{name} (the `GetMember` operationId).
 	GetMember(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PatchMemberWithBody Change a member's label
+	//
+	// The label comes in the query or in the body. An empty one takes the label away.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PATCH /v1/corpora/{corpus}/objects/{name} (the `PatchMember` operationId).
+	PatchMemberWithBody(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PatchMember Change a member's label
+	//
+	// The label comes in the query or in the body. An empty one takes the label away.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PATCH /v1/corpora/{corpus}/objects/{name} (the `PatchMember` operationId).
+	PatchMember(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, body PatchMemberJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// PutMemberWithBody Store the body under a name
 	//
@@ -2983,6 +3018,44 @@ func (c *Client) DeleteMember(ctx context.Context, corpus CorpusNameParam, name 
 // Corresponds with GET /v1/corpora/{corpus}/objects/{name} (the `GetMember` operationId).
 func (c *Client) GetMember(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetMemberRequest(c.Server, corpus, name)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PatchMemberWithBody Change a member's label
+//
+// The label comes in the query or in the body. An empty one takes the label away.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PATCH /v1/corpora/{corpus}/objects/{name} (the `PatchMember` operationId).
+func (c *Client) PatchMemberWithBody(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPatchMemberRequestWithBody(c.Server, corpus, name, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PatchMember Change a member's label
+//
+// The label comes in the query or in the body. An empty one takes the label away.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PATCH /v1/corpora/{corpus}/objects/{name} (the `PatchMember` operationId).
+func (c *Client) PatchMember(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, body PatchMemberJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPatchMemberRequest(c.Server, corpus, name, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -3975,6 +4048,18 @@ func NewImportCorpusRequestWithBody(server string, corpus CorpusNameParam, param
 
 		}
 
+		if params.Replace != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "replace", *params.Replace, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Split != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "split", *params.Split, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -4226,6 +4311,87 @@ func NewGetMemberRequest(server string, corpus CorpusNameParam, name MemberNameP
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewPatchMemberRequest calls the generic PatchMember builder with application/json body
+func NewPatchMemberRequest(server string, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, body PatchMemberJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewPatchMemberRequestWithBody(server, corpus, name, params, "application/json", bodyReader)
+}
+
+// NewPatchMemberRequestWithBody constructs an http.Request for the PatchMember method, with any body, and a specified content type
+func NewPatchMemberRequestWithBody(server string, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "corpus", corpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "name", name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/corpora/" + pathParam0 + "/objects/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Label != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "label", *params.Label, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -6484,6 +6650,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/corpora/{corpus}/objects/{name} (the `GetMember` operationId).
 	GetMemberWithResponse(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, reqEditors ...RequestEditorFn) (*GetMemberReply, error)
 
+	// PatchMemberWithBodyWithResponse Change a member's label
+	//
+	// The label comes in the query or in the body. An empty one takes the label away.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /v1/corpora/{corpus}/objects/{name} (the `PatchMember` operationId).
+	PatchMemberWithBodyWithResponse(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PatchMemberReply, error)
+
+	// PatchMemberWithResponse Change a member's label
+	//
+	// The label comes in the query or in the body. An empty one takes the label away.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PATCH /v1/corpora/{corpus}/objects/{name} (the `PatchMember` operationId).
+	PatchMemberWithResponse(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, body PatchMemberJSONRequestBody, reqEditors ...RequestEditorFn) (*PatchMemberReply, error)
+
 	// PutMemberWithBodyWithResponse Store the body under a name
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -7245,6 +7429,54 @@ func (r GetMemberReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetMemberReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type PatchMemberReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Member
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PatchMemberReply) GetJSON200() *Member {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r PatchMemberReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r PatchMemberReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PatchMemberReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PatchMemberReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PatchMemberReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -8375,6 +8607,36 @@ func (c *ClientWithResponses) GetMemberWithResponse(ctx context.Context, corpus 
 	return ParseGetMemberReply(rsp)
 }
 
+// PatchMemberWithBodyWithResponse Change a member's label
+//
+// The label comes in the query or in the body. An empty one takes the label away.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /v1/corpora/{corpus}/objects/{name} (the `PatchMember` operationId).
+func (c *ClientWithResponses) PatchMemberWithBodyWithResponse(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PatchMemberReply, error) {
+	rsp, err := c.PatchMemberWithBody(ctx, corpus, name, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePatchMemberReply(rsp)
+}
+
+// PatchMemberWithResponse Change a member's label
+//
+// The label comes in the query or in the body. An empty one takes the label away.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PATCH /v1/corpora/{corpus}/objects/{name} (the `PatchMember` operationId).
+func (c *ClientWithResponses) PatchMemberWithResponse(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, params *PatchMemberParams, body PatchMemberJSONRequestBody, reqEditors ...RequestEditorFn) (*PatchMemberReply, error) {
+	rsp, err := c.PatchMember(ctx, corpus, name, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePatchMemberReply(rsp)
+}
+
 // PutMemberWithBodyWithResponse Store the body under a name
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -9117,6 +9379,39 @@ func ParseGetMemberReply(rsp *http.Response) (*GetMemberReply, error) {
 	}
 
 	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParsePatchMemberReply parses an HTTP response from a PatchMemberWithResponse call
+func ParsePatchMemberReply(rsp *http.Response) (*PatchMemberReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PatchMemberReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Member
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Problem
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
@@ -27,10 +28,13 @@ const (
 	unpackingWork = 30 * time.Nanosecond
 )
 
-var labelOption = options.Text{Name: "label", Help: "The label of what brings none."}
+var (
+	labelOption   = options.Text{Name: "label", Help: "The label of what brings none."}
+	replaceOption = options.Bool{Name: "replace", Help: "Let it replace members that have other content."}
+)
 
 // ImportOptions are the options of an import.
-var ImportOptions = append(options.List{labelOption}, ingest.Declared...)
+var ImportOptions = append(options.List{labelOption, replaceOption}, ingest.Declared...)
 
 // ImportLimits bound one import, as it is sent and after unpacking.
 type ImportLimits struct {
@@ -59,7 +63,7 @@ type uploadedFile struct {
 func (s *Server) ImportCorpus(w http.ResponseWriter, r *http.Request) {
 	corpus := request.Path(r, "corpus")
 	s.withTicket(w, r, func(ticket *pool.Ticket) (err error) {
-		im := &importer{Server: s, ticket: ticket, report: api.Import{Corpus: corpus, Skipped: []api.Skipped{}}}
+		im := &importer{Server: s, ticket: ticket, report: api.Import{Corpus: strings.TrimSpace(corpus), Skipped: []api.Skipped{}}}
 		if im.options, err = request.Query(r); err != nil {
 			return err
 		}
@@ -89,7 +93,7 @@ func (im *importer) receive(r *http.Request) error {
 	if mediaType != "multipart/form-data" {
 		return fault.New(fault.Unsupported, "unsupported_type", "an import is multipart/form-data with parts named files (curl -F files=@FILE), not %.100q", mediaType)
 	}
-	if _, _, err := im.readOptions(); err != nil { // before a long upload, as far as they are known
+	if _, err := options.Parse(im.options, ImportOptions...); err != nil { // before a long upload, as far as they are known
 		return err
 	}
 	body, err := request.NewBody(r, im.ticket, im.Imports.Bytes, fault.New(fault.TooLarge, "request_too_large",
@@ -116,14 +120,13 @@ func (im *importer) receive(r *http.Request) error {
 	})
 }
 
-func (im *importer) readOptions() (how ingest.Options, label string, err error) {
-	set, err := options.Parse(im.options, ImportOptions...)
-	return ingest.ReadOptions(set), labelOption.Get(set), err
-}
-
 func (im *importer) keep(ctx context.Context, corpus string) error {
 	if len(im.files) == 0 {
 		return fault.New(fault.Invalid, "missing_input", "the import has no files; send parts named files")
+	}
+	set, err := options.Parse(im.options, ImportOptions...)
+	if err != nil {
+		return err
 	}
 	items, err := store.NewScratch()
 	if err != nil {
@@ -132,22 +135,25 @@ func (im *importer) keep(ctx context.Context, corpus string) error {
 	defer items.Close()
 	spool := store.Spool{Scratch: items}
 	work := pool.ShortWork + time.Duration(im.upload.Size())*unpackingWork
-	if err := im.ticket.Do(ctx, work, func() error { return im.findItems(ctx, spool) }); err != nil {
+	if err := im.ticket.Do(ctx, work, func() error { return im.findItems(ctx, set, spool) }); err != nil {
 		return err
 	}
 	if items.Size() == 0 {
 		return fault.New(fault.Unprocessable, "no_items", "the files hold no items (%d skipped); send split=none to store each file whole", im.report.SkippedCount)
 	}
-	tally, err := im.Store.Put(ctx, corpus, spool.Entries)
+	keepsOther := !replaceOption.Get(set)
+	tally, err := im.Store.Put(ctx, corpus, func(yield func(store.Entry, error) bool) {
+		spool.Entries(func(entry store.Entry, err error) bool {
+			entry.KeepsOther = keepsOther
+			return yield(entry, err)
+		})
+	})
 	im.report.Stored, im.report.Replaced, im.report.Bytes = tally.Stored, tally.Replaced, tally.Bytes
 	return err
 }
 
-func (im *importer) findItems(ctx context.Context, spool store.Spool) error {
-	how, label, err := im.readOptions()
-	if err != nil {
-		return err
-	}
+func (im *importer) findItems(ctx context.Context, set options.Set, spool store.Spool) error {
+	how, label := ingest.ReadOptions(set), labelOption.Get(set)
 	limits := ingest.Limits{
 		ObjectBytes: im.Engine.Limits.ObjectBytes, Reserve: im.ticket.TryReserve,
 		TotalBytes: im.Imports.Bytes, TotalFlag: "--max-import-size", Entries: im.Imports.Entries, EntriesFlag: "--max-import-items",

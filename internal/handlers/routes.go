@@ -43,6 +43,7 @@ func (s *Server) routes() []route {
 		{"GET", "/v1/corpora/{corpus}/objects", read, s.ListMembers},
 		{"GET", "/v1/corpora/{corpus}/objects/{name}", read, s.GetMember},
 		{"PUT", "/v1/corpora/{corpus}/objects/{name}", write, s.PutMember},
+		{"PATCH", "/v1/corpora/{corpus}/objects/{name}", write, s.PatchMember},
 		{"DELETE", "/v1/corpora/{corpus}/objects/{name}", write, s.DeleteMember},
 
 		{"GET", "/v1/jobs", read, s.ListJobs},

@@ -115,7 +115,7 @@ func TestListsComeInPages(t *testing.T) {
 func TestAnImportSaysWhatItDid(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, s *testServer) {
 		s.put("c", "plain.txt", "old")
-		done := decoded[api.Import](s.upload("/v1/corpora/c/import",
+		done := decoded[api.Import](s.upload("/v1/corpora/c/import?replace=true",
 			part{"files", "t.csv", []byte("\uFEFFName;Text;Label\r\none;first;a\r\n\r\ntwo;second;\r\n")},
 			part{"files", "s.fa", []byte(">s1\nACGT\n>s2\nGGCC\n")},
 			part{"files", "plain.txt", []byte("new")},

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"crypto/rand"
+	"strings"
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
@@ -15,9 +16,13 @@ type corpusRow struct {
 	revision string
 }
 
+// findCorpus ignores spaces around a name, unless an older corpus has them.
 func (s session) findCorpus(name string) (corpus corpusRow, found bool, err error) {
 	corpus.Name = name
 	found, err = s.row(`SELECT id, revision, objects, bytes FROM corpora WHERE name = ?`, []any{blob(name)}, &corpus.id, &corpus.revision, &corpus.Objects, &corpus.Bytes)
+	if trimmed := strings.TrimSpace(name); err == nil && !found && trimmed != name {
+		return s.findCorpus(trimmed)
+	}
 	return corpus, found, err
 }
 

@@ -13,6 +13,8 @@ type Entry struct {
 	object.Input
 	// Where says where in users' files it was found.
 	Where string
+	// KeepsOther refuses the entry where a member of its name has other content.
+	KeepsOther bool
 }
 
 // Entries yields entries, or else an error and no more.
@@ -86,6 +88,10 @@ func (c *Change) putBatch(set int64, batch []Entry, tally *Tally) error {
 		if old.batchID > c.id {
 			return doubledName(byName[old.name])
 		}
+		if entry := byName[old.name]; entry.KeepsOther && entry.Digest != old.digest {
+			return fault.New(fault.Conflict, "would_replace", "%s: the corpus already has other content named %.200q; "+
+				"rename the file or the item, or send replace=true", entry.Where, entry.Name)
+		}
 		return nil
 	})
 	if err != nil {
@@ -104,6 +110,7 @@ func doubledName(second *Entry) error {
 
 type oldMember struct {
 	name          string
+	digest        object.Digest
 	size, batchID int64
 }
 
@@ -111,8 +118,8 @@ type oldMember struct {
 func (c *Change) forget(statement string, args []any, see func(oldMember) error) (ids []any, err error) {
 	var old oldMember
 	var labelBytes, id int64
-	columns := []any{&old.name, &labelBytes, &old.size, &old.batchID, &id}
-	err = c.each(statement+` RETURNING name, length(label), size, batch_id, object_id`, args, columns, func() error {
+	columns := []any{&old.name, &labelBytes, digestColumn{&old.digest}, &old.size, &old.batchID, &id}
+	err = c.each(statement+` RETURNING name, length(label), digest, size, batch_id, object_id`, args, columns, func() error {
 		ids = append(ids, id)
 		c.storedBytes -= int64(len(old.name)) + labelBytes + rowBytes
 		return see(old)

@@ -48,6 +48,7 @@ type corpusCommand struct {
 	Show    corpusShow    `cmd:"" help:"Show a corpus's size and labels."`
 	Objects corpusObjects `cmd:"" help:"List a corpus's objects."`
 	Import  corpusImport  `cmd:"" help:"Import files, folders, archives, FASTA files and tables, all or nothing."`
+	Label   corpusLabel   `cmd:"" help:"Change an object's label."`
 	Get     corpusGet     `cmd:"" help:"Fetch an object, as it was sent."`
 	Delete  corpusDelete  `cmd:"" help:"Delete a corpus, or one object of it."`
 }
@@ -142,6 +143,16 @@ func (cmd corpusImport) Run(ctx context.Context, parsed *kong.Context, connectio
 			fmt.Fprintln(w, terminal.Plain("  skipped "+skipped.Name+": "+skipped.Reason))
 		}
 	})
+}
+
+type corpusLabel struct {
+	corpusName
+	Name  string `arg:"" help:"The object's name."`
+	Label string `arg:"" help:"Its new label, which may be empty."`
+}
+
+func (cmd corpusLabel) Run(ctx context.Context, connection *api.Client) error {
+	return done(connection.PatchMember(ctx, cmd.Corpus, cmd.Name, nil, api.LabelChange{Label: &cmd.Label}))
 }
 
 type corpusGet struct {

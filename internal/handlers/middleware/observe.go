@@ -21,7 +21,7 @@ import (
 
 // Methods are those that the server answers.
 var Methods = []string{
-	http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete,
+	http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodPatch, http.MethodDelete,
 	http.MethodOptions,
 }
 
