@@ -290,6 +290,10 @@ paths:
         - $ref: '#/components/parameters/overheadParam'
         - $ref: '#/components/parameters/corpusParam'
         - $ref: '#/components/parameters/methodParam'
+        - name: root
+          in: query
+          description: 'Where to put the root: midpoint, or an outgroup, by an item''s name or by a label.'
+          schema: {type: string}
         - $ref: '#/components/parameters/stepsParam'
         - $ref: '#/components/parameters/seedParam'
         - $ref: '#/components/parameters/splitParam'
@@ -354,6 +358,7 @@ paths:
         - $ref: '#/components/parameters/corpusParam'
         - $ref: '#/components/parameters/query_corpusParam'
         - $ref: '#/components/parameters/kParam'
+        - $ref: '#/components/parameters/excerptParam'
         - $ref: '#/components/parameters/splitParam'
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
@@ -363,8 +368,8 @@ paths:
         - $ref: '#/components/parameters/label_columnParam'
         - name: format
           in: query
-          description: The form of the answer. `Accept` works too.
-          schema: {type: string, enum: [json, csv], default: json}
+          description: The form of the answer. `csv` has a line for each neighbour, and `labels` is CSV with a line for each query. `Accept` works too.
+          schema: {type: string, enum: [json, csv, labels], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -391,6 +396,71 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Search'}
+            text/csv:
+              schema: {type: string}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/classify:
+    post:
+      operationId: classify
+      tags: [Computations]
+      summary: A label for each query, by models of a labelled corpus
+      description: Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+      parameters:
+        - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/corpusParam'
+        - $ref: '#/components/parameters/query_corpusParam'
+        - name: top
+          in: query
+          description: How many of the best labels to give for each query.
+          schema: {type: integer, minimum: 1, maximum: 100, default: 3}
+        - name: folds
+          in: query
+          description: With no queries, the parts for cross-validation.
+          schema: {type: integer, minimum: 2, maximum: 100, default: 5}
+        - $ref: '#/components/parameters/seedParam'
+        - name: excerpt
+          in: query
+          description: How many characters of each text to give with its name.
+          schema: {type: integer, minimum: 0, maximum: 1000, default: 80}
+        - $ref: '#/components/parameters/splitParam'
+        - $ref: '#/components/parameters/labelsParam'
+        - $ref: '#/components/parameters/delimiterParam'
+        - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/name_columnParam'
+        - $ref: '#/components/parameters/text_columnParam'
+        - $ref: '#/components/parameters/label_columnParam'
+        - name: format
+          in: query
+          description: The form of the answer. `Accept` works too.
+          schema: {type: string, enum: [json, csv], default: json}
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Inputs'}
+            example:
+              items:
+                - {name: query, text: Shares rose after the bank held its interest rate.}
+              corpus_items:
+                - {name: cat, label: pets, text: The cat sat on the mat and watched the birds in the garden.}
+                - {name: dog, label: pets, text: The dog sat on the mat and watched the cat in the garden.}
+                - {name: rise, label: markets, text: Shares rose sharply after the bank cut its interest rate.}
+                - {name: fall, label: markets, text: Shares fell sharply after the bank raised its interest rate.}
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/Form'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Classification'}
             text/csv:
               schema: {type: string}
         '202':
@@ -746,6 +816,7 @@ paths:
                   - $ref: '#/components/schemas/Matrix'
                   - $ref: '#/components/schemas/Tree'
                   - $ref: '#/components/schemas/Search'
+                  - $ref: '#/components/schemas/Classification'
                   - $ref: '#/components/schemas/Groups'
             text/csv:
               schema: {type: string}
@@ -980,6 +1051,11 @@ components:
         Whether to measure every pair, or only the candidates of an index. By default the index serves a large set under
         `mix`, up to a threshold of 0.7.
       schema: {type: boolean}
+    excerptParam:
+      name: excerpt
+      in: query
+      description: How many characters of each text to give with its name.
+      schema: {type: integer, minimum: 0, maximum: 1000, default: 0}
     kParam:
       name: k
       in: query
@@ -1152,11 +1228,11 @@ components:
       additionalProperties: {type: string}
       x-go-type-skip-optional-pointer: true
     Warning:
-      description: Something to know about a result. Each code but empty_input, renamed, crowded and pairs_left_out makes it unreliable.
+      description: Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, negative_branches and label_not_learnt makes it unreliable.
       type: object
       required: [code, message]
       properties:
-        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, empty_input, renamed, crowded, pairs_left_out]}
+        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt]}
         message: {type: string, description: 'What happened, and what to send instead.'}
         codec: {type: string, x-go-type-skip-optional-pointer: true}
         items: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The first 20 of the items concerned.'}
@@ -1237,7 +1313,7 @@ components:
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     AuditProperty:
-      description: The worst trial of one property, which is the one that uses most of its allowance.
+      description: The trials of one property. The worst is the one that uses most of its allowance.
       type: object
       required: [property, statement, unit, worst_deviation, allowance, witnesses, trials, failures, verdict]
       properties:
@@ -1246,10 +1322,19 @@ components:
         unit: {type: string, enum: [bytes, ncd]}
         worst_deviation: {type: number, format: double, description: 'In `unit`.'}
         allowance: {type: number, format: double, description: 'In `unit`.'}
-        witnesses: {type: array, items: {type: string}}
+        witnesses: {type: array, items: {type: string}, description: 'The inputs of the worst trial, also where it passed.'}
         trials: {type: integer}
         failures: {type: integer}
         verdict: {type: string, enum: [holds, fails]}
+        failing: {type: array, items: {$ref: '#/components/schemas/FailingInput'}, x-go-type-skip-optional-pointer: true, description: 'Every input that is in a failed trial, the one in most of them first.'}
+        empty_fails: {type: boolean, x-go-type-skip-optional-pointer: true, description: 'Whether one of the failed trials is that of the empty string.'}
+    FailingInput:
+      description: An input, and how many of a property's failed trials it is in.
+      type: object
+      required: [name, failures]
+      properties:
+        name: {type: string}
+        failures: {type: integer}
     CodecAudit:
       description: One codec's audit.
       type: object
@@ -1359,6 +1444,7 @@ components:
       properties:
         parent: {type: integer, description: 'The parent''s place in `nodes`, always before this one; -1 for the root.'}
         length: {type: number, format: double, description: 'Of the branch to the parent; never negative.'}
+        fitted_length: {type: number, format: double, x-go-type-skip-optional-pointer: true, description: 'The negative length that the method found, where `length` was set to 0 instead.'}
         name: {type: string, x-go-type-skip-optional-pointer: true}
         label: {type: string, x-go-type-skip-optional-pointer: true}
     Tree:
@@ -1371,8 +1457,9 @@ components:
         codec_version: {type: string, x-go-type-skip-optional-pointer: true}
         formula: {type: string, x-go-type-skip-optional-pointer: true}
         newick: {type: string}
-        score: {type: number, format: double, nullable: true, description: 'S(T). Null below 4 items, and above the number in the docs.'}
+        score: {type: number, format: double, nullable: true, description: 'S(T): how well the whole tree fits the distances, from 0 to 1. It is no measure of support for a branch. Null below 4 items and above 256.'}
         rooted: {type: boolean}
+        root: {type: string, x-go-type-skip-optional-pointer: true, description: 'Where the root was asked for: `midpoint`, or the outgroup.'}
         seed: {type: integer, format: int64, x-go-type-skip-optional-pointer: true}
         steps: {type: integer, x-go-type-skip-optional-pointer: true}
         nodes: {type: array, items: {$ref: '#/components/schemas/TreeNode'}}
@@ -1387,15 +1474,23 @@ components:
         name: {type: string}
         ncd: {type: number, format: double}
         label: {type: string, x-go-type-skip-optional-pointer: true}
+        excerpt: {$ref: '#/components/schemas/Excerpt'}
+    Excerpt:
+      description: The start of the prepared text, on one line. Binary data has none.
+      type: string
+      x-go-type-skip-optional-pointer: true
     SearchResult:
       description: One query's neighbours, nearest first.
       type: object
       required: [name, neighbors, votes]
       properties:
         name: {type: string}
+        excerpt: {$ref: '#/components/schemas/Excerpt'}
         neighbors: {type: array, items: {$ref: '#/components/schemas/Neighbor'}}
-        label: {type: string, x-go-type-skip-optional-pointer: true, description: 'The label that won the vote.'}
-        votes: {type: object, additionalProperties: {type: integer}}
+        voters: {type: array, items: {$ref: '#/components/schemas/Neighbor'}, x-go-type-skip-optional-pointer: true, description: 'The `k` nearest items that have labels, where those are not the neighbours.'}
+        label: {type: string, x-go-type-skip-optional-pointer: true, description: 'The label with the most weight. Left out where the query shares nothing with any voter.'}
+        votes: {type: object, additionalProperties: {type: integer}, description: 'How many voted for each label.'}
+        weights: {type: object, additionalProperties: {type: number, format: double}, x-go-type-skip-optional-pointer: true, description: 'Each label''s share of the weight.'}
         expected: {type: string, x-go-type-skip-optional-pointer: true, description: 'The query''s own label.'}
     Confusion:
       description: How many queries with one label were given another.
@@ -1403,12 +1498,12 @@ components:
       required: [expected, predicted, count]
       properties:
         expected: {type: string}
-        predicted: {type: string}
+        predicted: {type: string, description: 'Empty for the queries that were given no label.'}
         count: {type: integer}
     Search:
       description: The exact nearest neighbours.
       type: object
-      required: [codec, codec_version, formula, k, leave_one_out, results, queries_in_corpus, reliable, warnings]
+      required: [codec, codec_version, formula, k, leave_one_out, results, scored, queries_in_corpus, reliable, warnings]
       properties:
         codec: {type: string}
         codec_version: {type: string}
@@ -1416,9 +1511,48 @@ components:
         k: {type: integer}
         leave_one_out: {type: boolean}
         results: {type: array, items: {$ref: '#/components/schemas/SearchResult'}}
-        accuracy: {type: number, format: double, description: 'Over the queries that have labels.'}
+        scored: {type: integer, description: 'How many queries have labels of their own, which the grades are over.'}
+        accuracy: {type: number, format: double, description: 'The share of those that were given their own label. One that was given none counts as wrong.'}
+        macro_f1: {type: number, format: double, description: 'The mean F1 of the labels that were expected or given.'}
         confusion: {type: array, items: {$ref: '#/components/schemas/Confusion'}, x-go-type-skip-optional-pointer: true}
         queries_in_corpus: {type: integer, description: 'Queries whose content also stands in the corpus, which flatters the accuracy.'}
+        options: {$ref: '#/components/schemas/Options'}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    Candidate:
+      description: A label, and the length of its code for a query.
+      type: object
+      required: [label, bits, probability]
+      properties:
+        label: {type: string}
+        bits: {type: number, format: double, description: 'The bits that name this label to someone who has the query: -log2 of `probability`. It is no compressed size of the query.'}
+        probability: {type: number, format: double, description: 'By the models. Those of all the labels add up to 1.'}
+    ClassifiedQuery:
+      description: One query, and the labels that fit it best.
+      type: object
+      required: [name, label, coverage, candidates]
+      properties:
+        name: {type: string}
+        excerpt: {$ref: '#/components/schemas/Excerpt'}
+        label: {type: string, nullable: true, description: 'The label with the shortest code. Null where `coverage` is under 0.1.'}
+        expected: {type: string, x-go-type-skip-optional-pointer: true, description: 'The query''s own label.'}
+        coverage: {type: number, format: double, description: 'The share of the query''s features that occur in the corpus.'}
+        candidates: {type: array, items: {$ref: '#/components/schemas/Candidate'}, description: 'The shortest code first. Empty where `label` is null.'}
+    Classification:
+      description: A label for each query, in the order of the input.
+      type: object
+      required: [model_version, labels, trained_on, cross_validation, results, scored, queries_in_corpus, reliable, warnings]
+      properties:
+        model_version: {type: string, description: 'Changes whenever the code lengths do.'}
+        labels: {type: array, items: {type: string}, description: 'The corpus''s labels, sorted.'}
+        trained_on: {type: integer, description: 'How many items of the corpus have a label.'}
+        cross_validation: {type: boolean, description: 'Whether the queries are the corpus''s own items, each labelled by models that had not seen it.'}
+        results: {type: array, items: {$ref: '#/components/schemas/ClassifiedQuery'}}
+        scored: {type: integer, description: 'How many queries have labels of their own, which the grades are over.'}
+        accuracy: {type: number, format: double, description: 'The share of those that were given their own label. One that was given none counts as wrong.'}
+        macro_f1: {type: number, format: double, description: 'The mean F1 of the labels that were expected or given.'}
+        confusion: {type: array, items: {$ref: '#/components/schemas/Confusion'}, x-go-type-skip-optional-pointer: true}
+        queries_in_corpus: {type: integer, description: 'Queries whose content the models were trained on, which flatters the accuracy.'}
         options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}

@@ -149,6 +149,8 @@ const (
 	WarningCodeCodecBlind        WarningCode = "codec_blind"
 	WarningCodeCrowded           WarningCode = "crowded"
 	WarningCodeEmptyInput        WarningCode = "empty_input"
+	WarningCodeLabelNotLearnt    WarningCode = "label_not_learnt"
+	WarningCodeNegativeBranches  WarningCode = "negative_branches"
 	WarningCodeOverheadDominates WarningCode = "overhead_dominates"
 	WarningCodePairsLeftOut      WarningCode = "pairs_left_out"
 	WarningCodeRenamed           WarningCode = "renamed"
@@ -165,6 +167,10 @@ func (e WarningCode) Valid() bool {
 	case WarningCodeCrowded:
 		return true
 	case WarningCodeEmptyInput:
+		return true
+	case WarningCodeLabelNotLearnt:
+		return true
+	case WarningCodeNegativeBranches:
 		return true
 	case WarningCodeOverheadDominates:
 		return true
@@ -386,6 +392,78 @@ func (e AuditParamsFormat) Valid() bool {
 	case AuditParamsFormatHTML:
 		return true
 	case AuditParamsFormatJSON:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ClassifyParamsPrepare.
+const (
+	ClassifyParamsPrepareAuto ClassifyParamsPrepare = "auto"
+	ClassifyParamsPrepareNone ClassifyParamsPrepare = "none"
+)
+
+// Valid indicates whether the value is a known member of the ClassifyParamsPrepare enum.
+func (e ClassifyParamsPrepare) Valid() bool {
+	switch e {
+	case ClassifyParamsPrepareAuto:
+		return true
+	case ClassifyParamsPrepareNone:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ClassifyParamsSplit.
+const (
+	ClassifyParamsSplitAuto ClassifyParamsSplit = "auto"
+	ClassifyParamsSplitNone ClassifyParamsSplit = "none"
+)
+
+// Valid indicates whether the value is a known member of the ClassifyParamsSplit enum.
+func (e ClassifyParamsSplit) Valid() bool {
+	switch e {
+	case ClassifyParamsSplitAuto:
+		return true
+	case ClassifyParamsSplitNone:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ClassifyParamsLabels.
+const (
+	ClassifyParamsLabelsFolder ClassifyParamsLabels = "folder"
+	ClassifyParamsLabelsNone   ClassifyParamsLabels = "none"
+)
+
+// Valid indicates whether the value is a known member of the ClassifyParamsLabels enum.
+func (e ClassifyParamsLabels) Valid() bool {
+	switch e {
+	case ClassifyParamsLabelsFolder:
+		return true
+	case ClassifyParamsLabelsNone:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for ClassifyParamsFormat.
+const (
+	ClassifyParamsFormatCsv  ClassifyParamsFormat = "csv"
+	ClassifyParamsFormatJSON ClassifyParamsFormat = "json"
+)
+
+// Valid indicates whether the value is a known member of the ClassifyParamsFormat enum.
+func (e ClassifyParamsFormat) Valid() bool {
+	switch e {
+	case ClassifyParamsFormatCsv:
+		return true
+	case ClassifyParamsFormatJSON:
 		return true
 	default:
 		return false
@@ -856,8 +934,9 @@ func (e SearchParamsLabels) Valid() bool {
 
 // Defines values for SearchParamsFormat.
 const (
-	SearchParamsFormatCsv  SearchParamsFormat = "csv"
-	SearchParamsFormatJSON SearchParamsFormat = "json"
+	SearchParamsFormatCsv    SearchParamsFormat = "csv"
+	SearchParamsFormatJSON   SearchParamsFormat = "json"
+	SearchParamsFormatLabels SearchParamsFormat = "labels"
 )
 
 // Valid indicates whether the value is a known member of the SearchParamsFormat enum.
@@ -866,6 +945,8 @@ func (e SearchParamsFormat) Valid() bool {
 	case SearchParamsFormatCsv:
 		return true
 	case SearchParamsFormatJSON:
+		return true
+	case SearchParamsFormatLabels:
 		return true
 	default:
 		return false
@@ -1085,17 +1166,25 @@ type Audit struct {
 	Warnings []Warning    `json:"warnings"`
 }
 
-// AuditProperty The worst trial of one property, which is the one that uses most of its allowance.
+// AuditProperty The trials of one property. The worst is the one that uses most of its allowance.
 type AuditProperty struct {
 	// Allowance In `unit`.
-	Allowance float64               `json:"allowance"`
+	Allowance float64 `json:"allowance"`
+
+	// EmptyFails Whether one of the failed trials is that of the empty string.
+	EmptyFails bool `json:"empty_fails,omitempty"`
+
+	// Failing Every input that is in a failed trial, the one in most of them first.
+	Failing   []FailingInput        `json:"failing,omitempty"`
 	Failures  int                   `json:"failures"`
 	Property  AuditPropertyProperty `json:"property"`
 	Statement string                `json:"statement"`
 	Trials    int                   `json:"trials"`
 	Unit      AuditPropertyUnit     `json:"unit"`
 	Verdict   AuditPropertyVerdict  `json:"verdict"`
-	Witnesses []string              `json:"witnesses"`
+
+	// Witnesses The inputs of the worst trial, also where it passed.
+	Witnesses []string `json:"witnesses"`
 
 	// WorstDeviation In `unit`.
 	WorstDeviation float64 `json:"worst_deviation"`
@@ -1109,6 +1198,69 @@ type AuditPropertyUnit string
 
 // AuditPropertyVerdict defines model for AuditProperty.Verdict.
 type AuditPropertyVerdict string
+
+// Candidate A label, and the length of its code for a query.
+type Candidate struct {
+	// Bits The bits that name this label to someone who has the query: -log2 of `probability`. It is no compressed size of the query.
+	Bits  float64 `json:"bits"`
+	Label string  `json:"label"`
+
+	// Probability By the models. Those of all the labels add up to 1.
+	Probability float64 `json:"probability"`
+}
+
+// Classification A label for each query, in the order of the input.
+type Classification struct {
+	// Accuracy The share of those that were given their own label. One that was given none counts as wrong.
+	Accuracy  *float64    `json:"accuracy,omitempty"`
+	Confusion []Confusion `json:"confusion,omitempty"`
+
+	// CrossValidation Whether the queries are the corpus's own items, each labelled by models that had not seen it.
+	CrossValidation bool `json:"cross_validation"`
+
+	// Labels The corpus's labels, sorted.
+	Labels []string `json:"labels"`
+
+	// MacroF1 The mean F1 of the labels that were expected or given.
+	MacroF1 *float64 `json:"macro_f1,omitempty"`
+
+	// ModelVersion Changes whenever the code lengths do.
+	ModelVersion string `json:"model_version"`
+
+	// Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
+	Options Options `json:"options,omitempty"`
+
+	// QueriesInCorpus Queries whose content the models were trained on, which flatters the accuracy.
+	QueriesInCorpus int               `json:"queries_in_corpus"`
+	Reliable        bool              `json:"reliable"`
+	Results         []ClassifiedQuery `json:"results"`
+
+	// Scored How many queries have labels of their own, which the grades are over.
+	Scored int `json:"scored"`
+
+	// TrainedOn How many items of the corpus have a label.
+	TrainedOn int       `json:"trained_on"`
+	Warnings  []Warning `json:"warnings"`
+}
+
+// ClassifiedQuery One query, and the labels that fit it best.
+type ClassifiedQuery struct {
+	// Candidates The shortest code first. Empty where `label` is null.
+	Candidates []Candidate `json:"candidates"`
+
+	// Coverage The share of the query's features that occur in the corpus.
+	Coverage float64 `json:"coverage"`
+
+	// Excerpt The start of the prepared text, on one line. Binary data has none.
+	Excerpt Excerpt `json:"excerpt,omitempty"`
+
+	// Expected The query's own label.
+	Expected string `json:"expected,omitempty"`
+
+	// Label The label with the shortest code. Null where `coverage` is under 0.1.
+	Label *string `json:"label"`
+	Name  string  `json:"name"`
+}
 
 // CodecAudit One codec's audit.
 type CodecAudit struct {
@@ -1160,8 +1312,10 @@ type Compressed struct {
 
 // Confusion How many queries with one label were given another.
 type Confusion struct {
-	Count     int    `json:"count"`
-	Expected  string `json:"expected"`
+	Count    int    `json:"count"`
+	Expected string `json:"expected"`
+
+	// Predicted Empty for the queries that were given no label.
 	Predicted string `json:"predicted"`
 }
 
@@ -1208,6 +1362,9 @@ type Distance struct {
 	Y InputInfo `json:"y"`
 }
 
+// Excerpt The start of the prepared text, on one line. Binary data has none.
+type Excerpt = string
+
 // ExplainedString The compression of one string.
 type ExplainedString struct {
 	Blocks []SortedBlock     `json:"blocks,omitempty"`
@@ -1247,6 +1404,12 @@ type Explanation struct {
 
 	// Window In characters.
 	Window int `json:"window,omitempty"`
+}
+
+// FailingInput An input, and how many of a property's failed trials it is in.
+type FailingInput struct {
+	Failures int    `json:"failures"`
+	Name     string `json:"name"`
 }
 
 // Form The inputs that the computation takes, named by their file names, and any options.
@@ -1490,9 +1653,11 @@ type MemberPage struct {
 
 // Neighbor An item near a query.
 type Neighbor struct {
-	Label string  `json:"label,omitempty"`
-	Name  string  `json:"name"`
-	NCD   float64 `json:"ncd"`
+	// Excerpt The start of the prepared text, on one line. Binary data has none.
+	Excerpt Excerpt `json:"excerpt,omitempty"`
+	Label   string  `json:"label,omitempty"`
+	Name    string  `json:"name"`
+	NCD     float64 `json:"ncd"`
 }
 
 // Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
@@ -1536,7 +1701,7 @@ type Progress struct {
 
 // Search The exact nearest neighbours.
 type Search struct {
-	// Accuracy Over the queries that have labels.
+	// Accuracy The share of those that were given their own label. One that was given none counts as wrong.
 	Accuracy     *float64    `json:"accuracy,omitempty"`
 	Codec        string      `json:"codec"`
 	CodecVersion string      `json:"codec_version"`
@@ -1545,6 +1710,9 @@ type Search struct {
 	K            int         `json:"k"`
 	LeaveOneOut  bool        `json:"leave_one_out"`
 
+	// MacroF1 The mean F1 of the labels that were expected or given.
+	MacroF1 *float64 `json:"macro_f1,omitempty"`
+
 	// Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
 	Options Options `json:"options,omitempty"`
 
@@ -1552,19 +1720,33 @@ type Search struct {
 	QueriesInCorpus int            `json:"queries_in_corpus"`
 	Reliable        bool           `json:"reliable"`
 	Results         []SearchResult `json:"results"`
-	Warnings        []Warning      `json:"warnings"`
+
+	// Scored How many queries have labels of their own, which the grades are over.
+	Scored   int       `json:"scored"`
+	Warnings []Warning `json:"warnings"`
 }
 
 // SearchResult One query's neighbours, nearest first.
 type SearchResult struct {
+	// Excerpt The start of the prepared text, on one line. Binary data has none.
+	Excerpt Excerpt `json:"excerpt,omitempty"`
+
 	// Expected The query's own label.
 	Expected string `json:"expected,omitempty"`
 
-	// Label The label that won the vote.
-	Label     string         `json:"label,omitempty"`
-	Name      string         `json:"name"`
-	Neighbors []Neighbor     `json:"neighbors"`
-	Votes     map[string]int `json:"votes"`
+	// Label The label with the most weight. Left out where the query shares nothing with any voter.
+	Label     string     `json:"label,omitempty"`
+	Name      string     `json:"name"`
+	Neighbors []Neighbor `json:"neighbors"`
+
+	// Voters The `k` nearest items that have labels, where those are not the neighbours.
+	Voters []Neighbor `json:"voters,omitempty"`
+
+	// Votes How many voted for each label.
+	Votes map[string]int `json:"votes"`
+
+	// Weights Each label's share of the weight.
+	Weights map[string]float64 `json:"weights,omitempty"`
 }
 
 // Skipped Something that an import left out.
@@ -1664,9 +1846,12 @@ type Tree struct {
 	// Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
 	Options  Options `json:"options,omitempty"`
 	Reliable bool    `json:"reliable"`
-	Rooted   bool    `json:"rooted"`
 
-	// Score S(T). Null below 4 items, and above the number in the docs.
+	// Root Where the root was asked for: `midpoint`, or the outgroup.
+	Root   string `json:"root,omitempty"`
+	Rooted bool   `json:"rooted"`
+
+	// Score S(T): how well the whole tree fits the distances, from 0 to 1. It is no measure of support for a branch. Null below 4 items and above 256.
 	Score    *float64  `json:"score"`
 	Seed     int64     `json:"seed,omitempty"`
 	Steps    int       `json:"steps,omitempty"`
@@ -1675,7 +1860,9 @@ type Tree struct {
 
 // TreeNode A leaf, which has a name, or a fork.
 type TreeNode struct {
-	Label string `json:"label,omitempty"`
+	// FittedLength The negative length that the method found, where `length` was set to 0 instead.
+	FittedLength float64 `json:"fitted_length,omitempty"`
+	Label        string  `json:"label,omitempty"`
 
 	// Length Of the branch to the parent; never negative.
 	Length float64 `json:"length"`
@@ -1685,7 +1872,7 @@ type TreeNode struct {
 	Parent int `json:"parent"`
 }
 
-// Warning Something to know about a result. Each code but empty_input, renamed, crowded and pairs_left_out makes it unreliable.
+// Warning Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, negative_branches and label_not_learnt makes it unreliable.
 type Warning struct {
 	Code  WarningCode `json:"code"`
 	Codec string      `json:"codec,omitempty"`
@@ -1738,6 +1925,9 @@ type DelimiterParam = string
 
 // EditsParam defines model for editsParam.
 type EditsParam = float64
+
+// ExcerptParam defines model for excerptParam.
+type ExcerptParam = int
 
 // ExhaustiveParam defines model for exhaustiveParam.
 type ExhaustiveParam = bool
@@ -1900,6 +2090,72 @@ type AuditParamsLabels string
 
 // AuditParamsFormat defines parameters for Audit.
 type AuditParamsFormat string
+
+// ClassifyParams defines parameters for Classify.
+type ClassifyParams struct {
+	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	Prepare *ClassifyParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
+
+	// QueryCorpus A corpus whose objects are the queries.
+	QueryCorpus *QueryCorpusParam `form:"query_corpus,omitempty" json:"query_corpus,omitempty"`
+
+	// Top How many of the best labels to give for each query.
+	Top *int `form:"top,omitempty" json:"top,omitempty"`
+
+	// Folds With no queries, the parts for cross-validation.
+	Folds *int `form:"folds,omitempty" json:"folds,omitempty"`
+
+	// Seed The same seed gives the same answer.
+	Seed *SeedParam `form:"seed,omitempty" json:"seed,omitempty"`
+
+	// Excerpt How many characters of each text to give with its name.
+	Excerpt *int `form:"excerpt,omitempty" json:"excerpt,omitempty"`
+
+	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
+	Split *ClassifyParamsSplit `form:"split,omitempty" json:"split,omitempty"`
+
+	// Labels `folder` labels each file with the name of the folder that holds it.
+	Labels *ClassifyParamsLabels `form:"labels,omitempty" json:"labels,omitempty"`
+
+	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
+
+	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
+	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
+
+	// TextColumn The column of texts in a table, by header or by number from 1, or the key in JSON Lines.
+	TextColumn *TextColumnParam `form:"text_column,omitempty" json:"text_column,omitempty"`
+
+	// LabelColumn The column of labels in a table, by header or by number from 1, or the key in JSON Lines.
+	LabelColumn *LabelColumnParam `form:"label_column,omitempty" json:"label_column,omitempty"`
+
+	// Format The form of the answer. `Accept` works too.
+	Format *ClassifyParamsFormat `form:"format,omitempty" json:"format,omitempty"`
+
+	// Prefer `respond-async` makes the computation a job.
+	Prefer *PreferParam `json:"Prefer,omitempty"`
+
+	// IdempotencyKey A job that is sent again under the same key is not run again.
+	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
+}
+
+// ClassifyParamsPrepare defines parameters for Classify.
+type ClassifyParamsPrepare string
+
+// ClassifyParamsSplit defines parameters for Classify.
+type ClassifyParamsSplit string
+
+// ClassifyParamsLabels defines parameters for Classify.
+type ClassifyParamsLabels string
+
+// ClassifyParamsFormat defines parameters for Classify.
+type ClassifyParamsFormat string
 
 // ListCorporaParams defines parameters for ListCorpora.
 type ListCorporaParams struct {
@@ -2239,6 +2495,9 @@ type SearchParams struct {
 	// K How many neighbours to find.
 	K *KParam `form:"k,omitempty" json:"k,omitempty"`
 
+	// Excerpt How many characters of each text to give with its name.
+	Excerpt *ExcerptParam `form:"excerpt,omitempty" json:"excerpt,omitempty"`
+
 	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
 	Split *SearchParamsSplit `form:"split,omitempty" json:"split,omitempty"`
 
@@ -2260,7 +2519,7 @@ type SearchParams struct {
 	// LabelColumn The column of labels in a table, by header or by number from 1, or the key in JSON Lines.
 	LabelColumn *LabelColumnParam `form:"label_column,omitempty" json:"label_column,omitempty"`
 
-	// Format The form of the answer. `Accept` works too.
+	// Format The form of the answer. `csv` has a line for each neighbour, and `labels` is CSV with a line for each query. `Accept` works too.
 	Format *SearchParamsFormat `form:"format,omitempty" json:"format,omitempty"`
 
 	// Prefer `respond-async` makes the computation a job.
@@ -2362,6 +2621,9 @@ type TreeParams struct {
 	// Method Neighbour joining, UPGMA, or Cilibrasi and Vitányi's quartet method.
 	Method *TreeParamsMethod `form:"method,omitempty" json:"method,omitempty"`
 
+	// Root Where to put the root: midpoint, or an outgroup, by an item's name or by a label.
+	Root *string `form:"root,omitempty" json:"root,omitempty"`
+
 	// Steps The quartet search's budget. The default follows the number of items.
 	Steps *StepsParam `form:"steps,omitempty" json:"steps,omitempty"`
 
@@ -2422,6 +2684,12 @@ type AuditJSONRequestBody = Inputs
 
 // AuditMultipartRequestBody defines body for Audit for multipart/form-data ContentType.
 type AuditMultipartRequestBody = Form
+
+// ClassifyJSONRequestBody defines body for Classify for application/json ContentType.
+type ClassifyJSONRequestBody = Inputs
+
+// ClassifyMultipartRequestBody defines body for Classify for multipart/form-data ContentType.
+type ClassifyMultipartRequestBody = Form
 
 // ImportCorpusMultipartRequestBody defines body for ImportCorpus for multipart/form-data ContentType.
 type ImportCorpusMultipartRequestBody = ImportForm
@@ -2577,6 +2845,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /v1/audit (the `Audit` operationId).
 	Audit(ctx context.Context, params *AuditParams, body AuditJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ClassifyWithBody A label for each query, by models of a labelled corpus
+	//
+	// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/classify (the `Classify` operationId).
+	ClassifyWithBody(ctx context.Context, params *ClassifyParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// Classify A label for each query, by models of a labelled corpus
+	//
+	// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/classify (the `Classify` operationId).
+	Classify(ctx context.Context, params *ClassifyParams, body ClassifyJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListCodecs Each codec's levels, version and reach
 	//
@@ -2894,6 +3180,44 @@ func (c *Client) AuditWithBody(ctx context.Context, params *AuditParams, content
 // Corresponds with POST /v1/audit (the `Audit` operationId).
 func (c *Client) Audit(ctx context.Context, params *AuditParams, body AuditJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewAuditRequest(c.Server, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ClassifyWithBody A label for each query, by models of a labelled corpus
+//
+// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/classify (the `Classify` operationId).
+func (c *Client) ClassifyWithBody(ctx context.Context, params *ClassifyParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewClassifyRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// Classify A label for each query, by models of a labelled corpus
+//
+// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/classify (the `Classify` operationId).
+func (c *Client) Classify(ctx context.Context, params *ClassifyParams, body ClassifyJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewClassifyRequest(c.Server, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -3693,6 +4017,267 @@ func NewAuditRequestWithBody(server string, params *AuditParams, contentType str
 		if params.Corpus != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "corpus", *params.Corpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Split != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "split", *params.Split, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Labels != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "labels", *params.Labels, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Delimiter != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "delimiter", *params.Delimiter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Header != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "header", *params.Header, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.NameColumn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "name_column", *params.NameColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TextColumn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "text_column", *params.TextColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelColumn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "label_column", *params.LabelColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Format != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "format", *params.Format, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.Prefer != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Prefer", *params.Prefer, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Prefer", headerParam0)
+		}
+
+		if params.IdempotencyKey != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewClassifyRequest calls the generic Classify builder with application/json body
+func NewClassifyRequest(server string, params *ClassifyParams, body ClassifyJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewClassifyRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewClassifyRequestWithBody constructs an http.Request for the Classify method, with any body, and a specified content type
+func NewClassifyRequestWithBody(server string, params *ClassifyParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/classify"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Prepare != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "prepare", *params.Prepare, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Corpus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "corpus", *params.Corpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.QueryCorpus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "query_corpus", *params.QueryCorpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Top != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "top", *params.Top, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Folds != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "folds", *params.Folds, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Seed != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "seed", *params.Seed, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Excerpt != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "excerpt", *params.Excerpt, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -5861,6 +6446,18 @@ func NewSearchRequestWithBody(server string, params *SearchParams, contentType s
 
 		}
 
+		if params.Excerpt != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "excerpt", *params.Excerpt, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Split != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "split", *params.Split, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -6347,6 +6944,18 @@ func NewTreeRequestWithBody(server string, params *TreeParams, contentType strin
 
 		}
 
+		if params.Root != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "root", *params.Root, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Steps != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "steps", *params.Steps, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
@@ -6591,6 +7200,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /v1/audit (the `Audit` operationId).
 	AuditWithResponse(ctx context.Context, params *AuditParams, body AuditJSONRequestBody, reqEditors ...RequestEditorFn) (*AuditReply, error)
+
+	// ClassifyWithBodyWithResponse A label for each query, by models of a labelled corpus
+	//
+	// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/classify (the `Classify` operationId).
+	ClassifyWithBodyWithResponse(ctx context.Context, params *ClassifyParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ClassifyReply, error)
+
+	// ClassifyWithResponse A label for each query, by models of a labelled corpus
+	//
+	// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/classify (the `Classify` operationId).
+	ClassifyWithResponse(ctx context.Context, params *ClassifyParams, body ClassifyJSONRequestBody, reqEditors ...RequestEditorFn) (*ClassifyReply, error)
 
 	// ListCodecsWithResponse Each codec's levels, version and reach
 	//
@@ -7066,6 +7693,76 @@ func (r AuditReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r AuditReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ClassifyReply200Headers the declared response headers of an HTTP 200 response for Classify
+type ClassifyReply200Headers struct {
+	NCDReliable *bool
+	NCDWarnings *string
+}
+
+// ClassifyReply202Headers the declared response headers of an HTTP 202 response for Classify
+type ClassifyReply202Headers struct {
+	Location *string
+}
+
+type ClassifyReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Classification
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Accepted
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *ClassifyReply200Headers
+	// Headers202 the parsed response headers for an HTTP 202 response
+	Headers202 *ClassifyReply202Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ClassifyReply) GetJSON200() *Classification {
+	return r.JSON200
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r ClassifyReply) GetJSON202() *Accepted {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ClassifyReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ClassifyReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ClassifyReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ClassifyReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ClassifyReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -8501,6 +9198,36 @@ func (c *ClientWithResponses) AuditWithResponse(ctx context.Context, params *Aud
 	return ParseAuditReply(rsp)
 }
 
+// ClassifyWithBodyWithResponse A label for each query, by models of a labelled corpus
+//
+// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/classify (the `Classify` operationId).
+func (c *ClientWithResponses) ClassifyWithBodyWithResponse(ctx context.Context, params *ClassifyParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ClassifyReply, error) {
+	rsp, err := c.ClassifyWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseClassifyReply(rsp)
+}
+
+// ClassifyWithResponse A label for each query, by models of a labelled corpus
+//
+// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/classify (the `Classify` operationId).
+func (c *ClientWithResponses) ClassifyWithResponse(ctx context.Context, params *ClassifyParams, body ClassifyJSONRequestBody, reqEditors ...RequestEditorFn) (*ClassifyReply, error) {
+	rsp, err := c.Classify(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseClassifyReply(rsp)
+}
+
 // ListCodecsWithResponse Each codec's levels, version and reach
 //
 // Returns a wrapper object for the known response body format(s).
@@ -9129,6 +9856,79 @@ func ParseAuditReply(rsp *http.Response) (*AuditReply, error) {
 		response.Headers200 = &headers
 	case rsp.StatusCode == 202:
 		var headers AuditReply202Headers
+		if values := rsp.Header.Values("Location"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Location", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.Location = &value
+		}
+		response.Headers202 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseClassifyReply parses an HTTP response from a ClassifyWithResponse call
+func ParseClassifyReply(rsp *http.Response) (*ClassifyReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ClassifyReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Classification
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Accepted
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+		// Content-type (text/csv) unsupported
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers ClassifyReply200Headers
+		if values := rsp.Header.Values("NCD-Reliable"); len(values) > 0 {
+			var value bool
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Reliable", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDReliable = &value
+		}
+		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Warnings", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDWarnings = &value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 202:
+		var headers ClassifyReply202Headers
 		if values := rsp.Header.Values("Location"); len(values) > 0 {
 			var value string
 			if err := runtime.BindStyledParameterWithOptions("simple", "Location", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {

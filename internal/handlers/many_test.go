@@ -117,8 +117,8 @@ func TestSearchVotesGradesAndSeesChanges(t *testing.T) {
 
 	must(t, os.WriteFile(filepath.Join(folder, "family0/0"), testkit.Text(1, 600), 0o600))
 	got = decoded[api.Search](s.postJSON("/v1/search", strings.Replace(query, `"k": 4`, `"k": 2`, 1)))
-	if result := got.Results[0]; result.Label != "family0" || !maps.Equal(result.Votes, map[string]int{"family0": 1, "family1": 1}) || got.QueriesInCorpus != 1 {
-		t.Errorf("a tied vote goes to the nearest, which is the changed file: %+v", got)
+	if result := got.Results[0]; result.Label != "family0" || !maps.Equal(result.Votes, map[string]int{"family0": 1}) || got.QueriesInCorpus != 1 {
+		t.Errorf("an exact match wins, which is the changed file: %+v", got)
 	}
 }
 

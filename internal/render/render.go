@@ -14,14 +14,15 @@ import (
 
 // table lists each computation's formats, the default first.
 var table = map[string][]Format{
-	"ncd":     pairFormats,
-	"sweep":   sweepFormats,
-	"audit":   auditFormats,
-	"explain": explainFormats,
-	"matrix":  matrixFormats,
-	"tree":    treeFormats,
-	"search":  searchFormats,
-	"groups":  groupsFormats,
+	"ncd":      pairFormats,
+	"sweep":    sweepFormats,
+	"audit":    auditFormats,
+	"explain":  explainFormats,
+	"matrix":   matrixFormats,
+	"tree":     treeFormats,
+	"search":   searchFormats,
+	"classify": classifyFormats,
+	"groups":   groupsFormats,
 }
 
 // Text is the format for people at a terminal. Every computation has it, and only the commands write it.
@@ -31,6 +32,7 @@ var mediaTypes = map[string]string{
 	"json":      "application/json",
 	"csv":       "text/csv; charset=utf-8",
 	"members":   "text/csv; charset=utf-8",
+	"labels":    "text/csv; charset=utf-8",
 	"svg":       "image/svg+xml",
 	"html":      "text/html; charset=utf-8",
 	"phylip":    "text/x-phylip; charset=utf-8",

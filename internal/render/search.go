@@ -1,9 +1,9 @@
 package render
 
 import (
-	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/search"
 	"github.com/ncdserver/ncdserver/internal/render/export"
@@ -13,13 +13,14 @@ import (
 var searchFormats = []Format{
 	asJSON,
 	spelled("csv", export.SearchCSV, export.InSheet, searchNames),
+	spelled("labels", export.SearchLabelsCSV, export.InSheet, searchNames),
 	asText(describeSearch),
 }
 
 func searchNames(r *search.Result) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, query := range r.Results {
-			if !yield(query.Name) || !yield(query.Expected) {
+			if !yield(query.Name) || !yield(query.Expected) || !yield(query.Label) {
 				return
 			}
 			for _, neighbor := range query.Neighbors {
@@ -32,16 +33,18 @@ func searchNames(r *search.Result) iter.Seq[string] {
 }
 
 func describeSearch(w io.Writer, r *search.Result) {
-	t := terminal.NewTable(w, "NCD", "QUERY", "NEIGHBOUR", "ITS LABEL", "VOTE")
-	for _, result := range r.Results {
-		vote := result.Label
-		for _, neighbor := range result.Neighbors {
-			t.Row(neighbor.NCD, result.Name, neighbor.Name, neighbor.Label, vote)
-			vote = ""
+	header := []any{"NCD", "QUERY", "NEIGHBOUR", "ITS LABEL", "VOTE"}
+	if slices.ContainsFunc(r.Results, func(query search.Query) bool { return query.Excerpt != "" }) {
+		header = append(header, "QUERY'S TEXT", "NEIGHBOUR'S TEXT")
+	}
+	t := terminal.NewTable(w, header...)
+	for _, query := range r.Results {
+		vote, excerpt := query.Label, query.Excerpt
+		for _, neighbor := range query.Neighbors {
+			t.Row(neighbor.NCD, query.Name, neighbor.Name, neighbor.Label, vote, excerpt, neighbor.Excerpt)
+			vote, excerpt = "", ""
 		}
 	}
 	t.End()
-	if r.Accuracy != nil {
-		fmt.Fprintf(w, "\nAccuracy %s. %d of the queries also stand in the corpus.\n", terminal.FourPlaces(*r.Accuracy), r.QueriesInCorpus)
-	}
+	describeGrades(w, r.Grades, inCorpusNote(r.QueriesInCorpus))
 }

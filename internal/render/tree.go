@@ -55,5 +55,6 @@ func describeTree(w io.Writer, r *tree.Result) {
 	draw(0, "", "")
 	if r.Score != nil {
 		fmt.Fprintln(w, "\nS(T)", terminal.FourPlaces(*r.Score))
+		fmt.Fprintln(w, tree.ScoreMeaning)
 	}
 }

@@ -24,12 +24,17 @@ var examples = map[string][]string{
 		"new/ --against known/ --format csv",
 	},
 	"tree": {
-		"genomes/ -o tree.svg",
+		"genomes/ --root midpoint -o tree.svg",
 		"all.fasta --method quartet --format newick",
 		"--matrix distances.phy -o tree.dot",
 	},
+	"classify": {
+		"--corpus train.csv new.csv -o labels.csv",
+		"--corpus mail/ --folds 10",
+		"--server http://127.0.0.1:8080 --corpus news - <query.txt",
+	},
 	"search": {
-		"--corpus train.csv test.csv -o labels.csv",
+		"--corpus train.csv test.csv --format labels -o labels.csv",
 		"--corpus documents/ -k 1",
 		"--server http://127.0.0.1:8080 --corpus news - <query.txt",
 	},

@@ -32,6 +32,8 @@ const (
 	Renamed           Code = "renamed"
 	Crowded           Code = "crowded"
 	PairsLeftOut      Code = "pairs_left_out"
+	NegativeBranches  Code = "negative_branches"
+	LabelNotLearnt    Code = "label_not_learnt"
 )
 
 // spoilsResult says of each code whether it makes a result unreliable.
@@ -44,6 +46,8 @@ var spoilsResult = map[Code]bool{
 	Renamed:           false,
 	Crowded:           false,
 	PairsLeftOut:      false,
+	NegativeBranches:  false,
+	LabelNotLearnt:    false,
 }
 
 // Codes returns all the codes, sorted.

@@ -78,7 +78,7 @@ func (e Evidence) axioms() []Property {
 		xz := e.Sizes(x, z)
 		distributivity.add(e.Sizes(x, y).XY+xz.Y-xz.XY-e.Sizes(y, z).XY, allowed, x, y, z)
 	})
-	return []Property{idempotency.worst, monotonicity.worst, symmetry.worst, distributivity.worst}
+	return []Property{idempotency.end(), monotonicity.end(), symmetry.end(), distributivity.end()}
 }
 
 func (e Evidence) distanceProperties() []Property {
@@ -108,7 +108,7 @@ func (e Evidence) distanceProperties() []Property {
 	e.eachTriple(func(x, y, z int, allowed float64) {
 		triangle.add(d(x, y)-d(x, z)-d(z, y), allowed/min(divisor(x, y), divisor(x, z), divisor(z, y)), x, y, z)
 	})
-	return []Property{identity.worst, nearIdentity.worst, symmetry.worst, triangle.worst, inRange.worst}
+	return []Property{identity.end(), nearIdentity.end(), symmetry.end(), triangle.end(), inRange.end()}
 }
 
 func (e Evidence) eachPair(try func(x, y int, allowedBytes float64)) {
@@ -133,32 +133,3 @@ func (e Evidence) eachTriple(try func(x, y, z int, allowedBytes float64)) {
 
 func log2(length int) float64      { return math.Log2(float64(max(length, 2))) }
 func allowance(length int) float64 { return bytesPerLog * log2(length) }
-
-// trials keeps the trial that uses most of its allowance.
-type trials struct {
-	names []string
-	worst Property
-	used  float64
-}
-
-func (e Evidence) newTrials(property string, unit Unit, statement string) *trials {
-	return &trials{names: e.Names, used: math.Inf(-1), worst: Property{
-		Property: property, Unit: unit, Statement: statement, Verdict: Holds,
-	}}
-}
-
-// add notes one trial. A negative deviation is room to spare. A trial without witnesses is of the empty string.
-func (t *trials) add(deviation, allowed float64, witnesses ...int) {
-	t.worst.Trials++
-	if deviation > allowed {
-		t.worst.Failures++
-		t.worst.Verdict = Fails
-	}
-	if used := deviation / allowed; used > t.used {
-		t.used, t.worst.WorstDeviation, t.worst.Allowance = used, max(deviation, 0), allowed
-		t.worst.Witnesses = []string{}
-		for _, witness := range witnesses {
-			t.worst.Witnesses = append(t.worst.Witnesses, t.names[witness])
-		}
-	}
-}

@@ -82,3 +82,20 @@ func TestTheAllowanceIs16BytesForEachDoubling(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestEveryInputThatFailsIsNamed(t *testing.T) {
+	e, skews := ideal()
+	skews[[2]int{0, 0}], skews[[2]int{3, 3}], e.Empty = 300, 900, 300
+	skews[[2]int{2, 0}], skews[[2]int{2, 1}] = 300, 300
+	properties := e.Judge().Properties
+	idempotency, monotonicity, symmetry := properties[0], properties[1], properties[2]
+	if want := []FailingInput{{"a", 1}, {"d", 1}}; !slices.Equal(idempotency.Failing, want) || !idempotency.EmptyFails {
+		t.Errorf("%+v", idempotency)
+	}
+	if want := []FailingInput{{"c", 2}, {"a", 1}, {"b", 1}}; !slices.Equal(symmetry.Failing, want) || symmetry.EmptyFails {
+		t.Errorf("%+v", symmetry)
+	}
+	if len(monotonicity.Failing) > 0 {
+		t.Errorf("%+v", monotonicity)
+	}
+}

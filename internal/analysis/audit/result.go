@@ -25,7 +25,8 @@ type CodecAudit struct {
 	Properties []Property `json:"properties"`
 }
 
-// Property is the worst trial of one property, which is the one that uses most of its allowance.
+// Property is the trials of one property. The worst is the one that uses most of its allowance, and Witnesses are its
+// inputs.
 type Property struct {
 	Property       string   `json:"property"`
 	Statement      string   `json:"statement"`
@@ -36,6 +37,16 @@ type Property struct {
 	Trials         int      `json:"trials"`
 	Failures       int      `json:"failures"`
 	Verdict        Verdict  `json:"verdict"`
+	// Failing has every input that is in a failed trial, the one in most of them first.
+	Failing []FailingInput `json:"failing,omitempty"`
+	// EmptyFails says that one of the failed trials is that of the empty string, which is no input.
+	EmptyFails bool `json:"empty_fails,omitzero"`
+}
+
+// FailingInput is an input, and the number of a property's failed trials that it is in.
+type FailingInput struct {
+	Name     string `json:"name"`
+	Failures int    `json:"failures"`
 }
 
 // Unit is that of a property's deviation and allowance.

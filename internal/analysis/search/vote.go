@@ -2,83 +2,94 @@ package search
 
 import (
 	"bytes"
-	"cmp"
-	"hash/maphash"
+	"encoding/binary"
 	"slices"
-	"strings"
 )
 
-// Vote returns the commonest label among neighbours, which are in order, and each label's count. Of labels with equal
-// counts, the one that has the nearest neighbour wins.
-func Vote(neighbors []Neighbor) (string, map[string]int) {
-	votes := map[string]int{}
-	for _, neighbor := range neighbors {
-		if neighbor.Label != "" {
-			votes[neighbor.Label]++
-		}
-	}
-	winner := ""
-	for _, neighbor := range neighbors {
-		if votes[neighbor.Label] > votes[winner] {
-			winner = neighbor.Label
-		}
-	}
-	return winner, votes
+// Voter is a neighbour that has a label.
+type Voter struct {
+	Label string
+	NCD   float64
+	Data  []byte
 }
 
-// Grade returns the accuracy and the confusion table over the queries that have labels, or nil where none has.
-func Grade(results []Query) (*float64, []Confusion) {
-	counts := map[Confusion]int{}
-	right, labelled := 0, 0
-	for _, result := range results {
-		if result.Expected == "" {
-			continue
-		}
-		labelled++
-		counts[Confusion{Expected: result.Expected, Predicted: result.Label}]++
-		if result.Label == result.Expected {
-			right++
-		}
-	}
-	if labelled == 0 {
-		return nil, nil
-	}
-	var table []Confusion
-	for cell, count := range counts {
-		cell.Count = count
-		table = append(table, cell)
-	}
-	slices.SortFunc(table, func(a, b Confusion) int {
-		return cmp.Or(strings.Compare(a.Expected, b.Expected), strings.Compare(a.Predicted, b.Predicted))
-	})
-	return new(float64(right) / float64(labelled)), table
+// Outcome is the result of a vote.
+type Outcome struct {
+	// Label has the most weight. It is empty where nobody voted.
+	Label string `json:"label,omitempty"`
+	// Votes counts the neighbours that voted for each label, and Weights has each label's share of their weight.
+	Votes   map[string]int     `json:"votes"`
+	Weights map[string]float64 `json:"weights,omitempty"`
 }
 
-// CountShared returns how many of queries stand in corpus at least the given number of times.
-func CountShared(queries, corpus [][]byte, times int) int {
-	type content struct {
-		data          []byte
-		asked, stands int
+// Vote labels a query by voters, which are in order. Each weighs ((1-d)/d)², so one at 0.5 weighs as much as 81 at 0.9,
+// and one at 1 has no vote. Where some have the query's very content, only they vote. Of labels with equal weights, the
+// one that has the nearest voter wins.
+func Vote(query []byte, voters []Voter) Outcome {
+	outcome := Outcome{Votes: map[string]int{}}
+	if !slices.ContainsFunc(voters, func(v Voter) bool { return overlap(query, v.Data) }) {
+		return outcome
 	}
-	seed, lengths, contents := maphash.MakeSeed(), map[int]bool{}, map[uint64]*content{}
-	for _, query := range queries {
-		hash := maphash.Bytes(seed, query)
-		if contents[hash] == nil {
-			contents[hash] = &content{data: query}
+	isExact := func(v Voter) bool { return bytes.Equal(v.Data, query) }
+	anyExact := slices.ContainsFunc(voters, isExact)
+	weights, total := map[string]float64{}, 0.0
+	for _, voter := range voters {
+		var weight float64
+		if !anyExact {
+			weight = weightAt(voter.NCD)
+		} else if isExact(voter) {
+			weight = 1
 		}
-		contents[hash].asked++
-		lengths[len(query)] = true
-	}
-	shared := 0
-	for _, data := range corpus {
-		if !lengths[len(data)] {
-			continue
-		}
-		if found := contents[maphash.Bytes(seed, data)]; found != nil && bytes.Equal(found.data, data) {
-			if found.stands++; found.stands == times {
-				shared += found.asked
-			}
+		if weight > 0 {
+			outcome.Votes[voter.Label]++
+			weights[voter.Label] += weight
+			total += weight
 		}
 	}
-	return shared
+	for _, voter := range voters {
+		if weights[voter.Label] > weights[outcome.Label] {
+			outcome.Label = voter.Label
+		}
+	}
+	for label := range weights {
+		weights[label] /= total
+	}
+	outcome.Weights = weights
+	return outcome
+}
+
+func weightAt(ncd float64) float64 {
+	const nearest = 1e-6 // keeps the weight finite
+	odds := max(1-ncd, 0) / max(ncd, nearest)
+	return float64(odds * odds)
+}
+
+// overlap reports whether two inputs have four bytes in a row in common, or all of a shorter one. A codec with a header
+// puts a short input well under 1 from everything, so the distance alone does not tell. Long inputs are taken to.
+func overlap(a, b []byte) bool {
+	const run, long, hashBits = 4, 4096, 18
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	switch {
+	case len(a) > long:
+		return true
+	case len(a) <= run:
+		return len(a) > 0 && bytes.Contains(b, a)
+	}
+	var seen [1 << hashBits / 8]byte
+	place := func(data []byte) (at uint32, bit byte) {
+		hash := binary.LittleEndian.Uint32(data) * 0x9e3779b1 >> (32 - hashBits)
+		return hash / 8, 1 << (hash % 8)
+	}
+	for i := 0; i+run <= len(a); i++ {
+		at, bit := place(a[i:])
+		seen[at] |= bit
+	}
+	for i := 0; i+run <= len(b); i++ {
+		if at, bit := place(b[i:]); seen[at]&bit != 0 && bytes.Contains(a, b[i:i+run]) {
+			return true
+		}
+	}
+	return false
 }

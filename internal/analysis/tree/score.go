@@ -101,3 +101,6 @@ func (c *coster) visit(node, from int) int64 {
 	c.total += outside*between + withinA*(fromB-between) + withinB*(fromA-between)
 	return fromA + fromB - 2*between
 }
+
+// ScoreMeaning goes wherever people are shown a score, since they take it for a support value.
+const ScoreMeaning = "S(T) is how well the whole tree fits the distances, from 0 to 1. It is no measure of support for a branch."

@@ -19,6 +19,8 @@ type Node struct {
 	Parent int
 	// Length is never negative.
 	Length float64
+	// FittedLength is the negative length that the method found, where Length was set to 0 instead. It is otherwise 0.
+	FittedLength float64
 	// Item is the leaf's row in the matrix, and -1 for a fork.
 	Item int
 }
@@ -45,8 +47,10 @@ func Work(method string, items, steps int) time.Duration {
 
 // clade is a subtree under construction.
 type clade struct {
-	item     int
-	length   float64
+	item   int
+	length float64
+	// fitted is the FittedLength of a branch that has already been set to 0.
+	fitted   float64
 	children []*clade
 }
 
@@ -60,12 +64,19 @@ func leaves(n int) []*clade {
 
 func fork(children ...*clade) *clade { return &clade{item: -1, children: children} }
 
+// A branch that is negative by less than roundingLength is so only by rounding.
+const roundingLength = 1e-9
+
 func (root *clade) tree(rooted bool) Tree {
 	t := Tree{Rooted: rooted}
 	var add func(c *clade, parent int)
 	add = func(c *clade, parent int) {
 		at := len(t.Nodes)
-		t.Nodes = append(t.Nodes, Node{Parent: parent, Length: max(c.length, 0), Item: c.item})
+		node := Node{Parent: parent, Length: max(c.length, 0), FittedLength: c.fitted, Item: c.item}
+		if c.length < -roundingLength {
+			node.FittedLength = c.length
+		}
+		t.Nodes = append(t.Nodes, node)
 		for _, child := range c.children {
 			add(child, at)
 		}
@@ -82,6 +93,16 @@ func workingCopy(d [][]float64) [][]float64 {
 		rows[i][i] = math.Inf(1)
 	}
 	return rows
+}
+
+// NegativeBranches counts the branches that were set to 0.
+func (t Tree) NegativeBranches() (count int) {
+	for _, node := range t.Nodes {
+		if node.FittedLength < 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // Children lists each node's children.

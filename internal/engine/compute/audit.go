@@ -70,10 +70,10 @@ func planAudit(b *plan.Builder) (plan.Finisher, error) {
 		}
 		return result, nil
 	}
-	// Each property may name every item.
-	const properties, propertyBytes = 9, 400
+	// Each property may name every item as failing, and some again as witnesses.
+	const properties, propertyBytes, failingBytes = 9, 400, 30
 	nameBytes, _ := plan.NameBytes(items)
-	codecBytes := properties * (propertyBytes + nameBytes)
+	codecBytes := properties * (propertyBytes + 2*nameBytes + failingBytes*int64(len(items)))
 	return plan.Finisher{ResultBytes: nameBytes + int64(len(measures))*codecBytes, Make: finish}, nil
 }
 
@@ -125,7 +125,9 @@ func nearCopyTile(s *plan.AnalyzedSet, i int, seed uint64) plan.Tile {
 		yx, err := s.Measure.Joint(ctx, y, x)
 		return []float64{y.Size(), xy, yx}, err
 	}
-	return plan.Tile{Work: cost.Time * 5 / 2, ScratchBytes: cost.ScratchBytes + cost.ObjectBytes + int64(s.Length(i)), Run: run}
+	return plan.Tile{
+		Work: cost.Time * 5 / 2, ScratchBytes: cost.ScratchBytes + cost.ObjectBytes + int64(s.Length(i)), Run: run,
+	}
 }
 
 func (a codecAudit) evidence(grid *matrix.Grid, outputs plan.Outputs) audit.Evidence {

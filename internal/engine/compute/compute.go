@@ -24,6 +24,7 @@ var All = []*Computation{
 	Matrix,
 	Tree,
 	Search,
+	Classify,
 	Groups,
 }
 

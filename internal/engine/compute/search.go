@@ -8,7 +8,9 @@ import (
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
+	"github.com/ncdserver/ncdserver/internal/analysis/grade"
 	"github.com/ncdserver/ncdserver/internal/analysis/search"
+	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
@@ -23,7 +25,7 @@ var Search = &Computation{
 		{Role: role.Items, Help: "The queries", Corpus: "query_corpus", Splits: true},
 		{Role: role.Corpus, Help: "What is searched", Corpus: "corpus", Splits: true},
 	},
-	Options:   oneMeasure(kOption),
+	Options:   oneMeasure(kOption, excerptOption(0)),
 	NewResult: func() answer.Result { return new(search.Result) },
 	Plan:      planSearch,
 }
@@ -32,20 +34,22 @@ var kOption = options.Int{Name: "k", Default: 5, Min: 1, Max: 1000, Help: "How m
 
 const (
 	maxNeighbors  = 10_000_000
-	neighborBytes = 160
+	neighborBytes = 240
 	// Pruning works best on a whole corpus, so it is cut into runs only to give a few queries minSearchTiles between
 	// them, or to keep a tile under longestSearchTile.
 	minSearchTiles    = 4
 	longestSearchTile = 5 * time.Second
-	scannerBytes      = 40 // for each object of a run
+	scannerBytes      = 128 // for each object of a run
 )
 
 // searchPlan is the tiles of a search. Its set has the corpus, and then the queries unless they are the corpus.
 type searchPlan struct {
 	*plan.AnalyzedSet
-	k                  int
+	k, excerpt         int
 	corpus, firstQuery int
-	blocks             []searchBlock
+	// lists is 2 where only some of the corpus has labels, so that a query has voters beside its neighbours, and else 1.
+	lists  int
+	blocks []searchBlock
 }
 
 // searchBlock is some queries against a run of the corpus. For each query, its tile puts out the distance from itself,
@@ -57,7 +61,13 @@ type searchBlock struct {
 
 func planSearch(b *plan.Builder) (plan.Finisher, error) {
 	corpus, queries := b.Inputs(role.Corpus), b.Inputs(role.Items)
-	p := &searchPlan{k: kOption.Get(b.Options), corpus: len(corpus), firstQuery: len(corpus)}
+	p := &searchPlan{
+		k: kOption.Get(b.Options), excerpt: excerptOption(0).Get(b.Options),
+		corpus: len(corpus), firstQuery: len(corpus), lists: 1,
+	}
+	if slices.ContainsFunc(corpus, func(in object.Input) bool { return (in.Label == "") != (corpus[0].Label == "") }) {
+		p.lists = 2
+	}
 	if len(queries) == 0 {
 		p.firstQuery = 0
 	}
@@ -91,20 +101,22 @@ func (p *searchPlan) checkCounts(items int) error {
 	return nil
 }
 
-// resultBytes counts each label twice: for its neighbour and in the votes, or for its query and in the confusion table.
+// resultBytes counts a neighbour's label three times, since it is in the votes and the weights too, and a query's twice,
+// for the confusion table.
 func (p *searchPlan) resultBytes() int64 {
-	const queryFieldBytes, neighborFieldBytes = 150, 60
+	const queryFieldBytes, neighborFieldBytes = 180, 90
 	queries, k := int64(len(p.Items)-p.firstQuery), int64(min(p.k, p.corpus))
 	queryNames, _ := plan.NameBytes(p.Items[p.firstQuery:])
 	corpusNames, longest := plan.NameBytes(p.Items[:p.corpus])
-	neighbors := k*neighborFieldBytes + 2*min(k*longest, corpusNames)
-	return 2*queryNames + queries*(queryFieldBytes+2*longest+neighbors)
+	excerpt := answer.ExcerptBytes(p.excerpt)
+	neighbors := int64(p.lists) * (k*(neighborFieldBytes+excerpt) + 3*min(k*longest, corpusNames))
+	return 2*queryNames + queries*(queryFieldBytes+excerpt+2*longest+neighbors)
 }
 
 func (p *searchPlan) addTiles(b *plan.Builder) error {
 	queryCount := len(p.Items) - p.firstQuery
 	queryWork := func(query int, run plan.Span) float64 {
-		return float64(p.PairWork(query, run.From, run.To).Seconds() * float64(run.To-run.From))
+		return float64(p.PairWork(query, run.From, run.To).Seconds() * float64(run.Len()*p.lists))
 	}
 	seconds := 0.0
 	for query := p.firstQuery; query < len(p.Items); query++ {
@@ -134,7 +146,8 @@ func (p *searchPlan) addTiles(b *plan.Builder) error {
 			}
 		}
 	}
-	return b.Reserve(int64(queryCount*min(p.k*runs, p.corpus)) * neighborBytes)
+	hits := int64(queryCount * min(p.k*p.lists*runs, p.corpus))
+	return b.Reserve(hits*neighborBytes + int64(len(p.Items))*answer.ExcerptBytes(p.excerpt))
 }
 
 func (p *searchPlan) scanning(block searchBlock) func(context.Context, plan.Outputs) ([]float64, error) {
@@ -147,7 +160,8 @@ func (p *searchPlan) scanning(block searchBlock) func(context.Context, plan.Outp
 		if err != nil {
 			return nil, err
 		}
-		scanner := search.NewScanner(p.Measure, corpus)
+		hasLabel := func(i int) bool { return p.Items[block.run.From+i].Input.Label != "" }
+		scanner := search.NewVoteScanner(p.Measure, corpus, hasLabel)
 		var output []float64
 		for i, x := range queries {
 			query, self := block.queries.From+i, 0.0
@@ -186,11 +200,17 @@ func (p *searchPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Res
 			rest = rest[end:]
 		}
 	}
-	result := &search.Result{Codec: m.Name, CodecVersion: m.Family.Version, Formula: string(m.Formula), K: p.k, LeaveOneOut: leaveOneOut}
-	for i, found := range hits {
-		result.Results = append(result.Results, p.rank(p.Items[p.firstQuery+i], found))
+	result := &search.Result{
+		Codec: m.Name, CodecVersion: m.Family.Version, Formula: string(m.Formula), K: p.k, LeaveOneOut: leaveOneOut,
 	}
-	result.Accuracy, result.Confusion = search.Grade(result.Results)
+	ranker := newRanker(p.Items[:p.corpus], p.k, p.excerpt)
+	var tally grade.Tally
+	for i, found := range hits {
+		query := ranker.rank(p.Items[p.firstQuery+i], found)
+		result.Results = append(result.Results, query)
+		tally.Add(query.Expected, query.Label)
+	}
+	result.Grades = tally.Grades()
 
 	contents := make([][]byte, len(p.Items))
 	for i, it := range p.Items {
@@ -205,15 +225,4 @@ func (p *searchPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Res
 	}
 	result.Warnings = m.Warnings(subjects)
 	return result, nil
-}
-
-func (p *searchPlan) rank(query plan.Item, hits []search.Hit) search.Query {
-	slices.SortFunc(hits, search.Compare)
-	ranked := search.Query{Name: query.Input.Name, Expected: query.Input.Label, Neighbors: make([]search.Neighbor, min(len(hits), p.k))}
-	for i := range ranked.Neighbors {
-		found := p.Items[hits[i].Index].Input
-		ranked.Neighbors[i] = search.Neighbor{Name: found.Name, Label: found.Label, NCD: hits[i].NCD}
-	}
-	ranked.Label, ranked.Votes = search.Vote(ranked.Neighbors)
-	return ranked
 }

@@ -25,7 +25,7 @@ var Tree = &Computation{
 		manyItems,
 		{Role: role.Matrix, Help: "A finished matrix, in place of items: JSON, CSV, PHYLIP or CompLearn's"},
 	},
-	Options:   oneMeasure(methodOption, stepsOption, seedOption),
+	Options:   oneMeasure(methodOption, rootOption, stepsOption, seedOption),
 	NewResult: func() answer.Result { return new(tree.Result) },
 	Plan:      planTree,
 }
@@ -57,9 +57,9 @@ type treeMethod struct {
 
 // treeSource is the matrix that a tree is made of.
 type treeSource struct {
-	items     int
-	nameBytes int64
-	matrix    func(plan.Outputs) *matrix.Result
+	// labels may be empty.
+	names, labels []string
+	matrix        func(plan.Outputs) *matrix.Result
 }
 
 func planTree(b *plan.Builder) (plan.Finisher, error) {
@@ -75,12 +75,20 @@ func planTree(b *plan.Builder) (plan.Finisher, error) {
 	if err != nil {
 		return plan.Finisher{}, err
 	}
+	root, err := findRooting(rootOption.Get(b.Options), source.names, source.labels)
+	if err != nil {
+		return plan.Finisher{}, err
+	}
+	nameBytes := plan.TextBytes(root.asked)
+	for _, text := range slices.Concat(source.names, source.labels) {
+		nameBytes += plan.TextBytes(text)
+	}
 	// An item has a leaf and a fork. Its name is in the leaf, and in the Newick text, where a quote is doubled.
-	const nodeBytes, nameCopies = 100, 3
+	const nodeBytes, nameCopies = 140, 3
 	return plan.Finisher{
-		ResultBytes: int64(source.items)*2*nodeBytes + nameCopies*source.nameBytes,
+		ResultBytes: int64(len(source.names))*2*nodeBytes + nameCopies*nameBytes,
 		Make: func(ctx context.Context, outputs plan.Outputs) (answer.Result, error) {
-			return method.grow(ctx, source.matrix(outputs))
+			return method.grow(ctx, source.matrix(outputs), root)
 		},
 	}, nil
 }
@@ -100,9 +108,8 @@ func sourceFromItems(b *plan.Builder, method *treeMethod) (treeSource, error) {
 	if err != nil {
 		return treeSource{}, err
 	}
-	nameBytes, _ := plan.NameBytes(items)
 	gather := func(outputs plan.Outputs) *matrix.Result { return gatherMatrix(pairs, outputs) }
-	return treeSource{items: len(items), nameBytes: nameBytes, matrix: gather}, nil
+	return treeSource{plan.Names(items), plan.Labels(items), gather}, nil
 }
 
 func sourceFromFile(b *plan.Builder, method *treeMethod) (treeSource, error) {
@@ -124,11 +131,8 @@ func sourceFromFile(b *plan.Builder, method *treeMethod) (treeSource, error) {
 		Names: parsed.Names, Labels: parsed.Labels, Distances: parsed.Distances,
 		Common: answer.Common{Warnings: parsed.Warnings},
 	}
-	source := treeSource{items: len(from.Names), matrix: func(plan.Outputs) *matrix.Result { return from }}
-	for _, text := range slices.Concat(from.Names, from.Labels) {
-		source.nameBytes += plan.TextBytes(text)
-	}
-	return source, method.admit(b, source.items)
+	source := treeSource{from.Names, from.Labels, func(plan.Outputs) *matrix.Result { return from }}
+	return source, method.admit(b, len(source.names))
 }
 
 func readMatrixFile(b *plan.Builder) (parsed matrixfile.Matrix, err error) {
@@ -169,7 +173,7 @@ func (method *treeMethod) admit(b *plan.Builder, items int) error {
 	return b.Reserve(int64(items*items) * treeCellBytes)
 }
 
-func (method *treeMethod) grow(ctx context.Context, from *matrix.Result) (*tree.Result, error) {
+func (method *treeMethod) grow(ctx context.Context, from *matrix.Result, root rooting) (*tree.Result, error) {
 	result := &tree.Result{
 		Method: method.name, Codec: from.Codec, CodecVersion: from.CodecVersion, Formula: from.Formula,
 		Common: from.Common,
@@ -190,19 +194,17 @@ func (method *treeMethod) grow(ctx context.Context, from *matrix.Result) (*tree.
 		return nil, err
 	}
 	score, scored, err := tree.Score(ctx, from.Distances, grown)
+	if err != nil {
+		return nil, err
+	}
 	if scored {
 		result.Score = &score
 	}
-	result.Newick, result.Rooted = grown.Newick(from.Names), grown.Rooted
-	for _, node := range grown.Nodes {
-		written := tree.NamedNode{Parent: node.Parent, Length: node.Length}
-		if node.Item >= 0 {
-			written.Name = from.Names[node.Item]
-			if len(from.Labels) > 0 {
-				written.Label = from.Labels[node.Item]
-			}
-		}
-		result.Nodes = append(result.Nodes, written)
+	if grown, err = root.apply(grown); err != nil {
+		return nil, err
 	}
-	return result, err
+	result.Newick, result.Rooted, result.Root = grown.Newick(from.Names), grown.Rooted, root.asked
+	result.Nodes = grown.Named(from.Names, from.Labels)
+	result.Warnings = append(result.Warnings, grown.Warnings(from.Names)...)
+	return result, nil
 }

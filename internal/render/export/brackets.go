@@ -22,11 +22,11 @@ type brackets struct {
 }
 
 func newBrackets(labels []string) brackets {
-	b := brackets{colors: svg.Palette{}}
+	var b brackets
 	for _, label := range labels {
 		b.labels = append(b.labels, Drawn(label))
-		b.colors.Of(Drawn(label))
 	}
+	b.colors = svg.NewPalette(b.labels)
 	return b
 }
 

@@ -98,7 +98,7 @@ func TestSpellings(t *testing.T) {
 
 func TestTablesOfSearchesAndSweeps(t *testing.T) {
 	search := &search.Result{Results: []search.Query{{
-		Name: "=q", Expected: "a;=b", Label: "@l", Neighbors: []search.Neighbor{{Name: `n"1`, Label: "@l", NCD: -0.5}, {Name: "n,2", NCD: 1}},
+		Name: "=q", Expected: "a;=b", Outcome: search.Outcome{Label: "@l"}, Neighbors: []search.Neighbor{{Name: `n"1`, Label: "@l", NCD: -0.5}, {Name: "n,2", NCD: 1}},
 	}}}
 	want := "query,expected,predicted,rank,neighbor,label,ncd\n" + `'=q,"a;=b",'@l,1,"n""1",'@l,-0.5` + "\n" + `'=q,"a;=b",'@l,2,"n,2",,1.0` + "\n"
 	if got := string(written(t, SearchCSV, search)); got != want {

@@ -50,7 +50,12 @@ func TreeDOT(w io.Writer, t *tree.Result) error {
 	shape, names := shapeOf(t)
 	names = InQuotes.Of(names)
 	// Graphviz reads backslashes and HTML's entities in a label.
-	escape, colors := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `&`, `&amp;`), svg.Palette{}
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, `&`, `&amp;`)
+	labels := make([]string, len(t.Nodes))
+	for i, node := range t.Nodes {
+		labels[i] = node.Label
+	}
+	colors := svg.NewPalette(labels)
 	const head = "graph tree {\n  rankdir=LR;\n  overlap=false;\n  node [shape=plain, fontname=Helvetica];\n  edge [color=gray40];\n"
 	return stream(w, head, len(t.Nodes), func(text []byte, i int) []byte {
 		node := shape.Nodes[i]

@@ -30,7 +30,10 @@ type phylogram struct {
 // newPhylogram puts smaller clades first, which makes a tree easier to follow.
 func newPhylogram(shape tree.Tree) *phylogram {
 	n := len(shape.Nodes)
-	p := &phylogram{Tree: shape, children: shape.Children(), depth: make([]float64, n), row: make([]float64, n), first: make([]int, n), last: make([]int, n)}
+	p := &phylogram{
+		Tree: shape, children: shape.Children(),
+		depth: make([]float64, n), row: make([]float64, n), first: make([]int, n), last: make([]int, n),
+	}
 	descendants := make([]int, n)
 	for i := n - 1; i > 0; i-- {
 		descendants[shape.Nodes[i].Parent] += descendants[i] + 1
@@ -77,7 +80,7 @@ func TreeSVG(w io.Writer, t *tree.Result) error {
 		labels[row] = t.Nodes[leaf].Label
 	}
 	groups, caption := newBrackets(labels), treeCaption(t, len(names))
-	toScale := t.Method != "quartet"
+	toScale := drawnToScale(t)
 	if !toScale {
 		p.dropLengths()
 	}
@@ -86,12 +89,19 @@ func TreeSVG(w io.Writer, t *tree.Result) error {
 		deepest = 1 // all items are equal, and have branches of no length at any scale
 	}
 	namesEnd, rowsEnd := treeWidth+nameGap+svg.Width(names...), float64(len(names))*leafHeight
-	width := 2*margin + max(namesEnd+groups.width(), svg.Width(caption))
-	return svg.Paper(w, width, 2*margin+rowsEnd+treeFooter, caption, func(c svg.Canvas) {
+	width := 2*margin + max(namesEnd+groups.width(), svg.Width(caption...))
+	height := 2*margin + rowsEnd + treeFooter + float64(len(caption)-1)*leafHeight
+	return svg.Paper(w, width, height, caption[0], func(c svg.Canvas) {
 		c.At(margin, margin, func() {
 			p.drawBranches(c, treeWidth/deepest, groups)
+			for at, node := range t.Nodes {
+				if toScale && wasNegative(node) {
+					c.Dot(p.depth[at]*treeWidth/deepest, (p.row[at]+0.5)*leafHeight, 3, svg.Fill("#fff")+" "+svg.Rule)
+				}
+			}
 			for row, leaf := range p.leaves {
-				c.Text(treeWidth+nameGap, (float64(row)+0.5)*leafHeight, names[shape.Nodes[leaf].Item], svg.Fill(groups.color(row)))
+				name := names[shape.Nodes[leaf].Item]
+				c.Text(treeWidth+nameGap, (float64(row)+0.5)*leafHeight, name, svg.Fill(groups.color(row)))
 			}
 			groups.draw(c, namesEnd, leafHeight)
 			if step, y := svg.RoundStep(deepest/10), rowsEnd+16; toScale {
@@ -101,7 +111,9 @@ func TreeSVG(w io.Writer, t *tree.Result) error {
 			} else {
 				c.Text(0, y, "Branches are not to scale.", svg.Quiet)
 			}
-			c.Text(0, rowsEnd+treeFooter-6, caption, svg.Quiet)
+			for i, line := range caption {
+				c.Text(0, rowsEnd+treeFooter-6+float64(i)*leafHeight, line, svg.Quiet)
+			}
 		})
 	})
 }
@@ -139,20 +151,37 @@ func (p *phylogram) drawBranches(c svg.Canvas, scale float64, groups brackets) {
 	})
 }
 
-func treeCaption(t *tree.Result, items int) string {
+// treeCaption returns lines, of which the first says what the tree is.
+func treeCaption(t *tree.Result, items int) []string {
 	method := map[string]string{"nj": "Neighbour-joining", "upgma": "UPGMA", "quartet": "Quartet"}[t.Method]
-	caption := fmt.Sprintf("%s tree of %d items", method, items)
-	if !t.Rooted {
-		caption += ", unrooted"
+	title := fmt.Sprintf("%s tree of %d items", method, items)
+	switch {
+	case t.Root == tree.Midpoint:
+		title += ", rooted at its midpoint"
+	case t.Root != "":
+		title += ", rooted by the outgroup " + Drawn(t.Root)
+	case !t.Rooted:
+		title += ", unrooted"
 	}
 	if t.Codec != "" {
-		caption += ". NCD under " + t.Codec
+		title += ". NCD under " + t.Codec
 	}
 	if t.Score != nil {
-		caption += fmt.Sprintf(". S(T) = %.4f", *t.Score)
+		title += fmt.Sprintf(". S(T) = %.4f", *t.Score)
 	}
-	return caption + "." + caution(t.Warnings, t.Reliable)
+	lines := []string{title + "." + caution(t.Warnings, t.Reliable)}
+	if t.Score != nil {
+		lines = append(lines, tree.ScoreMeaning)
+	}
+	if slices.ContainsFunc(t.Nodes, wasNegative) && drawnToScale(t) {
+		lines = append(lines, "A ring marks a branch that came out negative, and is drawn with length 0.")
+	}
+	return lines
 }
+
+func wasNegative(node tree.NamedNode) bool { return node.FittedLength < 0 }
+
+func drawnToScale(t *tree.Result) bool { return t.Method != "quartet" }
 
 // caution returns a sentence for the caption of an unreliable result, since a drawing travels without its headers.
 func caution(warnings []answer.Warning, reliable bool) string {

@@ -1,0 +1,53 @@
+package search
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+func TestVote(t *testing.T) {
+	query, like, unlike := []byte("the river rose"), []byte("the river fell"), []byte("Река вышла из берегов")
+	for name, c := range map[string]struct {
+		voters []Voter
+		label  string
+		votes  int
+		weight float64
+	}{
+		"a near one beats two far ones":  {[]Voter{{"a", 0.5, like}, {"b", 0.75, like}, {"b", 0.75, like}}, "a", 1, 9. / 11},
+		"two beat one that is as near":   {[]Voter{{"a", 0.5, like}, {"b", 0.5, like}, {"b", 0.5, like}}, "b", 2, 2. / 3},
+		"a tie goes to the first":        {[]Voter{{"b", 0.5, like}, {"a", 0.5, like}}, "b", 1, 0.5},
+		"an exact match wins":            {[]Voter{{"b", 0.05, like}, {"b", 0.05, like}, {"a", 0.06, query}}, "a", 1, 1},
+		"exact matches vote":             {[]Voter{{"a", 0, query}, {"b", 0, query}, {"b", 0, query}}, "b", 2, 2. / 3},
+		"a distance of 0 or less counts": {[]Voter{{"a", -0.1, like}, {"b", 1, like}}, "a", 1, 1},
+		"nobody is under 1":              {[]Voter{{"a", 1, like}, {"a", 1.1, like}}, "", 0, 0},
+		"only a header is shared":        {[]Voter{{"a", 0.8, unlike}}, "", 0, 0},
+		"nobody has a label":             {nil, "", 0, 0},
+	} {
+		got := Vote(query, c.voters)
+		if got.Label != c.label || got.Votes[c.label] != c.votes || math.Abs(got.Weights[c.label]-c.weight) > 1e-12 {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
+func TestOverlapAgreesWithTryingEveryRun(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(length int) (data []byte) {
+		for range length {
+			data = append(data, byte(random.IntN(4)))
+		}
+		return data
+	}
+	for range 2000 {
+		a := draw(random.IntN(15))
+		b, want := draw(len(a)+random.IntN(15)), false
+		for run, i := min(4, len(a)), 0; run > 0 && i+run <= len(a); i++ {
+			want = want || bytes.Contains(b, a[i:i+run])
+		}
+		if overlap(a, b) != want || overlap(b, a) != want {
+			t.Fatal(a, b, want)
+		}
+	}
+}
