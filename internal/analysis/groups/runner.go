@@ -2,6 +2,7 @@ package groups
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/sketch"
@@ -40,12 +41,14 @@ func eachRun(r Runner, items int, length func(item int) int, visit func(ctx cont
 func SketchAll(r Runner, settings sketch.Settings, count int, content func(i int) []byte) ([]sketch.Sketch, error) {
 	sketches := make([]sketch.Sketch, count)
 	length := func(i int) int { return len(content(i)) }
+	sketchers := sync.Pool{New: func() any { return sketch.NewSketcher(settings) }}
 	return sketches, eachRun(r, count, length, func(ctx context.Context, from, to int) error {
-		sketcher, bytes := sketch.NewSketcher(settings), int64(0)
+		sketcher, bytes := sketchers.Get().(*sketch.Sketcher), int64(0)
 		for i := from; i < to; i++ {
 			sketches[i] = sketcher.Sketch(content(i))
 			bytes += sketches[i].Footprint()
 		}
+		sketchers.Put(sketcher)
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ import (
 // Inside it, an item is known by its rank in the order of size. So the items of a range of sizes are adjacent in
 // every list.
 type Index struct {
-	sketches []Sketch
+	sketches []Sketch // by rank
 	items    []int32   // by rank
 	sizes    []float32 // by rank
 	// postings has a key above a rank in each word, in ascending order. Those whose keys start with the bits b begin at
@@ -29,10 +29,10 @@ type Index struct {
 // pollItems are handled between two looks at the context.
 const pollItems = 1 << 10
 
-// NewIndex returns the index of sketches, which it keeps.
+// NewIndex returns the index of sketches, whose anchors it keeps.
 func NewIndex(ctx context.Context, sketches []Sketch) (*Index, error) {
-	x := &Index{sketches: sketches}
-	x.rankBySize()
+	x := new(Index)
+	x.rankBySize(sketches)
 	count := CountAnchors(sketches)
 	width := bitsFor(count / 2)
 	x.shift = 32 - width
@@ -68,26 +68,35 @@ func NewIndex(ctx context.Context, sketches []Sketch) (*Index, error) {
 	return x, ctx.Err()
 }
 
-func (x *Index) rankBySize() {
-	order := make([]uint64, len(x.sketches))
-	for item, sketch := range x.sketches {
+// rankBySize copies the sketches in their new order, so that later passes read memory from start to end.
+func (x *Index) rankBySize(sketches []Sketch) {
+	order, layerCount := make([]uint64, len(sketches)), 0
+	for item, sketch := range sketches {
 		// Positive floats are in the order of their bits.
 		order[item] = uint64(math.Float32bits(sketch.Size))<<32 | uint64(item)
+		layerCount += len(sketch.layers)
 	}
 	slices.Sort(order)
-	x.items, x.sizes = make([]int32, len(order)), make([]float32, len(order))
+	x.sketches, x.items, x.sizes = make([]Sketch, len(order)), make([]int32, len(order)), make([]float32, len(order))
 	for rank, word := range order {
-		x.items[rank], x.sizes[rank] = int32(word), math.Float32frombits(uint32(word>>32))
+		x.sketches[rank] = sketches[int32(word)]
+		x.items[rank], x.sizes[rank] = int32(word), x.sketches[rank].Size
+	}
+	layers := make([]layer, 0, layerCount)
+	for rank := range x.sketches {
+		sketch, start := &x.sketches[rank], len(layers)
+		layers = append(layers, sketch.layers...)
+		sketch.layers = layers[start:]
 	}
 }
 
 // eachAnchor visits the anchors of each layer, from the last rank to the first.
 func (x *Index) eachAnchor(ctx context.Context, visit func(anchors []anchor, rank int)) error {
-	for rank, item := range slices.Backward(x.items) {
+	for rank, sketch := range slices.Backward(x.sketches) {
 		if rank%pollItems == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		for _, layer := range x.sketches[item].layers {
+		for _, layer := range sketch.layers {
 			visit(layer.anchors, rank)
 		}
 	}
@@ -102,14 +111,50 @@ func (x *Index) Item(rank int) int { return int(x.items[rank]) }
 
 // IndexBytes returns the most memory that the index of sketches takes beside them, with a few probers.
 func IndexBytes(sketches []Sketch) int64 {
-	const bytesPerAnchor, bytesPerItem = 8 + 4, 48
+	const bytesPerAnchor, bytesPerItem = 8 + 4, 64 + sketchBytes + layerBytes
 	return bytesPerAnchor*int64(CountAnchors(sketches)) + bytesPerItem*int64(len(sketches))
 }
 
-// lookUp returns the postings of a key.
-func (x *Index) lookUp(key uint32) []uint64 {
-	bucket := key >> x.shift
-	postings := x.postings[x.starts[bucket]:x.starts[bucket+1]]
+// posted is an anchor with its postings.
+type posted struct {
+	anchor
+	postings []uint64
+}
+
+// lookUp appends each anchor with its postings. It takes each step for all of them, so that the cache misses overlap.
+func (x *Index) lookUp(found []posted, anchors []anchor) []posted {
+	first := len(found)
+	for _, anchor := range anchors {
+		bucket := anchor.key >> x.shift
+		found = append(found, posted{anchor, x.postings[x.starts[bucket]:x.starts[bucket+1]]})
+	}
+	for i := range found[first:] {
+		if p := &found[first+i]; len(p.postings) > 0 {
+			// The borrow is 1 where the first posting has a lower key.
+			p.postings = p.postings[(p.postings[0]>>32-uint64(p.key))>>63:]
+		}
+	}
+	for i := range found[first:] {
+		found[first+i].postings = withKey(found[first+i].postings, found[first+i].key)
+	}
+	return found
+}
+
+// withKey returns the postings of a bucket that have a key.
+func withKey(postings []uint64, key uint32) []uint64 {
+	// A bucket has few postings beside those of a common key, so its ends are trimmed by hand before any search.
+	for range 4 {
+		switch last := len(postings) - 1; {
+		case last < 0:
+			return nil
+		case uint32(postings[0]>>32) != key:
+			postings = postings[1:]
+		case uint32(postings[last]>>32) != key:
+			postings = postings[:last]
+		default:
+			return postings
+		}
+	}
 	from, _ := slices.BinarySearch(postings, uint64(key)<<32)
 	count, _ := slices.BinarySearch(postings[from:], uint64(key)<<32|math.MaxUint32)
 	return postings[from : from+count]
@@ -117,6 +162,9 @@ func (x *Index) lookUp(key uint32) []uint64 {
 
 // rankOf returns the first rank whose size is at least size.
 func (x *Index) rankOf(size float32) int {
+	if len(x.sizes) == 0 || x.sizes[0] >= size {
+		return 0
+	}
 	return sort.Search(len(x.sizes), func(rank int) bool { return x.sizes[rank] >= size })
 }
 
@@ -127,45 +175,4 @@ func CountAnchors(sketches []Sketch) int {
 		count += sketch.anchorCount()
 	}
 	return count
-}
-
-// DropUnshared removes from sketches most of the anchors that only one of them has. Those are nearly all anchors, and
-// of no use where the sketches are compared only with each other.
-func DropUnshared(ctx context.Context, sketches []Sketch) error {
-	// Each word is two Bloom filters of 32 bits: the low one has the keys seen once, and the high one those seen again.
-	width := bitsFor(CountAnchors(sketches) / 4)
-	filters := huge.Make[uint64](1 << width)
-	place := func(key uint32) (*uint64, uint64) {
-		mixed := key * 0x9E3779B1
-		return &filters[key>>(32-width)], 1<<(mixed>>27) | 1<<(mixed>>22&31)
-	}
-	for item, sketch := range sketches {
-		if item%pollItems == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		for _, layer := range sketch.layers {
-			for _, anchor := range layer.anchors {
-				word, mask := place(anchor.key)
-				again := mask << 32
-				if *word&mask != mask {
-					again = 0
-				}
-				*word |= mask | again
-			}
-		}
-	}
-	for _, sketch := range sketches {
-		for i := range sketch.layers {
-			anchors, kept := sketch.layers[i].anchors, 0
-			for _, anchor := range anchors {
-				word, mask := place(anchor.key)
-				anchors[kept] = anchor
-				if *word>>32&mask == mask {
-					kept++
-				}
-			}
-			sketch.layers[i].anchors = anchors[:kept]
-		}
-	}
-	return ctx.Err()
 }

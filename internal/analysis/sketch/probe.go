@@ -51,6 +51,7 @@ type Prober struct {
 
 	tallies    []tally // by rank; all zero between calls
 	touched    []uint32
+	batch      []posted
 	common     []posted
 	candidates []Candidate
 	complete   bool
@@ -62,12 +63,6 @@ type tally struct {
 	first uint16 // the position of one of them
 	// apart says that two of them do not overlap. Anchors that do may come from one chance match.
 	apart bool
-}
-
-// posted is an anchor with its postings.
-type posted struct {
-	anchor
-	postings []uint64
 }
 
 // ranks is a range of items to look among, and the rank at which the probe's own size lies.
@@ -99,7 +94,7 @@ func (p *Prober) Candidates(sketch *Sketch) (candidates []Candidate, complete bo
 
 // Later is Candidates for the index's own item of a rank, among those of later ranks. So each pair comes up once.
 func (p *Prober) Later(rank int) (candidates []Candidate, complete bool) {
-	sketch := &p.index.sketches[p.index.items[rank]]
+	sketch := &p.index.sketches[rank]
 	return p.search(sketch, ranks{from: rank + 1, own: rank + 1}, sketch.home)
 }
 
@@ -122,20 +117,7 @@ func (p *Prober) search(sketch *Sketch, among ranks, finest int8) ([]Candidate, 
 
 // probe adds the candidates that share enough anchors of one layer.
 func (p *Prober) probe(sketch *Sketch, own *layer, among ranks) {
-	p.common = p.common[:0]
-	commonSpans := 0
-	for _, anchor := range own.anchors {
-		postings := p.index.lookUp(anchor.key)
-		if len(postings) > rareItems {
-			p.common = append(p.common, posted{anchor, postings})
-			commonSpans += int(anchor.span)
-			continue
-		}
-		for len(postings) > 0 && int(uint32(postings[0])) < among.from {
-			postings = postings[1:]
-		}
-		p.count(posted{anchor, postings}, own.scale.k)
-	}
+	commonSpans := p.countRare(own, among)
 
 	// This is prefix filtering (Chaudhuri, Ganti and Kaushik, 2006): the common anchors alone can bring only a small
 	// item within the threshold. Whatever is close to a larger one shares rare anchors with it too.
@@ -150,6 +132,27 @@ func (p *Prober) probe(sketch *Sketch, own *layer, among ranks) {
 		unread = p.countCommon(own, among)
 	}
 	p.collect(sketch, own, unread)
+}
+
+// countRare counts the rare anchors of a layer. It sets the common ones aside, and adds up their spans.
+func (p *Prober) countRare(own *layer, among ranks) (commonSpans int) {
+	const batchAnchors = 64
+	p.common = p.common[:0]
+	for anchors := range slices.Chunk(own.anchors, batchAnchors) {
+		p.batch = p.index.lookUp(p.batch[:0], anchors)
+		for _, anchor := range p.batch {
+			if len(anchor.postings) > rareItems {
+				p.common = append(p.common, anchor)
+				commonSpans += int(anchor.span)
+				continue
+			}
+			for len(anchor.postings) > 0 && int(uint32(anchor.postings[0])) < among.from {
+				anchor.postings = anchor.postings[1:]
+			}
+			p.count(anchor, own.scale.k)
+		}
+	}
+	return commonSpans
 }
 
 // largestPartner returns the size past which no item is within the threshold.
@@ -205,15 +208,17 @@ func (p *Prober) collect(sketch *Sketch, own *layer, unread int) {
 	// Closer pairs share more, so a lower threshold can ask for more.
 	minShare := own.scale.minShare * p.shared / 0.5 * max(1-float32(unread)/(own.kmers*own.rate), 0)
 	// A tiny item has no room for two anchors apart.
-	roomy := float32(4 * own.scale.k)
+	firstRoomy := p.index.Len()
+	if roomy := float32(4 * own.scale.k); sketch.Size >= roomy {
+		firstRoomy = p.index.rankOf(roomy)
+	}
 	for _, rank := range p.touched {
-		t, size := p.tallies[rank], p.index.sizes[rank]
+		t := p.tallies[rank]
 		p.tallies[rank] = tally{}
-		if !t.apart && min(size, sketch.Size) >= roomy || size > p.largestPartner(sketch) {
+		if !t.apart && int(rank) >= firstRoomy || p.index.sizes[rank] > p.largestPartner(sketch) {
 			continue
 		}
-		item := p.index.items[rank]
-		partner := &p.index.sketches[item]
+		partner := &p.index.sketches[rank]
 		at := slices.IndexFunc(partner.layers, func(l layer) bool { return l.scale == own.scale })
 		if at < 0 || meeting(sketch, partner) != own.scale.level {
 			continue
@@ -224,7 +229,7 @@ func (p *Prober) collect(sketch *Sketch, own *layer, unread int) {
 			kmers = min(own.kmers, other.kmers)
 		}
 		if share := float32(t.count) / (kmers * min(own.rate, other.rate)); share >= minShare {
-			p.candidates = append(p.candidates, Candidate{item, share})
+			p.candidates = append(p.candidates, Candidate{p.index.items[rank], share})
 		}
 	}
 	p.touched = p.touched[:0]

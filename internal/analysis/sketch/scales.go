@@ -77,7 +77,7 @@ func scalesFor(content []byte) []scale {
 
 // startsWithLetters is a quick test that prose and most binaries fail: a sequence has next to no spaces or zeros.
 func startsWithLetters(content []byte) bool {
-	const sampleBytes, maxBlanks = 256, 12
+	const sampleBytes, maxBlanks = 128, 8
 	blanks := 0
 	for _, b := range content[:min(len(content), sampleBytes)] {
 		if b&^' ' == 0 {
@@ -85,7 +85,7 @@ func startsWithLetters(content []byte) bool {
 		}
 		if blanks > maxBlanks {
 			// A long sequence may have a wordy header, and is worth the full test.
-			return len(content) > 16*sampleBytes
+			return len(content) > 32*sampleBytes
 		}
 	}
 	return true

@@ -11,6 +11,8 @@ package sketch
 import (
 	"math"
 	"slices"
+
+	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 // anchor is a sampled k-mer.
@@ -187,12 +189,13 @@ func insert(set []uint32, key uint32) bool {
 
 // keep returns a copy of values, cut from a block if they are few.
 func keep[T any](block *[]T, values []T) []T {
-	const blockLength = 4096
-	if len(values) > blockLength/8 {
+	// The longest blocks get huge pages.
+	const few, maxBlockLength = 512, 1 << 19
+	if len(values) > few {
 		return slices.Clone(values)
 	}
 	if len(values) > cap(*block)-len(*block) {
-		*block = make([]T, 0, min(2*cap(*block)+len(values), blockLength))
+		*block = huge.Make[T](min(4*cap(*block)+len(values), maxBlockLength))[:0]
 	}
 	start := len(*block)
 	*block = append(*block, values...)
