@@ -1,13 +1,10 @@
 package export
 
 import (
-	"bytes"
 	"encoding/base64"
 	"fmt"
-	"image"
-	"image/png"
 	"io"
-	"slices"
+	"math"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 	"github.com/ncdserver/ncdserver/internal/render/export/svg"
@@ -18,8 +15,8 @@ const (
 	mostNamedLines = 200
 	// Up to this many cells are shapes, each with its value on hover. More would slow a viewer, and become one picture.
 	mostShapes = 4096
-	// A picture has up to this many pixels a side. Past that, a pixel is the mean of several cells.
-	mostPixels = 2000
+	// A name beside the cells has up to this many characters.
+	longestBeside = 48
 
 	keyWidth, keyHeight = 200, 10
 	heatMapFooter       = 74
@@ -35,7 +32,11 @@ type axis struct {
 func newAxis(names []string, order []int) axis {
 	const smallest, largest, aim, unnamed = 14, 36, 480, 900
 	a := axis{order: order, names: inOrder(names, order), cell: min(max(aim/float64(len(order)), smallest), largest)}
-	if a.cell = float64(int(a.cell)); len(order) > mostNamedLines {
+	a.cell = math.Floor(a.cell)
+	for i, name := range a.names {
+		a.names[i] = oneLine(name)
+	}
+	if len(order) > mostNamedLines {
 		a.cell = unnamed / float64(len(order))
 	}
 	return a
@@ -47,7 +48,7 @@ func (a axis) shownNames() []string {
 	if len(a.order) > mostNamedLines {
 		return nil
 	}
-	return a.names
+	return shortNames(a.names, longestBeside)
 }
 
 type heatMap struct {
@@ -56,14 +57,21 @@ type heatMap struct {
 	shading       shading
 }
 
+func newHeatMap(m *matrix.Result) (heatMap, error) {
+	rows, columns, err := clusterOrder(m)
+	if err != nil {
+		return heatMap{}, err
+	}
+	return heatMap{newAxis(m.Names, rows), newAxis(columnsOf(m), columns), rowsOf(m), shadingOf(m)}, nil
+}
+
 // MatrixSVG draws a heat map in cluster order.
 func MatrixSVG(w io.Writer, m *matrix.Result) error {
-	rows, columns, err := clusterOrder(m)
+	h, err := newHeatMap(m)
 	if err != nil {
 		return err
 	}
-	names := InDrawing.Of(slices.Concat(m.Names, m.Columns))
-	h := heatMap{newAxis(names, rows), newAxis(names[len(names)-len(columnsOf(m)):], columns), rowsOf(m), shadingOf(m)}
+	rows, columns := h.rows.order, h.columns.order
 	groups, columnLabels := newBrackets(inOrder(m.Labels, rows)), m.ColumnLabels
 	caption := fmt.Sprintf("NCD of %d items against %d under %s.", len(rows), len(columns), m.Codec)
 	if len(m.Columns) == 0 {
@@ -114,48 +122,24 @@ func (h heatMap) drawShapes(c svg.Canvas) {
 }
 
 func (h heatMap) drawPicture(c svg.Canvas) {
-	rows, columns := h.rows.order, h.columns.order
-	width, height := min(len(columns), mostPixels), min(len(rows), mostPixels)
-	picture := image.NewPaletted(image.Rect(0, 0, width, height), nil)
-	for shade := range shadeCount {
-		picture.Palette = append(picture.Palette, shadeColor(uint8(shade)))
-	}
-	// pixelOf lets each row be read in its own order, which is the fast one.
-	pixelOf, cellsIn, sums := make([]int, len(columns)), make([]float64, width), make([]float64, width)
-	for place, j := range columns {
-		pixelOf[j] = place * width / len(columns)
-		cellsIn[pixelOf[j]]++
-	}
-	for y := range height {
-		band := rows[y*len(rows)/height : (y+1)*len(rows)/height]
-		clear(sums)
-		for _, i := range band {
-			for j, distance := range h.row(i) {
-				sums[pixelOf[j]] += distance
-			}
-		}
-		for x, sum := range sums {
-			picture.SetColorIndex(x, y, h.shading.of(sum/cellsIn[x]/float64(len(band))))
-		}
-	}
-	var encoded bytes.Buffer
-	_ = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture) // a picture with pixels, into memory
+	encoded, width, height := h.picture()
 	rendering := "pixelated"
 	if float64(width) > h.columns.length() || float64(height) > h.rows.length() {
 		rendering = "auto" // shrinking by dropping pixels would lose thin lines
 	}
 	c.Markup(`<image width="%s" height="%s" preserveAspectRatio="none" image-rendering="%s" xlink:href="data:image/png;base64,%s"/>`,
-		svg.Number(h.columns.length()), svg.Number(h.rows.length()), rendering, base64.StdEncoding.EncodeToString(encoded.Bytes()))
+		svg.Number(h.columns.length()), svg.Number(h.rows.length()), rendering, base64.StdEncoding.EncodeToString(encoded))
 }
 
 func (h heatMap) drawKey(c svg.Canvas) {
 	c.Markup(`<linearGradient id="shades">`)
-	for stop := range shadeStops {
-		share := float64(stop) / float64(len(shadeStops)-1)
-		c.Markup(`<stop offset="%s" stop-color="%s"/>`, svg.Number(share), shadeText(uint8(share*(shadeCount-1))))
+	colors := keyColors()
+	for i, color := range colors {
+		c.Markup(`<stop offset="%s" stop-color="%s"/>`, svg.Number(float64(i)/float64(len(colors)-1)), color)
 	}
 	c.Markup("</linearGradient>\n")
 	c.Rect(0, 0, keyWidth, keyHeight, `fill="url(#shades)" stroke-opacity="0.3" `+svg.Rule)
-	c.Text(0, keyHeight+12, fmt.Sprintf("≤ %.2f", h.shading.low))
-	c.Text(keyWidth, keyHeight+12, fmt.Sprintf("%.2f", h.shading.high), svg.End)
+	for _, tick := range h.shading.ticks() {
+		c.Text(tick.At*keyWidth, keyHeight+12, tick.Text, svg.Middle)
+	}
 }

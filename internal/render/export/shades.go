@@ -10,35 +10,88 @@ import (
 	"github.com/ncdserver/ncdserver/internal/analysis/matrix"
 )
 
-const shadeCount = 256
+const (
+	shadeCount = 256
+	// bulkShare is the least share of the shades that goes to the bulk of the distances. More would show finer
+	// structure among unrelated items, and make them look more like copies.
+	bulkShare = 0.4
+	kneeAt    = 1 - bulkShare
+	// nearestShare is the share of the distances that is no part of the bulk.
+	nearestShare = 0.05
+)
 
 // shadeStops run from near to far, and grow lighter all the way, so that they also read in grey.
 var shadeStops = [...][3]float64{{13, 27, 76}, {30, 84, 158}, {46, 154, 178}, {150, 211, 185}, {250, 250, 226}}
 
-// shading maps distances to shades.
-type shading struct{ low, high float64 }
+// shading maps distances to shades along two straight lines, which meet at a knee. Most distances of a matrix lie close
+// together near its top. With one line, a few copies would leave them all one shade.
+type shading struct{ low, knee, high float64 }
 
-// shadingOf spans a sample of the distances, without a square's diagonal. Most are near 1, and a few twins would leave them all one
-// shade, so the nearest hundredth share the darkest.
+// shadingOf spans the distances off a square's diagonal. The darkest shade is at most half as far as the lightest, so
+// that where nothing is near, nothing looks it.
 func shadingOf(m *matrix.Result) shading {
 	const sampledRows, sampledColumns = 256, 256
-	random, row, sample := rand.New(rand.NewPCG(1, 1)), rowsOf(m), []float64{}
+	random, row := rand.New(rand.NewPCG(1, 1)), rowsOf(m)
 	columns := random.Perm(len(columnsOf(m)))
-	for _, i := range random.Perm(len(m.Names))[:min(len(m.Names), sampledRows)] {
+	columns = columns[:min(len(columns), sampledColumns)]
+	isMeasured := func(i, j int) bool { return i != j || len(m.Columns) > 0 }
+
+	var sample []float64
+	low, high := math.Inf(1), math.Inf(-1)
+	for visited, i := range random.Perm(len(m.Names)) {
 		cells := row(i)
-		for _, j := range columns[:min(len(columns), sampledColumns)] {
-			if j != i || len(m.Columns) > 0 {
+		for j, cell := range cells {
+			if (cell < low || cell > high) && isMeasured(i, j) {
+				low, high = min(low, cell), max(high, cell)
+			}
+		}
+		for _, j := range columns {
+			if visited < sampledRows && isMeasured(i, j) {
 				sample = append(sample, cells[j])
 			}
 		}
 	}
 	slices.Sort(sample)
-	high := math.Ceil(sample[len(sample)-1]*100) / 100
-	return shading{min(math.Floor(sample[len(sample)/100]*100)/100, high-0.01), high}
+
+	s := shading{high: max(math.Ceil(high*100)/100, 0.01)}
+	s.low = math.Floor(min(low, s.high/2)*100) / 100
+	bulkStart := min(math.Floor(sample[int(nearestShare*float64(len(sample)))]*100)/100, s.high-0.01)
+	s.knee = max(bulkStart, s.low+kneeAt*(s.high-s.low)) // a bulk that is wide enough needs no bend
+	return s
 }
 
 func (s shading) of(distance float64) uint8 {
-	return uint8(min(max((distance-s.low)/(s.high-s.low), 0), 1) * (shadeCount - 1))
+	along := kneeAt * (distance - s.low) / (s.knee - s.low)
+	if distance > s.knee {
+		along = kneeAt + bulkShare*(distance-s.knee)/(s.high-s.knee)
+	}
+	return uint8(min(max(along, 0), 1) * (shadeCount - 1))
+}
+
+// tick is a distance that a key names, at its place along the shades from 0 to 1.
+type tick struct {
+	At   float64 `json:"at"`
+	Text string  `json:"text"`
+}
+
+func (s shading) ticks() []tick {
+	format := "%.2f"
+	if s.high < 0.1 {
+		format = "%.3f"
+	}
+	return []tick{
+		{0, fmt.Sprintf(format, s.low)},
+		{kneeAt, fmt.Sprintf(format, s.knee)},
+		{1, fmt.Sprintf(format, s.high)},
+	}
+}
+
+// keyColors returns evenly spaced colours, between which a key's gradient runs.
+func keyColors() (colors []string) {
+	for stop := range shadeStops {
+		colors = append(colors, shadeText(uint8(stop*(shadeCount-1)/(len(shadeStops)-1))))
+	}
+	return colors
 }
 
 func shadeColor(shade uint8) color.RGBA {
