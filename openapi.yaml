@@ -32,7 +32,7 @@ paths:
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
-          schema: {type: string, enum: [json], default: json}
+          schema: {type: string, enum: [json, all], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -53,6 +53,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Distance'}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
         '202':
           $ref: '#/components/responses/Accepted'
         default:
@@ -78,7 +80,7 @@ paths:
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
-          schema: {type: string, enum: [json, csv, svg, html], default: json}
+          schema: {type: string, enum: [json, csv, svg, html, all], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -106,6 +108,8 @@ paths:
               schema: {type: string}
             text/html:
               schema: {type: string}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
         '202':
           $ref: '#/components/responses/Accepted'
         default:
@@ -135,7 +139,7 @@ paths:
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
-          schema: {type: string, enum: [json, html], default: json}
+          schema: {type: string, enum: [json, html, all], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -162,6 +166,8 @@ paths:
               schema: {$ref: '#/components/schemas/Audit'}
             text/html:
               schema: {type: string}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
         '202':
           $ref: '#/components/responses/Accepted'
         default:
@@ -182,7 +188,7 @@ paths:
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
-          schema: {type: string, enum: [json, html], default: json}
+          schema: {type: string, enum: [json, html, all], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -207,6 +213,8 @@ paths:
               schema: {$ref: '#/components/schemas/Explanation'}
             text/html:
               schema: {type: string}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
         '202':
           $ref: '#/components/responses/Accepted'
         default:
@@ -236,7 +244,7 @@ paths:
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
-          schema: {type: string, enum: [json, csv, phylip, nexus, complearn, npy, svg], default: json}
+          schema: {type: string, enum: [json, csv, phylip, nexus, complearn, npy, svg, heatmap, all], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -272,6 +280,10 @@ paths:
               schema: {type: string, format: binary}
             image/svg+xml:
               schema: {type: string}
+            application/vnd.ncdserver.heatmap+json:
+              schema: {$ref: '#/components/schemas/HeatMap'}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
         '202':
           $ref: '#/components/responses/Accepted'
         default:
@@ -306,7 +318,7 @@ paths:
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
-          schema: {type: string, enum: [json, newick, dot, nexus, svg], default: json}
+          schema: {type: string, enum: [json, newick, dot, nexus, svg, all], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -339,6 +351,8 @@ paths:
               schema: {type: string}
             image/svg+xml:
               schema: {type: string}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
         '202':
           $ref: '#/components/responses/Accepted'
         default:
@@ -369,7 +383,7 @@ paths:
         - name: format
           in: query
           description: The form of the answer. `csv` has a line for each neighbour, and `labels` is CSV with a line for each query. `Accept` works too.
-          schema: {type: string, enum: [json, csv, labels], default: json}
+          schema: {type: string, enum: [json, csv, labels, all], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -398,6 +412,8 @@ paths:
               schema: {$ref: '#/components/schemas/Search'}
             text/csv:
               schema: {type: string}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
         '202':
           $ref: '#/components/responses/Accepted'
         default:
@@ -435,7 +451,7 @@ paths:
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
-          schema: {type: string, enum: [json, csv], default: json}
+          schema: {type: string, enum: [json, csv, all], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -463,6 +479,8 @@ paths:
               schema: {$ref: '#/components/schemas/Classification'}
             text/csv:
               schema: {type: string}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
         '202':
           $ref: '#/components/responses/Accepted'
         default:
@@ -503,7 +521,7 @@ paths:
         - name: format
           in: query
           description: The form of the answer. `csv` has the pairs, and `members` is a CSV of the groups. `Accept` works too.
-          schema: {type: string, enum: [json, csv, members, html], default: json}
+          schema: {type: string, enum: [json, csv, members, html, all], default: json}
         - $ref: '#/components/parameters/PreferParam'
         - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
@@ -530,6 +548,8 @@ paths:
               schema: {type: string}
             text/html:
               schema: {type: string}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
         '202':
           $ref: '#/components/responses/Accepted'
         default:
@@ -818,6 +838,10 @@ paths:
                   - $ref: '#/components/schemas/Search'
                   - $ref: '#/components/schemas/Classification'
                   - $ref: '#/components/schemas/Groups'
+            application/vnd.ncdserver.heatmap+json:
+              schema: {$ref: '#/components/schemas/HeatMap'}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
             text/csv:
               schema: {type: string}
             image/svg+xml:
@@ -1437,6 +1461,37 @@ components:
         options: {$ref: '#/components/schemas/Options'}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    HeatMap:
+      description: What a viewer needs to show a matrix as the `svg` format does.
+      type: object
+      required: [rows, columns, picture, colors, ticks]
+      properties:
+        rows: {$ref: '#/components/schemas/HeatMapAxis'}
+        columns: {$ref: '#/components/schemas/HeatMapAxis'}
+        picture: {type: string, format: byte, description: 'A PNG with a pixel for each cell, up to 2,000 a side.'}
+        colors: {type: array, items: {type: string}, description: 'The key''s gradient, from near to far.'}
+        ticks:
+          description: The distances that the key names, each at its place from 0 to 1.
+          type: array
+          items:
+            type: object
+            required: [at, text]
+            properties:
+              at: {type: number, format: double}
+              text: {type: string}
+    HeatMapAxis:
+      description: The rows or the columns, with like beside like.
+      type: object
+      required: [order, short_names]
+      properties:
+        order: {type: array, items: {type: integer}, description: 'Their places in the matrix.'}
+        short_names: {type: array, items: {type: string}, description: 'Long names are cut to the part that differs.'}
+    AllFormats:
+      description: >-
+        A file for each format that can hold the result, named after it. A format's own warnings follow it as JSON, in
+        the field FORMAT_warnings.
+      type: object
+      additionalProperties: {type: string, format: binary}
     TreeNode:
       description: A leaf, which has a name, or a fork.
       type: object

@@ -382,6 +382,7 @@ func (e AuditParamsLabels) Valid() bool {
 
 // Defines values for AuditParamsFormat.
 const (
+	AuditParamsFormatAll  AuditParamsFormat = "all"
 	AuditParamsFormatHTML AuditParamsFormat = "html"
 	AuditParamsFormatJSON AuditParamsFormat = "json"
 )
@@ -389,6 +390,8 @@ const (
 // Valid indicates whether the value is a known member of the AuditParamsFormat enum.
 func (e AuditParamsFormat) Valid() bool {
 	switch e {
+	case AuditParamsFormatAll:
+		return true
 	case AuditParamsFormatHTML:
 		return true
 	case AuditParamsFormatJSON:
@@ -454,6 +457,7 @@ func (e ClassifyParamsLabels) Valid() bool {
 
 // Defines values for ClassifyParamsFormat.
 const (
+	ClassifyParamsFormatAll  ClassifyParamsFormat = "all"
 	ClassifyParamsFormatCsv  ClassifyParamsFormat = "csv"
 	ClassifyParamsFormatJSON ClassifyParamsFormat = "json"
 )
@@ -461,6 +465,8 @@ const (
 // Valid indicates whether the value is a known member of the ClassifyParamsFormat enum.
 func (e ClassifyParamsFormat) Valid() bool {
 	switch e {
+	case ClassifyParamsFormatAll:
+		return true
 	case ClassifyParamsFormatCsv:
 		return true
 	case ClassifyParamsFormatJSON:
@@ -568,6 +574,7 @@ func (e ExplainParamsPrepare) Valid() bool {
 
 // Defines values for ExplainParamsFormat.
 const (
+	ExplainParamsFormatAll  ExplainParamsFormat = "all"
 	ExplainParamsFormatHTML ExplainParamsFormat = "html"
 	ExplainParamsFormatJSON ExplainParamsFormat = "json"
 )
@@ -575,6 +582,8 @@ const (
 // Valid indicates whether the value is a known member of the ExplainParamsFormat enum.
 func (e ExplainParamsFormat) Valid() bool {
 	switch e {
+	case ExplainParamsFormatAll:
+		return true
 	case ExplainParamsFormatHTML:
 		return true
 	case ExplainParamsFormatJSON:
@@ -664,6 +673,7 @@ func (e GroupsParamsLabels) Valid() bool {
 
 // Defines values for GroupsParamsFormat.
 const (
+	GroupsParamsFormatAll     GroupsParamsFormat = "all"
 	GroupsParamsFormatCsv     GroupsParamsFormat = "csv"
 	GroupsParamsFormatHTML    GroupsParamsFormat = "html"
 	GroupsParamsFormatJSON    GroupsParamsFormat = "json"
@@ -673,6 +683,8 @@ const (
 // Valid indicates whether the value is a known member of the GroupsParamsFormat enum.
 func (e GroupsParamsFormat) Valid() bool {
 	switch e {
+	case GroupsParamsFormatAll:
+		return true
 	case GroupsParamsFormatCsv:
 		return true
 	case GroupsParamsFormatHTML:
@@ -766,8 +778,10 @@ func (e MatrixParamsLabels) Valid() bool {
 
 // Defines values for MatrixParamsFormat.
 const (
+	MatrixParamsFormatAll       MatrixParamsFormat = "all"
 	MatrixParamsFormatComplearn MatrixParamsFormat = "complearn"
 	MatrixParamsFormatCsv       MatrixParamsFormat = "csv"
+	MatrixParamsFormatHeatmap   MatrixParamsFormat = "heatmap"
 	MatrixParamsFormatJSON      MatrixParamsFormat = "json"
 	MatrixParamsFormatNexus     MatrixParamsFormat = "nexus"
 	MatrixParamsFormatNpy       MatrixParamsFormat = "npy"
@@ -778,9 +792,13 @@ const (
 // Valid indicates whether the value is a known member of the MatrixParamsFormat enum.
 func (e MatrixParamsFormat) Valid() bool {
 	switch e {
+	case MatrixParamsFormatAll:
+		return true
 	case MatrixParamsFormatComplearn:
 		return true
 	case MatrixParamsFormatCsv:
+		return true
+	case MatrixParamsFormatHeatmap:
 		return true
 	case MatrixParamsFormatJSON:
 		return true
@@ -841,12 +859,15 @@ func (e NCDParamsPrepare) Valid() bool {
 
 // Defines values for NCDParamsFormat.
 const (
+	NCDParamsFormatAll  NCDParamsFormat = "all"
 	NCDParamsFormatJSON NCDParamsFormat = "json"
 )
 
 // Valid indicates whether the value is a known member of the NCDParamsFormat enum.
 func (e NCDParamsFormat) Valid() bool {
 	switch e {
+	case NCDParamsFormatAll:
+		return true
 	case NCDParamsFormatJSON:
 		return true
 	default:
@@ -934,6 +955,7 @@ func (e SearchParamsLabels) Valid() bool {
 
 // Defines values for SearchParamsFormat.
 const (
+	SearchParamsFormatAll    SearchParamsFormat = "all"
 	SearchParamsFormatCsv    SearchParamsFormat = "csv"
 	SearchParamsFormatJSON   SearchParamsFormat = "json"
 	SearchParamsFormatLabels SearchParamsFormat = "labels"
@@ -942,6 +964,8 @@ const (
 // Valid indicates whether the value is a known member of the SearchParamsFormat enum.
 func (e SearchParamsFormat) Valid() bool {
 	switch e {
+	case SearchParamsFormatAll:
+		return true
 	case SearchParamsFormatCsv:
 		return true
 	case SearchParamsFormatJSON:
@@ -997,6 +1021,7 @@ func (e SweepParamsPrepare) Valid() bool {
 
 // Defines values for SweepParamsFormat.
 const (
+	SweepParamsFormatAll  SweepParamsFormat = "all"
 	SweepParamsFormatCsv  SweepParamsFormat = "csv"
 	SweepParamsFormatHTML SweepParamsFormat = "html"
 	SweepParamsFormatJSON SweepParamsFormat = "json"
@@ -1006,6 +1031,8 @@ const (
 // Valid indicates whether the value is a known member of the SweepParamsFormat enum.
 func (e SweepParamsFormat) Valid() bool {
 	switch e {
+	case SweepParamsFormatAll:
+		return true
 	case SweepParamsFormatCsv:
 		return true
 	case SweepParamsFormatHTML:
@@ -1120,6 +1147,7 @@ func (e TreeParamsLabels) Valid() bool {
 
 // Defines values for TreeParamsFormat.
 const (
+	TreeParamsFormatAll    TreeParamsFormat = "all"
 	TreeParamsFormatDot    TreeParamsFormat = "dot"
 	TreeParamsFormatJSON   TreeParamsFormat = "json"
 	TreeParamsFormatNewick TreeParamsFormat = "newick"
@@ -1130,6 +1158,8 @@ const (
 // Valid indicates whether the value is a known member of the TreeParamsFormat enum.
 func (e TreeParamsFormat) Valid() bool {
 	switch e {
+	case TreeParamsFormatAll:
+		return true
 	case TreeParamsFormatDot:
 		return true
 	case TreeParamsFormatJSON:
@@ -1144,6 +1174,9 @@ func (e TreeParamsFormat) Valid() bool {
 		return false
 	}
 }
+
+// AllFormats A file for each format that can hold the result, named after it. A format's own warnings follow it as JSON, in the field FORMAT_warnings.
+type AllFormats map[string]openapi_types.File
 
 // Audit The axioms, tried on real inputs.
 type Audit struct {
@@ -1480,6 +1513,36 @@ type Groups struct {
 	Reliable      bool      `json:"reliable"`
 	Threshold     float64   `json:"threshold"`
 	Warnings      []Warning `json:"warnings"`
+}
+
+// HeatMap What a viewer needs to show a matrix as the `svg` format does.
+type HeatMap struct {
+	// Colors The key's gradient, from near to far.
+	Colors []string `json:"colors"`
+
+	// Columns The rows or the columns, with like beside like.
+	Columns HeatMapAxis `json:"columns"`
+
+	// Picture A PNG with a pixel for each cell, up to 2,000 a side.
+	Picture []byte `json:"picture"`
+
+	// Rows The rows or the columns, with like beside like.
+	Rows HeatMapAxis `json:"rows"`
+
+	// Ticks The distances that the key names, each at its place from 0 to 1.
+	Ticks []struct {
+		At   float64 `json:"at"`
+		Text string  `json:"text"`
+	} `json:"ticks"`
+}
+
+// HeatMapAxis The rows or the columns, with like beside like.
+type HeatMapAxis struct {
+	// Order Their places in the matrix.
+	Order []int `json:"order"`
+
+	// ShortNames Long names are cut to the part that differs.
+	ShortNames []string `json:"short_names"`
 }
 
 // HuffmanCode The code of one move-to-front rank.
@@ -8606,6 +8669,8 @@ type GetJobResultReply struct {
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
 	JSON200 *json.RawMessage
+	// ApplicationVndNcdserverHeatmapJSON200 the response for an HTTP 200 `application/vnd.ncdserver.heatmap+json` response
+	ApplicationVndNcdserverHeatmapJSON200 *HeatMap
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
 	ApplicationProblemJSONDefault *Problem
 }
@@ -8613,6 +8678,11 @@ type GetJobResultReply struct {
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
 func (r GetJobResultReply) GetJSON200() *json.RawMessage {
 	return r.JSON200
+}
+
+// GetApplicationVndNcdserverHeatmapJSON200 returns the response for an HTTP 200 `application/vnd.ncdserver.heatmap+json` response
+func (r GetJobResultReply) GetApplicationVndNcdserverHeatmapJSON200() *HeatMap {
+	return r.ApplicationVndNcdserverHeatmapJSON200
 }
 
 // GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
@@ -8665,6 +8735,8 @@ type MatrixReply struct {
 	HTTPResponse *http.Response
 	// JSON200 the response for an HTTP 200 `application/json` response
 	JSON200 *Matrix
+	// ApplicationVndNcdserverHeatmapJSON200 the response for an HTTP 200 `application/vnd.ncdserver.heatmap+json` response
+	ApplicationVndNcdserverHeatmapJSON200 *HeatMap
 	// JSON202 the response for an HTTP 202 `application/json` response
 	JSON202 *Accepted
 	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
@@ -8678,6 +8750,11 @@ type MatrixReply struct {
 // GetJSON200 returns the response for an HTTP 200 `application/json` response
 func (r MatrixReply) GetJSON200() *Matrix {
 	return r.JSON200
+}
+
+// GetApplicationVndNcdserverHeatmapJSON200 returns the response for an HTTP 200 `application/vnd.ncdserver.heatmap+json` response
+func (r MatrixReply) GetApplicationVndNcdserverHeatmapJSON200() *HeatMap {
+	return r.ApplicationVndNcdserverHeatmapJSON200
 }
 
 // GetJSON202 returns the response for an HTTP 202 `application/json` response
@@ -10578,12 +10655,19 @@ func ParseGetJobResultReply(rsp *http.Response) (*GetJobResultReply, error) {
 	}
 
 	switch {
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+	case rsp.Header.Get("Content-Type") == "application/json" && rsp.StatusCode == 200:
 		var dest json.RawMessage
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}
 		response.JSON200 = &dest
+
+	case rsp.Header.Get("Content-Type") == "application/vnd.ncdserver.heatmap+json" && rsp.StatusCode == 200:
+		var dest HeatMap
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationVndNcdserverHeatmapJSON200 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Problem
@@ -10614,12 +10698,19 @@ func ParseMatrixReply(rsp *http.Response) (*MatrixReply, error) {
 	}
 
 	switch {
-	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+	case rsp.Header.Get("Content-Type") == "application/json" && rsp.StatusCode == 200:
 		var dest Matrix
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
 			return nil, err
 		}
 		response.JSON200 = &dest
+
+	case rsp.Header.Get("Content-Type") == "application/vnd.ncdserver.heatmap+json" && rsp.StatusCode == 200:
+		var dest HeatMap
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationVndNcdserverHeatmapJSON200 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
 		var dest Accepted
@@ -10707,6 +10798,9 @@ func ParseNCDReply(rsp *http.Response) (*NCDReply, error) {
 			return nil, err
 		}
 		response.ApplicationProblemJSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+		// Content-type (multipart/form-data) unsupported
 
 	}
 

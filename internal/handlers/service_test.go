@@ -34,7 +34,7 @@ func TestEachExampleOfTheSpecComesInEachFormat(t *testing.T) {
 		}
 		// Of formats with one media type, Accept gives the first.
 		firstOfType := map[string][]byte{}
-		for _, name := range names {
+		for _, name := range names[:len(names)-1] { // the last holds them all, with a boundary of its own each time
 			byName := s.postJSON(fmt.Sprintf("/v1/%s?format=%s", kind, name), string(example))
 			mediaType := byName.header.Get("Content-Type")
 			if firstOfType[mediaType] == nil {

@@ -14,6 +14,8 @@ type Format struct {
 	// Write streams the result. Beside it, it may hold a few copies of each name, and what Admit returned.
 	Write func(io.Writer, answer.Result) error
 
+	// mediaType is empty where the name tells it.
+	mediaType string
 	// spelling is nil where the format holds any name. names yields those that it is given.
 	spelling *export.Spelling
 	names    func(answer.Result) iter.Seq[string]
@@ -34,7 +36,12 @@ func ExtentOf(result answer.Result) (e Extent) {
 }
 
 // MediaType returns the value of Content-Type.
-func (f Format) MediaType() string { return mediaTypes[f.Name] }
+func (f Format) MediaType() string {
+	if f.mediaType != "" {
+		return f.mediaType
+	}
+	return mediaTypes[f.Name]
+}
 
 // Admit refuses a result that the format cannot hold, and otherwise returns the memory that writing it takes.
 func (f Format) Admit(e Extent) (memoryBytes int64, err error) {

@@ -21,6 +21,7 @@ var matrixFormats = []Format{
 	onlySquare(spelled("complearn", export.MatrixCompLearn, export.InWords, matrixNames)),
 	as("npy", export.MatrixNPY),
 	spelled("svg", export.MatrixSVG, export.InDrawing, matrixNames).limited(heatMapBytes),
+	as("heatmap", export.MatrixHeatMap).limited(heatMapBytes),
 	asText(describeMatrix),
 }
 

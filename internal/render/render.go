@@ -34,6 +34,7 @@ var mediaTypes = map[string]string{
 	"members":   "text/csv; charset=utf-8",
 	"labels":    "text/csv; charset=utf-8",
 	"svg":       "image/svg+xml",
+	"heatmap":   "application/vnd.ncdserver.heatmap+json",
 	"html":      "text/html; charset=utf-8",
 	"phylip":    "text/x-phylip; charset=utf-8",
 	"nexus":     "text/x-nexus; charset=utf-8",
@@ -45,7 +46,8 @@ var mediaTypes = map[string]string{
 
 // Served returns the formats that the API offers for a computation, the default first.
 func Served(kind string) []Format {
-	return slices.DeleteFunc(slices.Clone(table[kind]), func(f Format) bool { return f.Name == Text })
+	single := slices.DeleteFunc(slices.Clone(table[kind]), func(f Format) bool { return f.Name == Text })
+	return append(single, allOf(slices.Clone(single)))
 }
 
 // Find returns the format of a computation that the API offers under a name.
