@@ -22,13 +22,14 @@ paths:
       operationId: ncd
       tags: [Computations]
       summary: The distance between two inputs
-      description: Takes `x` and `y`.
+      description: Takes `x` and `y`, and optionally `given`.
       parameters:
         - $ref: '#/components/parameters/codecParam'
         - $ref: '#/components/parameters/formulaParam'
         - $ref: '#/components/parameters/prepareParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/given_corpusParam'
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
@@ -231,6 +232,7 @@ paths:
         - $ref: '#/components/parameters/prepareParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/given_corpusParam'
         - $ref: '#/components/parameters/corpusParam'
         - $ref: '#/components/parameters/againstParam'
         - $ref: '#/components/parameters/condensedParam'
@@ -300,6 +302,7 @@ paths:
         - $ref: '#/components/parameters/prepareParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/given_corpusParam'
         - $ref: '#/components/parameters/corpusParam'
         - $ref: '#/components/parameters/methodParam'
         - name: root
@@ -369,6 +372,7 @@ paths:
         - $ref: '#/components/parameters/prepareParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
+        - $ref: '#/components/parameters/given_corpusParam'
         - $ref: '#/components/parameters/corpusParam'
         - $ref: '#/components/parameters/query_corpusParam'
         - $ref: '#/components/parameters/kParam'
@@ -971,8 +975,8 @@ components:
     formulaParam:
       name: formula
       in: query
-      description: '`max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.'
-      schema: {type: string, enum: [max, classic, min, mean], default: max}
+      description: '`max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.'
+      schema: {type: string, enum: [max, classic, min, mean, contained], default: max}
     prepareParam:
       name: prepare
       in: query
@@ -1027,6 +1031,11 @@ components:
       name: against
       in: query
       description: A corpus whose objects are the columns.
+      schema: {type: string}
+    given_corpusParam:
+      name: given_corpus
+      in: query
+      description: A corpus whose objects are the template, in place of the inputs `given`.
       schema: {type: string}
     query_corpusParam:
       name: query_corpus
@@ -1191,6 +1200,7 @@ components:
       properties:
         x: {$ref: '#/components/schemas/Input'}
         'y': {$ref: '#/components/schemas/Input'}
+        given: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).'}
     PairForm:
       description: Two inputs, each a file or a reference, and any options.
       type: object
@@ -1199,6 +1209,7 @@ components:
         'y': {type: string, format: binary}
         x_ref: {type: string}
         y_ref: {type: string}
+        given: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true, description: 'A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).'}
     Inputs:
       description: The inputs that the computation takes, and any options.
       type: object
@@ -1208,6 +1219,7 @@ components:
         items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true}
         against_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'A matrix''s columns, in place of `against`.'}
         corpus_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'What a search searches, in place of `corpus`.'}
+        given: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).'}
         matrix: {x-go-type: json.RawMessage, x-go-type-skip-optional-pointer: true, description: 'For a tree: the JSON of a matrix, or an Input that holds one as JSON, CSV, PHYLIP or CompLearn text.'}
     Form:
       description: The inputs that the computation takes, named by their file names, and any options.
@@ -1220,6 +1232,7 @@ components:
         files: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true}
         against_files: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true}
         corpus_files: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true}
+        given: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true, description: 'A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).'}
         matrix: {type: string, format: binary}
         matrix_ref: {type: string}
     ImportForm:
@@ -1256,7 +1269,7 @@ components:
       type: object
       required: [code, message]
       properties:
-        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt]}
+        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, all_template, empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt]}
         message: {type: string, description: 'What happened, and what to send instead.'}
         codec: {type: string, x-go-type-skip-optional-pointer: true}
         items: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The first 20 of the items concerned.'}

@@ -145,6 +145,7 @@ func (e JobState) Valid() bool {
 
 // Defines values for WarningCode.
 const (
+	WarningCodeAllTemplate       WarningCode = "all_template"
 	WarningCodeAlreadyCompressed WarningCode = "already_compressed"
 	WarningCodeCodecBlind        WarningCode = "codec_blind"
 	WarningCodeCrowded           WarningCode = "crowded"
@@ -160,6 +161,8 @@ const (
 // Valid indicates whether the value is a known member of the WarningCode enum.
 func (e WarningCode) Valid() bool {
 	switch e {
+	case WarningCodeAllTemplate:
+		return true
 	case WarningCodeAlreadyCompressed:
 		return true
 	case WarningCodeCodecBlind:
@@ -187,16 +190,19 @@ func (e WarningCode) Valid() bool {
 
 // Defines values for FormulaParam.
 const (
-	FormulaParamClassic FormulaParam = "classic"
-	FormulaParamMax     FormulaParam = "max"
-	FormulaParamMean    FormulaParam = "mean"
-	FormulaParamMin     FormulaParam = "min"
+	FormulaParamClassic   FormulaParam = "classic"
+	FormulaParamContained FormulaParam = "contained"
+	FormulaParamMax       FormulaParam = "max"
+	FormulaParamMean      FormulaParam = "mean"
+	FormulaParamMin       FormulaParam = "min"
 )
 
 // Valid indicates whether the value is a known member of the FormulaParam enum.
 func (e FormulaParam) Valid() bool {
 	switch e {
 	case FormulaParamClassic:
+		return true
+	case FormulaParamContained:
 		return true
 	case FormulaParamMax:
 		return true
@@ -304,16 +310,19 @@ func (e SplitParam) Valid() bool {
 
 // Defines values for AuditParamsFormula.
 const (
-	AuditParamsFormulaClassic AuditParamsFormula = "classic"
-	AuditParamsFormulaMax     AuditParamsFormula = "max"
-	AuditParamsFormulaMean    AuditParamsFormula = "mean"
-	AuditParamsFormulaMin     AuditParamsFormula = "min"
+	AuditParamsFormulaClassic   AuditParamsFormula = "classic"
+	AuditParamsFormulaContained AuditParamsFormula = "contained"
+	AuditParamsFormulaMax       AuditParamsFormula = "max"
+	AuditParamsFormulaMean      AuditParamsFormula = "mean"
+	AuditParamsFormulaMin       AuditParamsFormula = "min"
 )
 
 // Valid indicates whether the value is a known member of the AuditParamsFormula enum.
 func (e AuditParamsFormula) Valid() bool {
 	switch e {
 	case AuditParamsFormulaClassic:
+		return true
+	case AuditParamsFormulaContained:
 		return true
 	case AuditParamsFormulaMax:
 		return true
@@ -532,16 +541,19 @@ func (e ExplainParamsModel) Valid() bool {
 
 // Defines values for ExplainParamsFormula.
 const (
-	ExplainParamsFormulaClassic ExplainParamsFormula = "classic"
-	ExplainParamsFormulaMax     ExplainParamsFormula = "max"
-	ExplainParamsFormulaMean    ExplainParamsFormula = "mean"
-	ExplainParamsFormulaMin     ExplainParamsFormula = "min"
+	ExplainParamsFormulaClassic   ExplainParamsFormula = "classic"
+	ExplainParamsFormulaContained ExplainParamsFormula = "contained"
+	ExplainParamsFormulaMax       ExplainParamsFormula = "max"
+	ExplainParamsFormulaMean      ExplainParamsFormula = "mean"
+	ExplainParamsFormulaMin       ExplainParamsFormula = "min"
 )
 
 // Valid indicates whether the value is a known member of the ExplainParamsFormula enum.
 func (e ExplainParamsFormula) Valid() bool {
 	switch e {
 	case ExplainParamsFormulaClassic:
+		return true
+	case ExplainParamsFormulaContained:
 		return true
 	case ExplainParamsFormulaMax:
 		return true
@@ -595,16 +607,19 @@ func (e ExplainParamsFormat) Valid() bool {
 
 // Defines values for GroupsParamsFormula.
 const (
-	GroupsParamsFormulaClassic GroupsParamsFormula = "classic"
-	GroupsParamsFormulaMax     GroupsParamsFormula = "max"
-	GroupsParamsFormulaMean    GroupsParamsFormula = "mean"
-	GroupsParamsFormulaMin     GroupsParamsFormula = "min"
+	GroupsParamsFormulaClassic   GroupsParamsFormula = "classic"
+	GroupsParamsFormulaContained GroupsParamsFormula = "contained"
+	GroupsParamsFormulaMax       GroupsParamsFormula = "max"
+	GroupsParamsFormulaMean      GroupsParamsFormula = "mean"
+	GroupsParamsFormulaMin       GroupsParamsFormula = "min"
 )
 
 // Valid indicates whether the value is a known member of the GroupsParamsFormula enum.
 func (e GroupsParamsFormula) Valid() bool {
 	switch e {
 	case GroupsParamsFormulaClassic:
+		return true
+	case GroupsParamsFormulaContained:
 		return true
 	case GroupsParamsFormulaMax:
 		return true
@@ -700,16 +715,19 @@ func (e GroupsParamsFormat) Valid() bool {
 
 // Defines values for MatrixParamsFormula.
 const (
-	MatrixParamsFormulaClassic MatrixParamsFormula = "classic"
-	MatrixParamsFormulaMax     MatrixParamsFormula = "max"
-	MatrixParamsFormulaMean    MatrixParamsFormula = "mean"
-	MatrixParamsFormulaMin     MatrixParamsFormula = "min"
+	MatrixParamsFormulaClassic   MatrixParamsFormula = "classic"
+	MatrixParamsFormulaContained MatrixParamsFormula = "contained"
+	MatrixParamsFormulaMax       MatrixParamsFormula = "max"
+	MatrixParamsFormulaMean      MatrixParamsFormula = "mean"
+	MatrixParamsFormulaMin       MatrixParamsFormula = "min"
 )
 
 // Valid indicates whether the value is a known member of the MatrixParamsFormula enum.
 func (e MatrixParamsFormula) Valid() bool {
 	switch e {
 	case MatrixParamsFormulaClassic:
+		return true
+	case MatrixParamsFormulaContained:
 		return true
 	case MatrixParamsFormulaMax:
 		return true
@@ -817,16 +835,19 @@ func (e MatrixParamsFormat) Valid() bool {
 
 // Defines values for NCDParamsFormula.
 const (
-	NCDParamsFormulaClassic NCDParamsFormula = "classic"
-	NCDParamsFormulaMax     NCDParamsFormula = "max"
-	NCDParamsFormulaMean    NCDParamsFormula = "mean"
-	NCDParamsFormulaMin     NCDParamsFormula = "min"
+	NCDParamsFormulaClassic   NCDParamsFormula = "classic"
+	NCDParamsFormulaContained NCDParamsFormula = "contained"
+	NCDParamsFormulaMax       NCDParamsFormula = "max"
+	NCDParamsFormulaMean      NCDParamsFormula = "mean"
+	NCDParamsFormulaMin       NCDParamsFormula = "min"
 )
 
 // Valid indicates whether the value is a known member of the NCDParamsFormula enum.
 func (e NCDParamsFormula) Valid() bool {
 	switch e {
 	case NCDParamsFormulaClassic:
+		return true
+	case NCDParamsFormulaContained:
 		return true
 	case NCDParamsFormulaMax:
 		return true
@@ -877,16 +898,19 @@ func (e NCDParamsFormat) Valid() bool {
 
 // Defines values for SearchParamsFormula.
 const (
-	SearchParamsFormulaClassic SearchParamsFormula = "classic"
-	SearchParamsFormulaMax     SearchParamsFormula = "max"
-	SearchParamsFormulaMean    SearchParamsFormula = "mean"
-	SearchParamsFormulaMin     SearchParamsFormula = "min"
+	SearchParamsFormulaClassic   SearchParamsFormula = "classic"
+	SearchParamsFormulaContained SearchParamsFormula = "contained"
+	SearchParamsFormulaMax       SearchParamsFormula = "max"
+	SearchParamsFormulaMean      SearchParamsFormula = "mean"
+	SearchParamsFormulaMin       SearchParamsFormula = "min"
 )
 
 // Valid indicates whether the value is a known member of the SearchParamsFormula enum.
 func (e SearchParamsFormula) Valid() bool {
 	switch e {
 	case SearchParamsFormulaClassic:
+		return true
+	case SearchParamsFormulaContained:
 		return true
 	case SearchParamsFormulaMax:
 		return true
@@ -979,16 +1003,19 @@ func (e SearchParamsFormat) Valid() bool {
 
 // Defines values for SweepParamsFormula.
 const (
-	SweepParamsFormulaClassic SweepParamsFormula = "classic"
-	SweepParamsFormulaMax     SweepParamsFormula = "max"
-	SweepParamsFormulaMean    SweepParamsFormula = "mean"
-	SweepParamsFormulaMin     SweepParamsFormula = "min"
+	SweepParamsFormulaClassic   SweepParamsFormula = "classic"
+	SweepParamsFormulaContained SweepParamsFormula = "contained"
+	SweepParamsFormulaMax       SweepParamsFormula = "max"
+	SweepParamsFormulaMean      SweepParamsFormula = "mean"
+	SweepParamsFormulaMin       SweepParamsFormula = "min"
 )
 
 // Valid indicates whether the value is a known member of the SweepParamsFormula enum.
 func (e SweepParamsFormula) Valid() bool {
 	switch e {
 	case SweepParamsFormulaClassic:
+		return true
+	case SweepParamsFormulaContained:
 		return true
 	case SweepParamsFormulaMax:
 		return true
@@ -1048,16 +1075,19 @@ func (e SweepParamsFormat) Valid() bool {
 
 // Defines values for TreeParamsFormula.
 const (
-	TreeParamsFormulaClassic TreeParamsFormula = "classic"
-	TreeParamsFormulaMax     TreeParamsFormula = "max"
-	TreeParamsFormulaMean    TreeParamsFormula = "mean"
-	TreeParamsFormulaMin     TreeParamsFormula = "min"
+	TreeParamsFormulaClassic   TreeParamsFormula = "classic"
+	TreeParamsFormulaContained TreeParamsFormula = "contained"
+	TreeParamsFormulaMax       TreeParamsFormula = "max"
+	TreeParamsFormulaMean      TreeParamsFormula = "mean"
+	TreeParamsFormulaMin       TreeParamsFormula = "min"
 )
 
 // Valid indicates whether the value is a known member of the TreeParamsFormula enum.
 func (e TreeParamsFormula) Valid() bool {
 	switch e {
 	case TreeParamsFormulaClassic:
+		return true
+	case TreeParamsFormulaContained:
 		return true
 	case TreeParamsFormulaMax:
 		return true
@@ -1450,12 +1480,15 @@ type Form struct {
 	AgainstFiles []openapi_types.File `json:"against_files,omitempty"`
 	CorpusFiles  []openapi_types.File `json:"corpus_files,omitempty"`
 	Files        []openapi_types.File `json:"files,omitempty"`
-	Matrix       *openapi_types.File  `json:"matrix,omitempty"`
-	MatrixRef    *string              `json:"matrix_ref,omitempty"`
-	X            *openapi_types.File  `json:"x,omitempty"`
-	XRef         *string              `json:"x_ref,omitempty"`
-	Y            *openapi_types.File  `json:"y,omitempty"`
-	YRef         *string              `json:"y_ref,omitempty"`
+
+	// Given A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).
+	Given     []openapi_types.File `json:"given,omitempty"`
+	Matrix    *openapi_types.File  `json:"matrix,omitempty"`
+	MatrixRef *string              `json:"matrix_ref,omitempty"`
+	X         *openapi_types.File  `json:"x,omitempty"`
+	XRef      *string              `json:"x_ref,omitempty"`
+	Y         *openapi_types.File  `json:"y,omitempty"`
+	YRef      *string              `json:"y_ref,omitempty"`
 }
 
 // Group Inputs that a chain of pairs joins. Two of them can be farther apart than the threshold.
@@ -1604,7 +1637,10 @@ type Inputs struct {
 
 	// CorpusItems What a search searches, in place of `corpus`.
 	CorpusItems []Input `json:"corpus_items,omitempty"`
-	Items       []Input `json:"items,omitempty"`
+
+	// Given A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).
+	Given []Input `json:"given,omitempty"`
+	Items []Input `json:"items,omitempty"`
 
 	// Matrix For a tree: the JSON of a matrix, or an Input that holds one as JSON, CSV, PHYLIP or CompLearn text.
 	Matrix json.RawMessage `json:"matrix,omitempty"`
@@ -1728,14 +1764,19 @@ type Options map[string]string
 
 // PairForm Two inputs, each a file or a reference, and any options.
 type PairForm struct {
-	X    *openapi_types.File `json:"x,omitempty"`
-	XRef *string             `json:"x_ref,omitempty"`
-	Y    *openapi_types.File `json:"y,omitempty"`
-	YRef *string             `json:"y_ref,omitempty"`
+	// Given A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).
+	Given []openapi_types.File `json:"given,omitempty"`
+	X     *openapi_types.File  `json:"x,omitempty"`
+	XRef  *string              `json:"x_ref,omitempty"`
+	Y     *openapi_types.File  `json:"y,omitempty"`
+	YRef  *string              `json:"y_ref,omitempty"`
 }
 
 // PairInputs Two inputs, and any options.
 type PairInputs struct {
+	// Given A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).
+	Given []Input `json:"given,omitempty"`
+
 	// X Exactly one of text, base64 and ref. A string is never taken for a path or a URL.
 	X Input `json:"x"`
 
@@ -1998,6 +2039,9 @@ type ExhaustiveParam = bool
 // FormulaParam defines model for formulaParam.
 type FormulaParam string
 
+// GivenCorpusParam defines model for given_corpusParam.
+type GivenCorpusParam = string
+
 // HeaderParam defines model for headerParam.
 type HeaderParam = bool
 
@@ -2087,7 +2131,7 @@ type AuditParams struct {
 	// Codec One or more of NAME or NAME:LEVEL, separated by commas.
 	Codec *CodecsParam `form:"codec,omitempty" json:"codec,omitempty"`
 
-	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.
+	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *AuditParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
 	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
@@ -2300,7 +2344,7 @@ type ExplainParams struct {
 	// Block The block length of `blocksort`, in characters.
 	Block *BlockParam `form:"block,omitempty" json:"block,omitempty"`
 
-	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.
+	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *ExplainParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
 	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
@@ -2333,7 +2377,7 @@ type GroupsParams struct {
 	// Codec NAME or NAME:LEVEL, where a level is a number, `best` (the default) or `fast`.
 	Codec *CodecParam `form:"codec,omitempty" json:"codec,omitempty"`
 
-	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.
+	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *GroupsParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
 	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
@@ -2429,7 +2473,7 @@ type MatrixParams struct {
 	// Codec NAME or NAME:LEVEL, where a level is a number, `best` (the default) or `fast`.
 	Codec *CodecParam `form:"codec,omitempty" json:"codec,omitempty"`
 
-	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.
+	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *MatrixParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
 	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
@@ -2440,6 +2484,9 @@ type MatrixParams struct {
 
 	// Overhead `include`; `exclude` takes the container's fixed bytes out of every size; a signed number is added to every size.
 	Overhead *OverheadParam `form:"overhead,omitempty" json:"overhead,omitempty"`
+
+	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
+	GivenCorpus *GivenCorpusParam `form:"given_corpus,omitempty" json:"given_corpus,omitempty"`
 
 	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
@@ -2501,7 +2548,7 @@ type NCDParams struct {
 	// Codec NAME or NAME:LEVEL, where a level is a number, `best` (the default) or `fast`.
 	Codec *CodecParam `form:"codec,omitempty" json:"codec,omitempty"`
 
-	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.
+	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *NCDParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
 	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
@@ -2512,6 +2559,9 @@ type NCDParams struct {
 
 	// Overhead `include`; `exclude` takes the container's fixed bytes out of every size; a signed number is added to every size.
 	Overhead *OverheadParam `form:"overhead,omitempty" json:"overhead,omitempty"`
+
+	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
+	GivenCorpus *GivenCorpusParam `form:"given_corpus,omitempty" json:"given_corpus,omitempty"`
 
 	// Format The form of the answer. `Accept` works too.
 	Format *NCDParamsFormat `form:"format,omitempty" json:"format,omitempty"`
@@ -2537,7 +2587,7 @@ type SearchParams struct {
 	// Codec NAME or NAME:LEVEL, where a level is a number, `best` (the default) or `fast`.
 	Codec *CodecParam `form:"codec,omitempty" json:"codec,omitempty"`
 
-	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.
+	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *SearchParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
 	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
@@ -2548,6 +2598,9 @@ type SearchParams struct {
 
 	// Overhead `include`; `exclude` takes the container's fixed bytes out of every size; a signed number is added to every size.
 	Overhead *OverheadParam `form:"overhead,omitempty" json:"overhead,omitempty"`
+
+	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
+	GivenCorpus *GivenCorpusParam `form:"given_corpus,omitempty" json:"given_corpus,omitempty"`
 
 	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
@@ -2612,7 +2665,7 @@ type SweepParams struct {
 	// Codec One or more of NAME or NAME:LEVEL, separated by commas.
 	Codec *CodecsParam `form:"codec,omitempty" json:"codec,omitempty"`
 
-	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.
+	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *SweepParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
 	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
@@ -2666,7 +2719,7 @@ type TreeParams struct {
 	// Codec NAME or NAME:LEVEL, where a level is a number, `best` (the default) or `fast`.
 	Codec *CodecParam `form:"codec,omitempty" json:"codec,omitempty"`
 
-	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both.
+	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *TreeParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
 	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
@@ -2677,6 +2730,9 @@ type TreeParams struct {
 
 	// Overhead `include`; `exclude` takes the container's fixed bytes out of every size; a signed number is added to every size.
 	Overhead *OverheadParam `form:"overhead,omitempty" json:"overhead,omitempty"`
+
+	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
+	GivenCorpus *GivenCorpusParam `form:"given_corpus,omitempty" json:"given_corpus,omitempty"`
 
 	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
@@ -3082,7 +3138,7 @@ type ClientInterface interface {
 
 	// NCDWithBody The distance between two inputs
 	//
-	// Takes `x` and `y`.
+	// Takes `x` and `y`, and optionally `given`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -3091,7 +3147,7 @@ type ClientInterface interface {
 
 	// NCD The distance between two inputs
 	//
-	// Takes `x` and `y`.
+	// Takes `x` and `y`, and optionally `given`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -3676,7 +3732,7 @@ func (c *Client) Matrix(ctx context.Context, params *MatrixParams, body MatrixJS
 
 // NCDWithBody The distance between two inputs
 //
-// Takes `x` and `y`.
+// Takes `x` and `y`, and optionally `given`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -3695,7 +3751,7 @@ func (c *Client) NCDWithBody(ctx context.Context, params *NCDParams, contentType
 
 // NCD The distance between two inputs
 //
-// Takes `x` and `y`.
+// Takes `x` and `y`, and optionally `given`.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -5950,6 +6006,18 @@ func NewMatrixRequestWithBody(server string, params *MatrixParams, contentType s
 
 		}
 
+		if params.GivenCorpus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "given_corpus", *params.GivenCorpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Corpus != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "corpus", *params.Corpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -6223,6 +6291,18 @@ func NewNCDRequestWithBody(server string, params *NCDParams, contentType string,
 
 		}
 
+		if params.GivenCorpus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "given_corpus", *params.GivenCorpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Format != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "format", *params.Format, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -6464,6 +6544,18 @@ func NewSearchRequestWithBody(server string, params *SearchParams, contentType s
 		if params.Overhead != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "overhead", *params.Overhead, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.GivenCorpus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "given_corpus", *params.GivenCorpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -6983,6 +7075,18 @@ func NewTreeRequestWithBody(server string, params *TreeParams, contentType strin
 
 		}
 
+		if params.GivenCorpus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "given_corpus", *params.GivenCorpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Corpus != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "corpus", *params.Corpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -7463,7 +7567,7 @@ type ClientWithResponsesInterface interface {
 
 	// NCDWithBodyWithResponse The distance between two inputs
 	//
-	// Takes `x` and `y`.
+	// Takes `x` and `y`, and optionally `given`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -7472,7 +7576,7 @@ type ClientWithResponsesInterface interface {
 
 	// NCDWithResponse The distance between two inputs
 	//
-	// Takes `x` and `y`.
+	// Takes `x` and `y`, and optionally `given`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9624,7 +9728,7 @@ func (c *ClientWithResponses) MatrixWithResponse(ctx context.Context, params *Ma
 
 // NCDWithBodyWithResponse The distance between two inputs
 //
-// Takes `x` and `y`.
+// Takes `x` and `y`, and optionally `given`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -9639,7 +9743,7 @@ func (c *ClientWithResponses) NCDWithBodyWithResponse(ctx context.Context, param
 
 // NCDWithResponse The distance between two inputs
 //
-// Takes `x` and `y`.
+// Takes `x` and `y`, and optionally `given`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //

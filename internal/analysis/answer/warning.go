@@ -28,6 +28,7 @@ const (
 	CodecBlind        Code = "codec_blind"
 	OverheadDominates Code = "overhead_dominates"
 	AlreadyCompressed Code = "already_compressed"
+	AllTemplate       Code = "all_template"
 	EmptyInput        Code = "empty_input"
 	Renamed           Code = "renamed"
 	Crowded           Code = "crowded"
@@ -42,6 +43,7 @@ var spoilsResult = map[Code]bool{
 	CodecBlind:        true,
 	OverheadDominates: true,
 	AlreadyCompressed: true,
+	AllTemplate:       true,
 	EmptyInput:        false,
 	Renamed:           false,
 	Crowded:           false,

@@ -17,6 +17,9 @@ const (
 	Classic Formula = "classic"
 	Min     Formula = "min"
 	Mean    Formula = "mean"
+	// Contained is how much of one input the other leaves unexplained, for the input of which that is less. It is no
+	// metric: two parts of a whole are both near it, and may be far from each other.
+	Contained Formula = "contained"
 )
 
 // NeedsBothOrders reports whether the formula reads YX.
@@ -31,12 +34,23 @@ func (f Formula) NCD(c codec.Sizes) float64 {
 	switch f {
 	case Max:
 		return max(c.XY-c.X, c.YX-c.Y) / larger
+	case Contained:
+		return min(unexplained(c.YX-c.Y, c.X), unexplained(c.XY-c.X, c.Y))
 	case Min:
 		return (min(c.XY, c.YX) - smaller) / larger
 	case Mean:
 		return (float64((c.XY+c.YX)/2) - smaller) / larger // the conversion forbids a fused multiply-add
 	}
 	return (c.XY - smaller) / larger
+}
+
+// unexplained returns the share of an input's size that is left behind the other input. An input of no size is not
+// taken to lie in every other.
+func unexplained(rest, size float64) float64 {
+	if size <= 0 {
+		return 1
+	}
+	return rest / size
 }
 
 // mostXY returns the XY past which the distance is above ncd, whatever YX is.

@@ -19,6 +19,8 @@ type Measure struct {
 	Separator []byte
 	// Offset is added to every size.
 	Offset float64
+	// Template is set by SetTemplate, which also replaces the codec.
+	Template Template
 	// Observe, if set, is told of the codec's work: the bytes whose size it found, that size, and the time taken.
 	Observe func(inputBytes int, outputBytes float64, busy time.Duration)
 }
@@ -50,7 +52,12 @@ func (m *Measure) SelfNCD(x, xx float64) float64 {
 
 // Reaches reports whether inputs of these lengths are within the codec's reach together.
 func (m *Measure) Reaches(xBytes, yBytes int) bool {
-	return m.Reach == 0 || int64(xBytes+len(m.Separator)+yBytes) <= m.Reach
+	return m.Reach == 0 || int64(m.streamBytes(xBytes, yBytes)) <= m.Reach
+}
+
+// streamBytes returns the length of all that the codec reads for a pair.
+func (m *Measure) streamBytes(xBytes, yBytes int) int {
+	return len(m.Template.Data) + xBytes + len(m.Separator) + yBytes
 }
 
 // Cost is the codec's estimate, with the copy of x that a separator calls for.
@@ -82,7 +89,7 @@ func (m *Measure) Analyze(ctx context.Context, data []byte) (codec.Object, error
 
 // CheckOffset refuses an offset that leaves nothing of an input's size to divide by.
 func (m *Measure) CheckOffset(inputBytes int, size float64) error {
-	if size+m.Offset <= 0 && inputBytes > 0 {
+	if m.Offset < 0 && size+m.Offset <= 0 && inputBytes > 0 {
 		return fault.New(fault.Unprocessable, "bad_overhead",
 			"overhead=%g leaves nothing of a compressed size of %g bytes; take less away", m.Offset, size)
 	}

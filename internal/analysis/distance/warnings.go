@@ -71,12 +71,17 @@ func (m *Measure) CodecWarnings(subjects []Subject) []answer.Warning {
 		answer.WindowExceeded,
 		func(s *Subject) bool { return !m.Reaches(s.Bytes, s.PartnerBytes) },
 		func(s *Subject) string {
-			return fmt.Sprintf("%s sees %d bytes at a time, and two inputs here have %d together, so alike ones can look unrelated; %s, which has no window",
-				m.Name, m.Reach, s.Bytes+len(m.Separator)+s.PartnerBytes, cure)
+			inputs := "two inputs"
+			if len(m.Template.Data) > 0 {
+				inputs = "the template and two inputs"
+			}
+			return fmt.Sprintf("%s sees %d bytes at a time, and %s here have %d together, "+
+				"so alike ones can look unrelated; %s, which has no window",
+				m.Name, m.Reach, inputs, m.streamBytes(s.Bytes, s.PartnerBytes), cure)
 		},
 	}, rule{
 		answer.CodecBlind,
-		func(s *Subject) bool { return s.Bytes > 0 && s.SelfNCD > BlindAbove },
+		func(s *Subject) bool { return s.Bytes > 0 && s.SelfNCD > BlindAbove && !m.isAllTemplate(s) },
 		func(s *Subject) string {
 			advice := cure
 			if m.Name == codecs.Default {
@@ -86,12 +91,27 @@ func (m *Measure) CodecWarnings(subjects []Subject) []answer.Warning {
 		},
 	}, rule{
 		answer.OverheadDominates,
-		func(s *Subject) bool { return overhead > 0 && overhead > (max(s.Size, s.PartnerSize)+m.Offset)/2 },
+		func(s *Subject) bool { return overhead > 0 && overhead > (m.divisor(s)+m.Offset)/2 },
 		func(*Subject) string {
 			return fmt.Sprintf("%g fixed bytes are over half of the compressed sizes under %s, so unlike inputs look close; %s, or overhead=exclude",
 				overhead, m.Name, cure)
 		},
+	}, rule{
+		answer.AllTemplate,
+		m.isAllTemplate,
+		func(s *Subject) string {
+			return fmt.Sprintf("%q adds next to nothing to the template, so its distances mean nothing; leave it out",
+				s.Name)
+		},
 	})
+}
+
+// divisor returns the least size by which any distance of a subject is divided.
+func (m *Measure) divisor(s *Subject) float64 {
+	if m.Formula == Contained {
+		return s.Size
+	}
+	return max(s.Size, s.PartnerSize)
 }
 
 // InputWarnings returns the warnings that hold under any codec.

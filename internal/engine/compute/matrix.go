@@ -18,6 +18,7 @@ var Matrix = &Computation{
 	Inputs: []Input{
 		manyItems,
 		{Role: role.Against, Help: "The columns of a rectangle", Corpus: "against", Splits: true},
+		givenInput,
 	},
 	Options:   oneMeasure(condensedOption),
 	NewResult: func() answer.Result { return new(matrix.Result) },

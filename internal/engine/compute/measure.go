@@ -10,6 +10,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/codecs"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/options"
 )
 
@@ -30,8 +31,11 @@ var (
 	}
 	formulaOption = options.Choice{
 		Name: "formula", Default: string(distance.Max),
-		Choices: []string{string(distance.Max), string(distance.Classic), string(distance.Min), string(distance.Mean)},
-		Help:    "How the compressed sizes make a distance.",
+		Choices: []string{
+			string(distance.Max), string(distance.Classic), string(distance.Min), string(distance.Mean),
+			string(distance.Contained),
+		},
+		Help: "How the compressed sizes make a distance.",
 	}
 	separatorOption = options.Custom[[]byte]{
 		Name: "separator", Parse: parseSeparator,
@@ -43,6 +47,9 @@ var (
 	}
 	seedOption = options.Int{Name: "seed", Default: 1, Min: 0, Help: "The same seed gives the same answer."}
 )
+
+// givenInput is the template. Builder.AddAnalysisTiles applies it to a measure.
+var givenInput = Input{Role: role.Given, Help: "A template, which counts for nothing", Corpus: "given_corpus"}
 
 // oneMeasure returns the options that readMeasure needs, and then a computation's others.
 func oneMeasure(others ...options.Option) options.List {

@@ -13,7 +13,7 @@ import (
 var Pair = &Computation{
 	Name:      "ncd",
 	Summary:   "The distance between two files.",
-	Inputs:    []Input{{Role: role.X, Help: "The first input"}, {Role: role.Y, Help: "The second input"}},
+	Inputs:    []Input{{Role: role.X, Help: "The first input"}, {Role: role.Y, Help: "The second input"}, givenInput},
 	Options:   oneMeasure(),
 	NewResult: func() answer.Result { return new(distance.Result) },
 	Plan:      planPair,

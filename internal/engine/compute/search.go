@@ -24,6 +24,7 @@ var Search = &Computation{
 	Inputs: []Input{
 		{Role: role.Items, Help: "The queries", Corpus: "query_corpus", Splits: true},
 		{Role: role.Corpus, Help: "What is searched", Corpus: "corpus", Splits: true},
+		givenInput,
 	},
 	Options:   oneMeasure(kOption, excerptOption(0)),
 	NewResult: func() answer.Result { return new(search.Result) },

@@ -23,6 +23,7 @@ var Tree = &Computation{
 	Summary: "A tree of many files.",
 	Inputs: []Input{
 		manyItems,
+		givenInput,
 		{Role: role.Matrix, Help: "A finished matrix, in place of items: JSON, CSV, PHYLIP or CompLearn's"},
 	},
 	Options:   oneMeasure(methodOption, rootOption, stepsOption, seedOption),
@@ -113,7 +114,7 @@ func sourceFromItems(b *plan.Builder, method *treeMethod) (treeSource, error) {
 }
 
 func sourceFromFile(b *plan.Builder, method *treeMethod) (treeSource, error) {
-	if len(b.Inputs(role.Items)) > 0 {
+	if len(b.Inputs(role.Items))+len(b.Inputs(role.Given)) > 0 {
 		return treeSource{}, fault.New(fault.Invalid, "doubled_input",
 			"both a matrix and inputs are given; send one or the other")
 	}

@@ -21,6 +21,7 @@ type AnalyzedSet struct {
 	longest int
 	tiles   Span
 
+	// cache is nil where the work depends on an uploaded template.
 	cache   *cache.Cache[CacheKey]
 	key     CacheKey
 	objects []codec.Object
@@ -36,10 +37,16 @@ type slot struct {
 // AddAnalysisTiles adds the tiles that analyze items, and reserves the memory for what they keep.
 func (b *Builder) AddAnalysisTiles(m *distance.Measure, items []Item) (*AnalyzedSet, error) {
 	b.Use(m)
+	if err := b.ApplyTemplate(m); err != nil {
+		return nil, err
+	}
 	s := &AnalyzedSet{
 		Measure: m, Items: items, ends: make([]int, len(items)+1), tiles: Span{From: b.NextTile()},
-		cache: b.host.Cache, key: CacheKey{Preparation: b.Preparation, Work: m.Name + " " + m.Family.Version},
+		key:     CacheKey{Preparation: b.Preparation, Work: m.Name + " " + m.Family.Version + " " + m.Template.ID},
 		objects: make([]codec.Object, len(items)), slots: make([]slot, len(items)),
+	}
+	if len(m.Template.Data) == 0 || m.Template.ID != "" {
+		s.cache = b.host.Cache
 	}
 	var memory int64
 	var next Tile
@@ -152,7 +159,8 @@ func (s *AnalyzedSet) fillLocked(ctx context.Context, i int) (err error) {
 	key := s.key
 	key.Digest = it.Input.Digest
 	var analyzed codec.Object
-	if it.Input.Lasting() {
+	cached := s.cache != nil && it.Input.Lasting()
+	if cached {
 		analyzed, _ = s.cache.Get(key).(codec.Object)
 	}
 	if analyzed == nil {
@@ -162,7 +170,7 @@ func (s *AnalyzedSet) fillLocked(ctx context.Context, i int) (err error) {
 		if analyzed, err = s.Measure.Analyze(ctx, it.Data()); err != nil {
 			return err
 		}
-		if it.Input.Lasting() {
+		if cached {
 			s.cache.Put(key, analyzed, analyzed.Footprint()+int64(cap(it.Data())))
 		}
 	}

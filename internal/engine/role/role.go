@@ -20,12 +20,14 @@ var (
 	Against = Role{Name: "against", Part: "against_files", Key: "against_items"}
 	// Corpus is what a search searches.
 	Corpus = Role{Name: "corpus", Part: "corpus_files", Key: "corpus_items"}
+	// Given is a template, which counts for nothing.
+	Given = Role{Name: "given", Part: "given", Key: "given"}
 	// Matrix is a finished matrix.
 	Matrix = Role{Name: "matrix", Part: "matrix", Key: "matrix", Single: true}
 )
 
 // All lists the roles.
-var All = []Role{X, Y, Items, Against, Corpus, Matrix}
+var All = []Role{X, Y, Items, Against, Corpus, Given, Matrix}
 
 func (r Role) String() string { return r.Name }
 
