@@ -47,6 +47,5 @@ func (s *Server) answerComputation(w http.ResponseWriter, r *http.Request, ticke
 	if err != nil {
 		return err
 	}
-	s.writeResult(w, format, result)
-	return nil
+	return s.writeResult(w, r, ticket, format, result)
 }

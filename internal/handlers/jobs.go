@@ -115,8 +115,7 @@ func (s *Server) GetJobResult(w http.ResponseWriter, r *http.Request) {
 		if err := admitFormat(r, ticket, format, render.ExtentOf(result.Value)); err != nil {
 			return err
 		}
-		s.writeResult(w, format, result.Value)
-		return nil
+		return s.writeResult(w, r, ticket, format, result.Value)
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"strconv"
@@ -59,9 +60,39 @@ func admitFormat(r *http.Request, ticket *pool.Ticket, format render.Format, ext
 
 var writers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 64<<10) }}
 
-// writeResult streams a result in a format that has been admitted.
-func (s *Server) writeResult(w http.ResponseWriter, format render.Format, result answer.Result) {
-	header, common := w.Header(), result.Shared()
+// writeResult streams a result in a format that has been admitted. It returns an error only while nothing is written.
+func (s *Server) writeResult(
+	w http.ResponseWriter, r *http.Request, ticket *pool.Ticket, format render.Format, result answer.Result,
+) error {
+	buffered, begun := writers.Get().(*bufio.Writer), false
+	defer func() {
+		buffered.Reset(nil)
+		writers.Put(buffered)
+	}()
+	var client switchedWriter
+	buffered.Reset(&client)
+	err := ticket.DoWithPauses(r.Context(), func(pause pool.Pause) error {
+		setResultHeaders(w.Header(), format, result)
+		client.Writer, begun = pause.Writer(w), true
+		return format.Write(buffered, result)
+	})
+	if err == nil {
+		client.Writer = w
+		err = buffered.Flush()
+	}
+	if err != nil && begun {
+		s.Logger.Warn("answer cut short", "request_id", w.Header().Get(problem.RequestIDHeader), "error", err)
+		w.WriteHeader(http.StatusOK)
+		panic(http.ErrAbortHandler)
+	}
+	return err
+}
+
+// switchedWriter lets a buffer's last piece, which for most results is the only one, go out without another turn.
+type switchedWriter struct{ io.Writer }
+
+func setResultHeaders(header http.Header, format render.Format, result answer.Result) {
+	common := result.Shared()
 	header.Set("Content-Type", format.MediaType())
 	header.Add("Vary", "Accept")
 	header.Set("NCD-Reliable", strconv.FormatBool(common.Reliable))
@@ -69,43 +100,40 @@ func (s *Server) writeResult(w http.ResponseWriter, format render.Format, result
 	if format.Name != "json" {
 		header.Set("Content-Security-Policy", reportPolicy)
 	}
-	buffered := writers.Get().(*bufio.Writer)
-	buffered.Reset(w)
-	err := format.Write(buffered, result)
-	if err == nil {
-		err = buffered.Flush()
-	}
-	buffered.Reset(nil)
-	writers.Put(buffered)
-	if err != nil {
-		s.Logger.Warn("answer cut short", "request_id", header.Get(problem.RequestIDHeader), "error", err)
-		w.WriteHeader(http.StatusOK)
-		panic(http.ErrAbortHandler)
-	}
 }
 
-// warningsHeader writes warnings as JSON in ASCII, short enough for any proxy. Past that, the lists of items go first,
-// and then the last warnings.
+// warningsHeader writes warnings as JSON in ASCII, short enough for any proxy. It holds as many warnings as fit without
+// their lists of items, and then as many of those lists as fit.
 func warningsHeader(warnings []answer.Warning) string {
-	const longest = 3500
-	warnings = append([]answer.Warning{}, warnings...)
-	for {
-		encoded, _ := json.Marshal(warnings) // strings and numbers always encode
-		var ascii []byte
-		for _, unit := range utf16.Encode([]rune(string(encoded))) {
-			if unit < unicode.MaxASCII {
-				ascii = append(ascii, byte(unit))
-			} else {
-				ascii = fmt.Appendf(ascii, `\u%04x`, unit)
-			}
+	const maxBytes = 3500
+	var written []string
+	room := maxBytes - len("[]")
+	for _, warning := range warnings {
+		warning.Items = nil
+		text := asciiJSON(warning)
+		if len(text)+len(",") > room {
+			break
 		}
-		if len(ascii) <= longest {
-			return string(ascii)
-		}
-		if listed := slices.IndexFunc(warnings, func(w answer.Warning) bool { return w.Items != nil }); listed >= 0 {
-			warnings[listed].Items = nil
-		} else {
-			warnings = warnings[:len(warnings)-1]
+		written, room = append(written, text), room-len(text)-len(",")
+	}
+	for i, short := range written {
+		whole := asciiJSON(warnings[i])
+		if more := len(whole) - len(short); more <= room {
+			written[i], room = whole, room-more
 		}
 	}
+	return "[" + strings.Join(written, ",") + "]"
+}
+
+func asciiJSON(warning answer.Warning) string {
+	encoded, _ := json.Marshal(warning) // strings and numbers always encode
+	var ascii []byte
+	for _, unit := range utf16.Encode([]rune(string(encoded))) {
+		if unit < unicode.MaxASCII {
+			ascii = append(ascii, byte(unit))
+		} else {
+			ascii = fmt.Appendf(ascii, `\u%04x`, unit)
+		}
+	}
+	return string(ascii)
 }

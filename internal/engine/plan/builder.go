@@ -68,6 +68,9 @@ func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planne
 	for _, t := range p.tiles {
 		scratchBytes = max(scratchBytes, t.ScratchBytes)
 	}
+	if !direct { // a job ends by encoding its result, which must not be what fails it
+		scratchBytes = max(scratchBytes, p.finisher.ResultBytes)
+	}
 	if err := ticket.Fits(scratchBytes); err != nil {
 		return nil, err
 	}

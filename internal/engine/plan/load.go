@@ -45,12 +45,23 @@ func (b *Builder) Load(lists ...[]object.Input) ([]Item, error) {
 			unprepared = append(unprepared, it)
 		}
 	}
-	_, longestName := NameBytes(items)
-	b.longestName = max(b.longestName, longestName)
+	nameBytes, longestName := NameBytes(items)
+	if err := b.ReserveNames(count, nameBytes, longestName); err != nil {
+		return nil, err
+	}
 	if err := b.Reserve(memory); err != nil {
 		return nil, err
 	}
 	return items, b.prepare(unprepared)
+}
+
+// ReserveNames counts the memory that a result and its formats spend on copies of some items' names, whose sizes are
+// as NameBytes gives them. Load does so for the items that it loads.
+func (b *Builder) ReserveNames(items int, totalBytes, longestBytes int64) error {
+	// ItemBytes covers a name of shortNameBytes. A tree as NEXUS makes the most copies.
+	const shortNameBytes, copies = 32, 8
+	b.longestName = max(b.longestName, longestBytes)
+	return b.Reserve(copies * max(totalBytes-int64(items)*shortNameBytes, 0))
 }
 
 func (b *Builder) contentKey(input *object.Input) CacheKey {

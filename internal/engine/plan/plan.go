@@ -138,7 +138,7 @@ func (p *Plan) Run(ctx context.Context, span Span, outputs Outputs) error {
 // Finish makes the result of all the tiles' outputs.
 func (p *Plan) Finish(ctx context.Context, outputs Outputs) (answer.Result, error) {
 	var result answer.Result
-	err := p.ticket.DoInTurns(ctx, p.work, func(ctx context.Context) (err error) {
+	err := p.ticket.Do(ctx, p.work, func() (err error) {
 		result, err = p.finisher.Make(ctx, outputs)
 		return err
 	})

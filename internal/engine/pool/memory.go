@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// A request that holds more than smallBytes leaves one part in keptForSmall of the budget to those that hold less.
+	// A request that holds more than smallBytes leaves one part in keptForSmall of the budget to smaller ones.
 	smallBytes   = 4 << 20
 	keptForSmall = 8
 	// A request that has waited this long for memory is told to come again.
@@ -91,7 +91,8 @@ func (t *Ticket) release(bytes int64) int64 {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	bytes = min(bytes, t.heldBytes)
-	if t.hold(-bytes); bytes > 0 && m.waiters > 0 {
+	t.hold(-bytes)
+	if bytes > 0 && m.waiters > 0 {
 		close(m.freed)
 		m.freed = make(chan struct{})
 	}

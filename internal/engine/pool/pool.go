@@ -2,13 +2,11 @@
 //
 // Work runs in one of three lanes, by the length of the whole request, and each lane has a slot for every core. So a
 // short request never queues behind a long one: they share the cores by time slice. Within a lane, requests take turns
-// task by task.
+// task by task, and a task that runs past its turn gives up its slot.
 package pool
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,7 +23,10 @@ const (
 )
 
 // Less work than this takes longer to hand to another core than to do.
-const leastSharedWork = 300 * time.Microsecond
+const minSharedWork = 300 * time.Microsecond
+
+// A turn goes on to further tasks until it has lasted this long, since many are quicker than taking a slot.
+const minTurn = time.Millisecond
 
 // Config sizes a pool.
 type Config struct {
@@ -47,16 +48,14 @@ type Pool struct {
 	busy, waiting atomic.Int64
 }
 
-type lane struct {
-	slots   chan struct{}
-	members atomic.Int64
-}
-
 // New returns an idle pool.
 func New(config Config) *Pool {
 	p := &Pool{config: config, memory: memory{budget: config.MemoryBytes, freed: make(chan struct{})}}
-	for i := range p.lanes {
-		p.lanes[i].slots = make(chan struct{}, config.Workers)
+	for i, turnLength := range []time.Duration{2 * ShortWork, MediumWork / 2, MediumWork} {
+		lane := &p.lanes[i]
+		lane.slots = make(chan struct{}, config.Workers)
+		lane.overtime = make(chan struct{}, overtimePerWorker*config.Workers)
+		lane.turnLength, lane.slower = turnLength, &p.lanes[min(i+1, len(p.lanes)-1)]
 	}
 	return p
 }
@@ -118,21 +117,31 @@ func (t *Ticket) Each(ctx context.Context, batch Batch, run func(ctx context.Con
 	if err := scratch.Reserve(ctx, batch.ScratchBytes); err != nil {
 		return err
 	}
-	width := 1
-	for batch.Work >= leastSharedWork && width < min(t.pool.config.Workers, batch.Tasks) && scratch.TryReserve(batch.ScratchBytes) == nil {
+	width, usefulWidth := 1, min(t.pool.config.Workers, batch.Tasks)
+	for batch.Work >= minSharedWork && width < usefulWidth && scratch.TryReserve(batch.ScratchBytes) == nil {
 		width++
 	}
 
 	var taken atomic.Int64
+	next := func() int { return int(taken.Add(1)) - 1 }
+	turn := func(ctx context.Context, task int) error {
+		for start := time.Now(); task < batch.Tasks; task = next() {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if task == 0 && t.pool.config.ObserveWait != nil {
+				t.pool.config.ObserveWait(time.Since(arrived))
+			}
+			if err := run(ctx, task); err != nil || time.Since(start) >= minTurn {
+				return err
+			}
+		}
+		return nil
+	}
 	drain := func(ctx context.Context) error {
-		for task := int(taken.Add(1)) - 1; task < batch.Tasks; task = int(taken.Add(1)) - 1 {
-			err := t.pool.inSlot(ctx, lane, func() error {
-				if task == 0 && t.pool.config.ObserveWait != nil {
-					t.pool.config.ObserveWait(time.Since(arrived))
-				}
-				return run(ctx, task)
-			})
-			if err != nil {
+		r := &runner{pool: t.pool, lane: lane}
+		for task := next(); task < batch.Tasks; task = next() {
+			if err := r.run(ctx, func() error { return turn(ctx, task) }); err != nil {
 				return err
 			}
 		}
@@ -169,7 +178,8 @@ func (t *Ticket) join(next *lane) error {
 	if next == t.lane {
 		return nil
 	}
-	if config := t.pool.config; next != nil && next.members.Add(1) > int64(config.Workers+config.Queue) {
+	config := t.pool.config
+	if next != nil && next.members.Add(1) > int64(config.Workers+config.Queue) {
 		next.members.Add(-1)
 		return fault.Queue.Fault(fault.Busy, "queue_full",
 			"the queue of %d requests is full; send this again shortly", config.Queue)
@@ -179,27 +189,4 @@ func (t *Ticket) join(next *lane) error {
 	}
 	t.lane = next
 	return nil
-}
-
-func (p *Pool) inSlot(ctx context.Context, lane *lane, run func() error) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	p.waiting.Add(1)
-	select {
-	case lane.slots <- struct{}{}:
-		p.waiting.Add(-1)
-	case <-ctx.Done():
-		p.waiting.Add(-1)
-		return ctx.Err()
-	}
-	p.busy.Add(1)
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-		p.busy.Add(-1)
-		<-lane.slots
-	}()
-	return run()
 }

@@ -75,6 +75,49 @@ func TestRequestsInALaneTakeTurns(t *testing.T) {
 	})
 }
 
+func TestTasksThatRunPastTheirTurnDoNotHoldUpTheirLane(t *testing.T) {
+	for _, work := range []time.Duration{time.Millisecond, time.Second, time.Hour} {
+		synctest.Test(t, func(t *testing.T) {
+			p, batch := New(Config{Workers: 1, Queue: 64}), Batch{Tasks: 2, Work: work}
+			for range 4 {
+				background(t.Context(), p, batch, 24*time.Hour)
+			}
+			want := 4 * p.laneFor(work).turnLength
+			if took, err := sleep(t.Context(), p, batch, 0); err != nil || took != want {
+				t.Errorf("%v of work waited %v, want %v: %v", work, took, want, err)
+			}
+			for range 20 {
+				background(t.Context(), p, batch, 24*time.Hour)
+			}
+			time.Sleep(time.Hour)
+			if p.Busy() != 1+overtimePerWorker {
+				t.Errorf("%d tasks run at once", p.Busy())
+			}
+		})
+	}
+}
+
+func TestAPausedTaskHoldsNoSlot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p := New(Config{Workers: 1})
+		ticket := p.Ticket()
+		defer ticket.Close()
+		err := ticket.DoWithPauses(t.Context(), func(pause Pause) error {
+			busy := p.Busy()
+			return pause(func() error {
+				took, err := sleep(t.Context(), p, Batch{Tasks: 1}, 0)
+				if busy != 1 || took != 0 {
+					t.Errorf("%d were busy, and another waited %v", busy, took)
+				}
+				return err
+			})
+		})
+		if err != nil || p.Busy() != 0 {
+			t.Errorf("%d are busy: %v", p.Busy(), err)
+		}
+	})
+}
+
 func TestAFullQueueIsBusyUntilARequestLeaves(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, long := New(Config{Workers: 1, Queue: 1}), Batch{Tasks: 1, Work: time.Hour}

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
@@ -17,32 +19,50 @@ const (
 	declaredGrowth = 16
 )
 
-// Body reads a request's body into a few large blocks, whose memory the ticket holds.
+// Body is a request's body, decoded. ReadAll keeps it in a few large blocks, whose memory the ticket holds.
 type Body struct {
+	io.Reader
 	ctx      context.Context
 	ticket   *pool.Ticket
-	sent     io.Reader
-	declared int64 // negative where the body has no stated length
+	declared int64 // negative where the length is not known
 	limit    int64
-	tooLarge error
 
-	received, kept int64
-	block          []byte // its length is the part in use
+	kept  int64
+	block []byte // its length is the part in use
 }
 
-// NewBody returns the body of a request, which fails with tooLarge past limit bytes.
+// NewBody returns the body of a request, which fails with tooLarge past limit bytes, as sent or as decoded.
 func NewBody(r *http.Request, ticket *pool.Ticket, limit int64, tooLarge error) (*Body, error) {
 	if r.ContentLength > limit {
 		return nil, tooLarge
 	}
-	return &Body{ctx: r.Context(), ticket: ticket, sent: r.Body, declared: r.ContentLength, limit: limit, tooLarge: tooLarge}, nil
+	b := &Body{ctx: r.Context(), ticket: ticket, declared: r.ContentLength, limit: limit}
+	b.Reader = &limitedReader{source: r.Body, left: limit, tooLarge: tooLarge}
+	switch coding := strings.ToLower(strings.Join(r.Header.Values("Content-Encoding"), ", ")); coding {
+	case "", "identity":
+		return b, nil
+	case "gzip", "x-gzip":
+		b.Reader = &limitedReader{source: newGunzipper(b.ctx, ticket, b.Reader), left: limit, tooLarge: tooLarge}
+		b.declared = -1
+		return b, ticket.Reserve(b.ctx, gunzipperBytes)
+	default:
+		return nil, fault.New(fault.Unsupported, "unsupported_encoding",
+			"a body with Content-Encoding %.60q cannot be read; send it as gzip, or as it is", coding)
+	}
 }
 
-// Read reads the body.
-func (b *Body) Read(p []byte) (int, error) {
-	n, err := b.sent.Read(p)
-	if b.received += int64(n); b.received > b.limit {
-		return 0, b.tooLarge
+// limitedReader fails with tooLarge where its source has more than left bytes.
+type limitedReader struct {
+	source   io.Reader
+	left     int64
+	tooLarge error
+}
+
+func (r *limitedReader) Read(p []byte) (int, error) {
+	n, err := r.source.Read(p)
+	r.left -= int64(n)
+	if r.left < 0 {
+		return 0, r.tooLarge
 	}
 	return n, err
 }

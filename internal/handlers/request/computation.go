@@ -25,6 +25,8 @@ type decoder struct {
 	ticket *pool.Ticket
 	body   *Body
 	inputs int
+	// reserve adds to the ticket's memory, and may wait for it.
+	reserve func(bytes int64) error
 }
 
 // Computation reads the request for a kind of computation into the ticket's memory.
@@ -33,7 +35,11 @@ func Computation(r *http.Request, e *engine.Engine, ticket *pool.Ticket, kind st
 	if err != nil {
 		return engine.Request{}, err
 	}
-	d := &decoder{Request: engine.Request{Kind: kind, Options: values, Sources: map[role.Role][]engine.Source{}}, engine: e, ticket: ticket}
+	d := &decoder{
+		Request: engine.Request{Kind: kind, Options: values, Sources: map[role.Role][]engine.Source{}},
+		engine:  e, ticket: ticket,
+	}
+	d.reserve = func(bytes int64) error { return ticket.Reserve(r.Context(), bytes) }
 	if r.ContentLength == 0 {
 		return d.Request, nil
 	}
@@ -132,5 +138,5 @@ func (d *decoder) addSource(r role.Role, source engine.Source) error {
 		return fault.New(fault.TooLarge, "name_too_long", "the name or label of %.60q is over %d bytes, which is the limit", source.Name, MaxNameBytes)
 	}
 	d.Sources[r] = append(d.Sources[r], source)
-	return d.ticket.Reserve(d.body.ctx, int64(plan.ItemBytes+len(source.Name)+len(source.Label)))
+	return d.reserve(int64(plan.ItemBytes + len(source.Name) + len(source.Label)))
 }

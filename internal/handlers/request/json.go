@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
@@ -17,8 +18,7 @@ import (
 // jsonReader walks a JSON body once. The body's shape is fixed, so it never descends further than that shape.
 type jsonReader struct {
 	*decoder
-	text   []byte
-	tokens *jsontext.Decoder
+	*jsonWalker
 }
 
 func (d *decoder) readJSON() error {
@@ -26,15 +26,20 @@ func (d *decoder) readJSON() error {
 	if err != nil {
 		return err
 	}
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	j := newJSONReader(d, text)
-	if err = j.eachMember(j.readMember); err == nil {
-		if _, end := j.tokens.ReadToken(); !errors.Is(end, io.EOF) {
-			return fault.New(fault.Invalid, "broken_json", "the JSON goes on after its object ends; send one object")
+	j := &jsonReader{d, newJSONWalker(bytes.TrimPrefix(text, []byte("\uFEFF")))}
+	err = d.ticket.DoWithPauses(d.body.ctx, func(pause pool.Pause) error {
+		waitForMemory := d.reserve
+		d.reserve = func(bytes int64) error {
+			if err := d.ticket.TryReserve(bytes); fault.KindOf(err) != fault.Busy {
+				return err
+			}
+			return pause(func() error { return waitForMemory(bytes) })
 		}
-	}
+		return j.readBody()
+	})
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fault.New(fault.Invalid, "broken_json", "the JSON is broken at byte %d, near %.100q: %v", syntax.ByteOffset, syntax.JSONPointer, syntax.Err)
+		return fault.New(fault.Invalid, "broken_json",
+			"the JSON is broken at byte %d, near %.100q: %v", syntax.ByteOffset, syntax.JSONPointer, syntax.Err)
 	}
 	if errors.Is(err, io.EOF) {
 		return fault.New(fault.Invalid, "broken_json", "the JSON body is blank; send an object")
@@ -42,8 +47,14 @@ func (d *decoder) readJSON() error {
 	return err
 }
 
-func newJSONReader(d *decoder, text []byte) *jsonReader {
-	return &jsonReader{decoder: d, text: text, tokens: jsontext.NewDecoder(bytes.NewBuffer(text))}
+func (j *jsonReader) readBody() error {
+	if err := j.eachMember(j.readMember); err != nil {
+		return err
+	}
+	if _, err := j.tokens.ReadToken(); !errors.Is(err, io.EOF) {
+		return fault.New(fault.Invalid, "broken_json", "the JSON goes on after its object ends; send one object")
+	}
+	return nil
 }
 
 func (j *jsonReader) readMember(key string) error {
@@ -60,36 +71,44 @@ func (j *jsonReader) readMember(key string) error {
 }
 
 func (j *jsonReader) readOption(key string) error {
-	var words []string
-	readWord := func() error {
-		word, err := j.scalar()
-		if words = append(words, word); len(words) > maxOptionBytes {
-			return AddOption(j.Options, key, strings.Join(words, ","))
+	if j.tokens.PeekKind() != '[' {
+		value, err := j.scalar()
+		if err != nil {
+			return err
 		}
-		return err
+		return j.addField(key, value)
 	}
-	var err error
-	if j.tokens.PeekKind() == '[' {
-		err = j.eachElement(readWord)
-	} else {
-		err = readWord()
-	}
+	var list []byte
+	err := j.eachElement(func() error {
+		word, err := j.scalar()
+		if err != nil {
+			return err
+		}
+		list = append(append(list, ','), word...)
+		return checkOptionSize(key, len(list)-len(","))
+	})
 	if err != nil {
 		return err
 	}
-	return j.addField(key, strings.Join(words, ","))
+	return j.addField(key, strings.TrimPrefix(string(list), ","))
 }
 
 // readMatrix takes an input that holds a matrix's text, or the very JSON that /v1/matrix answered.
 func (j *jsonReader) readMatrix() error {
-	value, err := j.value()
+	var hasContent, hasNames bool
+	value, err := j.wholeValue(j.body.ctx, func(key string) {
+		hasContent = hasContent || key == "text" || key == "base64" || key == "ref"
+		hasNames = hasNames || key == "names"
+	})
 	if err != nil {
 		return err
 	}
-	if err := newJSONReader(j.decoder, value).readInput(role.Matrix); err == nil {
-		return nil
+	if hasNames || !hasContent {
+		return j.addSource(role.Matrix, engine.Source{Data: value})
 	}
-	return j.addSource(role.Matrix, engine.Source{Data: value})
+	input := &jsonReader{j.decoder, newJSONWalker(value)}
+	input.prefix = j.place()
+	return input.readInput(role.Matrix)
 }
 
 func (j *jsonReader) readInput(r role.Role) error {
@@ -106,7 +125,8 @@ func (j *jsonReader) readInput(r role.Role) error {
 		case "label":
 			source.Label, err = j.scalar()
 		case "ref":
-			if source.Ref, err = j.scalar(); source.Ref != "" {
+			source.Ref, err = j.scalar()
+			if source.Ref != "" {
 				forms++
 			}
 		case "text":
@@ -141,7 +161,7 @@ func (j *jsonReader) content() ([]byte, error) {
 	if bytes.IndexByte(quoted, '\\') < 0 {
 		return quoted[1 : len(quoted)-1 : len(quoted)-1], nil
 	}
-	if err := j.ticket.Reserve(j.body.ctx, int64(len(quoted))); err != nil {
+	if err := j.reserve(int64(len(quoted))); err != nil {
 		return nil, err
 	}
 	return jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted)
@@ -152,78 +172,12 @@ func (j *jsonReader) base64() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.ticket.Reserve(j.body.ctx, int64(len(encoded))*3/4); err != nil {
+	if err := j.reserve(int64(len(encoded)) * 3 / 4); err != nil {
 		return nil, err
 	}
 	data, err := base64.RawStdEncoding.AppendDecode([]byte{}, bytes.TrimRight(encoded, "=\r\n"))
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "broken_base64", "%.100s: %v; send standard base64", j.tokens.StackPointer(), err)
+		return nil, fault.New(fault.Invalid, "broken_base64", "%.100s: %v; send standard base64", j.place(), err)
 	}
 	return data, nil
-}
-
-// value returns the next value's own text, which outlives the decoder's view of it.
-func (j *jsonReader) value() ([]byte, error) {
-	value, err := j.tokens.ReadValue()
-	end := int(j.tokens.InputOffset())
-	return j.text[end-len(value) : end : end], err
-}
-
-func (j *jsonReader) scalar() (string, error) {
-	if kind := j.tokens.PeekKind(); kind == '{' || kind == '[' {
-		return "", j.refuseNext("a string, a number, true or false")
-	}
-	token, err := j.tokens.ReadToken()
-	if err != nil {
-		return "", err
-	}
-	return token.String(), nil
-}
-
-// eachMember calls read at the value of each member that is not null.
-func (j *jsonReader) eachMember(read func(key string) error) error {
-	return j.within('{', '}', "an object", func() error {
-		key, err := j.scalar()
-		if err != nil {
-			return err
-		}
-		if j.tokens.PeekKind() == 'n' {
-			return j.tokens.SkipValue()
-		}
-		return read(key)
-	})
-}
-
-func (j *jsonReader) eachElement(read func() error) error {
-	return j.within('[', ']', "an array", read)
-}
-
-func (j *jsonReader) within(opening, closing jsontext.Kind, wanted string, read func() error) error {
-	if j.tokens.PeekKind() != opening {
-		return j.refuseNext(wanted)
-	}
-	_, err := j.tokens.ReadToken()
-	for err == nil && j.tokens.PeekKind() != closing {
-		err = read()
-	}
-	if err == nil {
-		_, err = j.tokens.ReadToken()
-	}
-	return err
-}
-
-// refuseNext refuses the next value, or gives the syntax error that stands in its place.
-func (j *jsonReader) refuseNext(wanted string) error {
-	if _, err := j.tokens.ReadToken(); err != nil {
-		return err
-	}
-	return j.refuse(wanted)
-}
-
-func (j *jsonReader) refuse(wanted string) error {
-	place := string(j.tokens.StackPointer())
-	if place == "" {
-		place = "the body"
-	}
-	return fault.New(fault.Invalid, "bad_json", "in the JSON, %.100s must be %s", place, wanted)
 }

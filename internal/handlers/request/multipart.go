@@ -12,6 +12,9 @@ import (
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
+// Package multipart lets a header have 10 MB, and the names in this one are kept.
+const maxDispositionBytes = 16 << 10
+
 // Part is one part of a multipart form.
 type Part struct {
 	io.Reader
@@ -44,7 +47,12 @@ func EachPart(body io.Reader, boundary string, take func(Part) error) error {
 		if err != nil {
 			return brokenForm(err)
 		}
-		_, parameters, err := mime.ParseMediaType(part.Header.Get("Content-Disposition"))
+		disposition := part.Header.Get("Content-Disposition")
+		if len(disposition) > maxDispositionBytes {
+			return fault.New(fault.TooLarge, "name_too_long",
+				"a part's Content-Disposition is over %s; a name may have %d bytes", fault.Bytes(maxDispositionBytes), MaxNameBytes)
+		}
+		_, parameters, err := mime.ParseMediaType(disposition)
 		if err != nil || parameters["name"] == "" {
 			return fault.New(fault.Invalid, "broken_form", "a part's Content-Disposition is malformed or has no name; write a quote in a file name as %%22")
 		}

@@ -53,13 +53,22 @@ func eachField(encoded string, take func(name, value string) error) error {
 
 // AddOption sets an option, within the limits on their size and number.
 func AddOption(values options.Values, name, value string) error {
-	switch {
-	case len(value) > maxOptionBytes:
-		return fault.New(fault.TooLarge, "option_too_long", "option %.60q is over %s, the limit for an option", name, fault.Bytes(maxOptionBytes))
-	case len(values) >= maxOptions:
-		return fault.New(fault.TooLarge, "too_many_options", "the request has over %d options, which is the limit; files go in parts named files", maxOptions)
+	if err := checkOptionSize(name, len(value)); err != nil {
+		return err
+	}
+	if len(values) >= maxOptions {
+		return fault.New(fault.TooLarge, "too_many_options",
+			"the request has over %d options, which is the limit; files go in parts named files", maxOptions)
 	}
 	return values.Add(name, value)
+}
+
+func checkOptionSize(name string, bytes int) error {
+	if bytes <= maxOptionBytes {
+		return nil
+	}
+	return fault.New(fault.TooLarge, "option_too_long",
+		"option %.60q is over %s, the limit for an option", name, fault.Bytes(maxOptionBytes))
 }
 
 // ReadOption reads a form field's value, and one byte more than an option may have.
