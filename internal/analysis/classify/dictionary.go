@@ -1,6 +1,10 @@
 package classify
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/ncdserver/ncdserver/internal/huge"
+)
 
 // dictionary numbers features from 0, in the order in which they are first met. It is a hash table with linear probing.
 type dictionary struct {
@@ -60,7 +64,7 @@ func (d *dictionary) hasRoom(more int) bool { return 2*(d.count+more) < len(d.sl
 // resize moves the keys to a table of the given size, which is a power of two.
 func (d *dictionary) resize(size int) {
 	old := d.slots
-	d.slots = make([]slot, size)
+	d.slots = huge.Make[slot](size)
 	for _, s := range old {
 		if s.key != 0 {
 			*d.probe(s.key) = s

@@ -15,6 +15,7 @@ import (
 	"bytes"
 	"context"
 	"math"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -32,9 +33,11 @@ const (
 const (
 	stemLetters = 5
 	longestWord = 24
-	// The openings of a corpus's items are allOpenings characters together, within bounds for each. More helps to tell
-	// languages apart, and costs time.
-	allOpenings, shortestOpening, longestOpening = 256 << 10, 64, 8 << 10
+	// An opening's length in characters. More helps where words are few, and costs time. Texts of up to shortTextBytes
+	// get shortTextOpening, and longer ones less. A small corpus gets more: up to smallCorpusOpenings in all.
+	minOpening, maxOpening                = 24, 8 << 10
+	shortTextBytes, shortTextOpening      = 256, 64
+	smallCorpusBytes, smallCorpusOpenings = 1 << 20, 256 << 10
 	// places is how many bytes count by their places.
 	places = 64
 	// Titles come first, so the first word counts double, and the word at leadWords one and a half times.
@@ -99,7 +102,10 @@ type extent struct {
 }
 
 func extentFor(items, totalBytes int) extent {
-	return extent{min(max(allOpenings/items, shortestOpening), longestOpening), totalBytes / items}
+	mean := totalBytes / items
+	byLength := shortTextOpening * shortTextBytes / max(mean, shortTextBytes)
+	byCorpus := int64(smallCorpusOpenings/items) * smallCorpusBytes / int64(max(totalBytes, smallCorpusBytes))
+	return extent{min(max(byLength, int(byCorpus), minOpening), maxOpening), mean}
 }
 
 // extractor finds the features of one item after another.
@@ -118,7 +124,7 @@ type extractor struct {
 // ScratchBytes returns the most memory that finding the features of an item of the given length takes.
 func ScratchBytes(length int) int64 {
 	const perFeature = 80 // a slot, an occurrence and a term, each with room to grow
-	features := max(4*min(length, wholeSequenceBytes), min(length, wholeTextBytes)+3*min(length, longestOpening))
+	features := max(4*min(length, wholeSequenceBytes), min(length, wholeTextBytes)+3*min(length, maxOpening))
 	return 128<<10 + int64(features)*perFeature
 }
 
@@ -164,15 +170,13 @@ func (e *extractor) flush() {
 	if !e.seen.hasRoom(e.pending) {
 		e.seen.resize(slotsFor(e.seen.count + e.pending))
 	}
+	seen, found := e.seen, slices.Grow(e.found, e.pending)[:len(e.found)+e.pending]
 	for i, key := range e.keys[:e.pending] {
-		id := e.seen.enter(key)
-		if int(id) == len(e.found) {
-			e.found = append(e.found, occurrence{key, 1, e.weights[i]})
-		} else {
-			e.found[id].count++
-		}
+		// Written in case the feature is new, which spares a branch.
+		found[seen.count] = occurrence{key, 0, e.weights[i]}
+		found[seen.enter(key)].count++
 	}
-	e.pending = 0
+	e.seen, e.found, e.pending = seen, found[:seen.count], 0
 }
 
 func (e *extractor) addText(ctx context.Context, data []byte, opening int) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 // MaxLabels is the most labels that a corpus may have.
@@ -179,8 +180,8 @@ func (t *trainer) makeRoom(count, corpusBytes int) ([]term, error) {
 			"the corpus has over %d features, which is the limit; train on a part of it", maxTerms)
 	}
 	if !t.dictionary.hasRoom(count) {
-		// Prose has a new feature about every ten bytes. Starting near that saves moving the table.
-		size := slotsFor(max(t.dictionary.count+count, min(corpusBytes/10, 500_000)))
+		// Prose has a new feature about every 16 bytes. Starting near that saves moving the table.
+		size := slotsFor(max(t.dictionary.count+count, min(corpusBytes/16, 500_000)))
 		const perSlot = slotBytes + 4 // with the counts by feature
 		if err := t.reserve(int64(size) * perSlot); err != nil {
 			return nil, err
@@ -188,11 +189,11 @@ func (t *trainer) makeRoom(count, corpusBytes int) ([]term, error) {
 		t.dictionary.resize(size)
 	}
 	if count > len(t.free) {
-		size := max(count, min(corpusBytes, 1<<17))
+		size := max(count, min(corpusBytes/2, 1<<20))
 		if err := t.reserve(int64(size) * termBytes); err != nil {
 			return nil, err
 		}
-		t.free = make([]term, size)
+		t.free = huge.Make[term](size)
 	}
 	terms := t.free[:count:count]
 	t.free = t.free[count:]
@@ -233,7 +234,7 @@ func (t *trainer) layOut() error {
 	if err := t.reserve(int64(blocks)*blockBytes + int64(entries)*entryBytes); err != nil {
 		return err
 	}
-	w.dense, w.sparse = make([]block, blocks), make([]entry, entries)
+	w.dense, w.sparse = huge.Make[block](blocks), huge.Make[entry](entries)
 
 	// Each sparse row is filled from its end, while its spread counts down.
 	for label, tallies := range t.tallies {

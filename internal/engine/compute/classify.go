@@ -107,11 +107,17 @@ func (p *classifyPlan) addFoldTiles() error {
 			if err != nil {
 				return nil, err
 			}
-			defer training.release(model)
+			defer training.release(model.Footprint())
 			return p.label(ctx, model, fold)
 		}
-		tile := plan.Tile{Work: training.work, ScratchBytes: training.scratchBytes, Run: run}
+		tile := plan.Tile{Work: training.work, Run: run}
+		for _, query := range fold {
+			tile.ScratchBytes = max(tile.ScratchBytes, classify.ScratchBytes(len(items[query].Data())))
+		}
 		p.queriesOf[b.Add(tile)] = fold
+		if !training.isSmall() {
+			b.EndStage() // one training at a time
+		}
 	}
 	return err
 }
@@ -139,7 +145,7 @@ func (p *classifyPlan) addQueryTiles() error {
 	for i, query := range p.queries {
 		queries = append(queries, i)
 		tile.Work += works[i]
-		tile.ScratchBytes = max(tile.ScratchBytes, classify.ScratchBytes(len(query.Data())), source.scratchBytes)
+		tile.ScratchBytes = max(tile.ScratchBytes, classify.ScratchBytes(len(query.Data())))
 		if tile.Work >= target || i == len(p.queries)-1 {
 			tile.Work += source.work
 			tile.Run = p.labelling(source, queries)

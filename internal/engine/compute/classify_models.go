@@ -3,6 +3,7 @@ package compute
 import (
 	"context"
 	"hash/maphash"
+	"sync"
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
@@ -46,9 +47,17 @@ type training struct {
 	examples []classify.Example
 	bytes    int64
 	work     time.Duration
-	// scratchBytes is the part of the memory that a tile waits for. The rest is known only as training goes.
-	scratchBytes int64
+
+	mutex                    sync.Mutex
+	usedBytes, reservedBytes int64
 }
+
+// What training needs is known only as it goes, when it cannot wait for memory. So a plan first waits for what prose
+// needs, up to a bound.
+const proseMemoryPerByte, maxAwaitedBytes = 8, 64 << 20
+
+// isSmall reports whether several trainings at once are unlikely to run out of memory.
+func (t *training) isSmall() bool { return proseMemoryPerByte*t.bytes <= maxAwaitedBytes }
 
 func (t *training) hashingWork() time.Duration { return time.Duration(t.bytes / 4) }
 
@@ -67,15 +76,15 @@ func (p *classifyPlan) loadCorpus() ([]plan.Item, *training, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	longest := 0
 	for i, it := range items {
 		t.examples[i].Data = it.Data()
 		t.bytes += int64(len(it.Data()))
 		t.work += classify.TrainingWork(len(it.Data()), len(labels))
-		longest = max(longest, len(it.Data()))
 	}
-	const usualPerByte, maxUsualBytes = 8, 64 << 20
-	t.scratchBytes = max(classify.ScratchBytes(longest), min(usualPerByte*t.bytes, maxUsualBytes))
+	t.reservedBytes = min(proseMemoryPerByte*t.bytes, maxAwaitedBytes)
+	if err := b.Reserve(t.reservedBytes); err != nil {
+		return nil, nil, err
+	}
 
 	p.corpus = &labelledCorpus{
 		labels: labels, itemsOf: map[string]int{}, contents: make(map[uint64]struct{}, len(items)),
@@ -93,41 +102,46 @@ func (p *classifyPlan) loadCorpus() ([]plan.Item, *training, error) {
 	})
 }
 
-// train runs in a tile that has t.scratchBytes. The model's memory stays reserved until release.
+// train returns a model whose memory stays in use until release.
 func (t *training) train(ctx context.Context, examples []classify.Example) (*classify.Model, error) {
-	var reserved int64
-	spare := t.scratchBytes
-	reserve := func(bytes int64) error {
-		covered := min(bytes, spare)
-		spare -= covered
-		err := t.builder.TryReserve(bytes - covered)
-		if err == nil {
-			reserved += bytes - covered
-		}
+	var taken int64
+	model, err := classify.Train(ctx, examples, func(bytes int64) error {
+		taken += bytes
+		return t.use(bytes)
+	})
+	if err == nil {
+		taken -= model.Footprint()
+	}
+	t.release(taken)
+	return model, err
+}
+
+// use counts bytes as used, even where it fails, and reserves them where the plan's memory does not cover them.
+func (t *training) use(bytes int64) error {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.usedBytes += bytes
+	if t.usedBytes <= t.reservedBytes {
+		return nil
+	}
+	if err := t.builder.TryReserve(t.usedBytes - t.reservedBytes); err != nil {
 		return err
 	}
-	model, err := classify.Train(ctx, examples, reserve)
-	if err == nil {
-		err = t.builder.TryReserve(model.Footprint() - reserved)
-	}
-	if err != nil {
-		t.giveBack(reserved)
-		return nil, err
-	}
-	return model, nil
+	t.reservedBytes = t.usedBytes
+	return nil
 }
 
-func (t *training) release(model *classify.Model) { t.giveBack(model.Footprint()) }
-
-func (t *training) giveBack(bytes int64) {
-	_ = t.builder.TryReserve(-bytes) // which cannot fail
+// release leaves bytes to the plan's next training.
+func (t *training) release(bytes int64) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.usedBytes -= bytes
 }
 
-// modelSource gives tiles the model of the whole corpus. A tile that asks must allow for the work and the memory.
+// modelSource gives tiles the model of the whole corpus. A tile that asks must allow for the work.
 type modelSource struct {
-	model        func(context.Context, plan.Outputs) (*classify.Model, error)
-	work         time.Duration
-	scratchBytes int64
+	model func(context.Context, plan.Outputs) (*classify.Model, error)
+	work  time.Duration
 }
 
 type cachedModel struct {
@@ -153,7 +167,7 @@ func (p *classifyPlan) planModel() (modelSource, error) {
 	}
 	model := plan.Once(func(ctx context.Context, _ plan.Outputs) (*classify.Model, error) {
 		if cached, found := cache.Get(); found {
-			return cached.model, b.TryReserve(cached.footprint())
+			return cached.model, t.use(cached.footprint())
 		}
 		model, err := t.train(ctx, t.examples)
 		if err == nil {
@@ -163,13 +177,13 @@ func (p *classifyPlan) planModel() (modelSource, error) {
 		return model, err
 	})
 	if !b.Direct {
-		return modelSource{model, t.work, t.scratchBytes}, nil
+		return modelSource{model, t.work}, nil
 	}
 	run := func(ctx context.Context, _ plan.Outputs) ([]float64, error) {
 		_, err := model(ctx, nil)
 		return []float64{}, err
 	}
-	b.Add(plan.Tile{Work: t.work, ScratchBytes: t.scratchBytes, Run: run})
+	b.Add(plan.Tile{Work: t.work, Run: run})
 	b.EndStage()
 	return modelSource{model: model}, nil
 }

@@ -1,0 +1,182 @@
+package handlers
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/testkit"
+)
+
+const newsTable = `name,label,text
+cat,pets,The cat sat on the mat and watched the birds in the garden.
+dog,pets,The dog sat on the mat and watched the cat in the garden.
+pup,pets,A young dog chased the cat around the garden.
+rise,markets,Shares rose sharply after the bank cut its interest rate.
+fall,markets,Shares fell sharply after the bank raised its interest rate.
+flat,markets,The bank held its rate and shares were flat.
+`
+
+const queryTable = `name,label,text
+z,markets,"=SUM(1), said the bank; its shares rose sharply"
+y,pets,Река вышла из берегов.
+x,,The cat watched the dog in the garden.
+`
+
+func tables(corpus, queries string) []part {
+	parts := []part{{"corpus_files", "corpus.csv", []byte(corpus)}}
+	if queries != "" {
+		parts = append(parts, part{"files", "queries.csv", []byte(queries)})
+	}
+	return parts
+}
+
+// givenLabels has a dash for each query that got none.
+func givenLabels(result api.Classification) string {
+	var labels []string
+	for _, query := range result.Results {
+		if query.Label == nil {
+			query.Label = new("-")
+		}
+		labels = append(labels, *query.Label)
+	}
+	return strings.Join(labels, " ")
+}
+
+func TestClassifyLabelsAndGrades(t *testing.T) {
+	got := decoded[api.Classification](newTestServer(t).upload("/v1/classify?excerpt=7", tables(newsTable, queryTable)...))
+	if givenLabels(got) != "markets - pets" || got.Scored != 2 || *got.Accuracy != 0.5 || got.TrainedOn != 6 || !got.Reliable {
+		t.Errorf("%+v", got)
+	}
+	first, stranger := got.Results[0], got.Results[1]
+	if len(first.Candidates) != 2 || first.Candidates[0].Bits >= 1 || len(stranger.Candidates) > 0 || stranger.Excerpt != "Река вы…" {
+		t.Errorf("%+v", got.Results)
+	}
+}
+
+func TestOneLineAQueryInTheOrderOfTheInput(t *testing.T) {
+	s := newTestServer(t)
+	for _, path := range []string{"/v1/classify?format=csv", "/v1/search?format=labels&excerpt=80"} {
+		lines, err := csv.NewReader(bytes.NewReader(s.upload(path, tables(newsTable, queryTable)...).body)).ReadAll()
+		must(t, err)
+		var starts []string
+		for _, line := range lines {
+			starts = append(starts, strings.Join(line[:3], " "))
+		}
+		if want := []string{"query expected predicted", "z markets markets", "y pets ", "x  pets"}; !slices.Equal(starts, want) {
+			t.Errorf("%s: %q", path, lines)
+		}
+		if excerpt := lines[1][slices.Index(lines[0], "excerpt")]; !strings.HasPrefix(excerpt, "'=SUM(1), said") {
+			t.Errorf("%s: a spreadsheet would run %q", path, excerpt)
+		}
+	}
+}
+
+func TestCrossValidationHidesEachItemAndLabelsTheRest(t *testing.T) {
+	corpus := newsTable + "new,,The bank cut its rate.\nlone,weather,Rain fell on the garden.\n"
+	got := decoded[api.Classification](newTestServer(t).upload("/v1/classify?folds=7", tables(corpus, "")...))
+	if !strings.HasPrefix(givenLabels(got), "pets pets pets markets markets markets markets ") || !got.CrossValidation {
+		t.Errorf("%s: %+v", givenLabels(got), got)
+	}
+	if got.Scored != 7 || *got.Accuracy != 6./7 || warningCodes(got.Warnings) != "label_not_learnt" || got.Warnings[0].Items[0] != "lone" {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestClassifyNamesWhatIsWrongWithTheLabels(t *testing.T) {
+	s := newTestServer(t)
+	s.upload("/v1/classify", tables("name,text\na,one\nb,two\n", queryTable)...).refused(422, "no_labels")
+	s.upload("/v1/classify", tables("label,text\nspam,one\nspam,two\n", queryTable)...).refused(422, "one_label", "spam")
+	s.upload("/v1/classify", part{"files", "q.csv", []byte(queryTable)}).refused(400, "missing_input", "corpus")
+	const allDiffer = "label,text\npets,cats and dogs\nmarkets,the bank and its shares\n"
+	s.upload("/v1/classify", tables(allDiffer, "")...).refused(422, "too_few_items", "two different")
+	got := decoded[api.Classification](s.upload("/v1/classify", tables(allDiffer, "label,text\nPets,cats and dogs\nmarkets,shares\n")...))
+	if givenLabels(got) != "pets markets" || got.QueriesInCorpus != 1 || warningCodes(got.Warnings) != "label_not_learnt" {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestModelsFollowTheirCorpusAndJobsAgree(t *testing.T) {
+	s := newTestServer(t)
+	decoded[api.Import](s.upload("/v1/corpora/news/import", part{"files", "news.csv", []byte(newsTable)}))
+	const path, query = "/v1/classify?corpus=news", `{"items": [{"text": "Heavy rain and hail fell all night."}]}`
+	first := s.postJSON(path, query)
+	if cached := s.postJSON(path, query); first.status != http.StatusOK || !bytes.Equal(cached.body, first.body) {
+		t.Errorf("%s\nand then\n%s", first.body, cached.body)
+	}
+	more := "name,label,text\nstorm,weather,Rain and hail fell in the night.\n"
+	decoded[api.Import](s.upload("/v1/corpora/news/import", part{"files", "more.csv", []byte(more + "sun,weather,Sun all day.\n")}))
+	for _, body := range []string{query, "{}"} {
+		if job, direct := s.result(s.submit(path, body)), s.postJSON(path, body); !bytes.Equal(job, direct.body) {
+			t.Errorf("the job gives\n%s\nand the direct call\n%s", job, direct.body)
+		}
+	}
+	if got := givenLabels(decoded[api.Classification](s.postJSON(path, query))); got != "weather" {
+		t.Errorf("after the corpus changed: %s", got)
+	}
+}
+
+func TestTrainingStaysInsideTheMemory(t *testing.T) {
+	corpus := "label,text\n"
+	for i := range 3000 {
+		corpus += fmt.Sprintf("l%d,%x and %x\n", i, testkit.Noise(i, 6), testkit.Noise(-i-1, 6))
+	}
+	query := fmt.Sprintf("label,text\nl7,%x\nl8,%x\n", testkit.Noise(7, 6), testkit.Noise(8, 6))
+	within := func(bytes int64) reply {
+		s := newTestServer(t, func(c *engine.Config, _ *Config) { c.Pool.MemoryBytes = bytes })
+		return s.upload("/v1/classify", tables(corpus, query)...)
+	}
+	if got := givenLabels(decoded[api.Classification](within(48 << 20))); got != "l7 l8" {
+		t.Error(got)
+	}
+	within(8<<20).refused(413, "memory_limit")
+}
+
+func TestItemsWithoutLabelsTakeNoPlaceInTheVote(t *testing.T) {
+	corpus := newsTable + "copy1,,The cat watched the dog in the garden.\ncopy2,,The cat watched the dog in the garden!\n"
+	s := newTestServer(t)
+	got := decoded[api.Search](s.upload("/v1/search?k=2&excerpt=7", tables(corpus, queryTable)...)).Results[2]
+	want := decoded[api.Search](s.upload("/v1/search?k=2&excerpt=7", tables(newsTable, queryTable)...)).Results[2]
+	if got.Neighbors[1].Name != "copy2" || got.Neighbors[1].Excerpt != "The cat…" || got.Label != "pets" {
+		t.Errorf("%+v", got)
+	}
+	if !slices.Equal(got.Voters, want.Neighbors) || want.Voters != nil {
+		t.Errorf("the voters are %+v, and want %+v", got.Voters, want.Neighbors)
+	}
+	for _, query := range decoded[api.Search](s.upload("/v1/search?k=2", tables(corpus, "")...)).Results {
+		if slices.ContainsFunc(query.Voters, func(voter api.Neighbor) bool { return voter.Name == query.Name }) {
+			t.Errorf("%s votes on itself", query.Name)
+		}
+	}
+}
+
+func TestTreesTakeARootAndTellOfNegativeBranches(t *testing.T) {
+	s := newTestServer(t)
+	treeOf := func(query string) reply {
+		return s.postJSON("/v1/tree?"+query, `{"matrix": {"names": ["a", "b", "c", "d"], "labels": ["x", "x", "y", "y"],
+			"distances": [[0, 0.1, 0.9, 1], [0.1, 0, 0.4, 0.5], [0.9, 0.4, 0, 0.3], [1, 0.5, 0.3, 0]]}}`)
+	}
+	got := decoded[api.Tree](treeOf("root=d"))
+	if !got.Rooted || got.Root != "d" || got.Nodes[1].Name != "d" || !got.Reliable {
+		t.Errorf("%+v", got)
+	}
+	if warningCodes(got.Warnings) != "negative_branches" || !slices.Equal(got.Warnings[0].Items, []string{"b"}) {
+		t.Errorf("%+v", got.Warnings)
+	}
+	if newick := decoded[api.Tree](treeOf("root=y")).Newick; strings.Count(newick, "(") != 3 || !strings.HasPrefix(newick, "((") {
+		t.Error(newick)
+	}
+	drawing := string(treeOf("root=midpoint&format=svg").body)
+	for _, words := range []string{"rooted at its midpoint", "no measure of support", "A ring marks", "<circle"} {
+		if !strings.Contains(drawing, words) {
+			t.Errorf("the drawing lacks %q", words)
+		}
+	}
+	treeOf("root=platypus").refused(422, "unknown_outgroup", "platypus")
+}
