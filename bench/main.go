@@ -13,6 +13,7 @@ import (
 
 type commandLine struct {
 	Speed      speedCommand      `cmd:"" default:"withargs" help:"Time every feature, codec, interface and format, beside the peers."`
+	Labels     labelsCommand     `cmd:"" help:"Classify labelled texts, beside a linear model."`
 	Load       loadCommand       `cmd:"" help:"Put the server under many clients, bad input and a shutdown."`
 	Durability durabilityCommand `cmd:"" help:"Kill servers, workers and the database, and time imports and jobs."`
 }

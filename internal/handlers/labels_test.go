@@ -159,11 +159,11 @@ func TestItemsWithoutLabelsTakeNoPlaceInTheVote(t *testing.T) {
 func TestTreesTakeARootAndTellOfNegativeBranches(t *testing.T) {
 	s := newTestServer(t)
 	treeOf := func(query string) reply {
-		return s.postJSON("/v1/tree?"+query, `{"matrix": {"names": ["a", "b", "c", "d"], "labels": ["x", "x", "y", "y"],
+		return s.postJSON("/v1/tree?"+query, `{"matrix": {"names": ["a", "b", "c", "far/d.fa"], "labels": ["x", "x", "y", "y"],
 			"distances": [[0, 0.1, 0.9, 1], [0.1, 0, 0.4, 0.5], [0.9, 0.4, 0, 0.3], [1, 0.5, 0.3, 0]]}}`)
 	}
 	got := decoded[api.Tree](treeOf("root=d"))
-	if !got.Rooted || got.Root != "d" || got.Nodes[1].Name != "d" || !got.Reliable {
+	if !got.Rooted || got.Root != "d" || got.Nodes[1].Name != "far/d.fa" || !got.Reliable {
 		t.Errorf("%+v", got)
 	}
 	if warningCodes(got.Warnings) != "negative_branches" || !slices.Equal(got.Warnings[0].Items, []string{"b"}) {

@@ -1,7 +1,9 @@
 package compute
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/tree"
 	"github.com/ncdserver/ncdserver/internal/fault"
@@ -19,12 +21,16 @@ type rooting struct {
 	outgroup []bool
 }
 
-// findRooting takes asked for a name before it takes it for a label.
+// findRooting takes asked for a name, or else for a label, or else for a file's name without its folder and extension.
 func findRooting(asked string, names, labels []string) (rooting, error) {
 	if asked == "" || asked == tree.Midpoint {
 		return rooting{asked: asked}, nil
 	}
-	for _, texts := range [][]string{names, labels} {
+	stems := make([]string, len(names))
+	for i, name := range names {
+		stems[i] = strings.TrimSuffix(path.Base(name), path.Ext(name))
+	}
+	for _, texts := range [][]string{names, labels, stems} {
 		outgroup := make([]bool, len(texts))
 		for i, text := range texts {
 			outgroup[i] = text == asked
@@ -34,7 +40,7 @@ func findRooting(asked string, names, labels []string) (rooting, error) {
 		}
 		if !slices.Contains(outgroup, false) {
 			return rooting{}, fault.New(fault.Unprocessable, "bad_outgroup",
-				"every item has the label %.200q, so it is no outgroup; name an item, or send root=midpoint", asked)
+				"%.200q stands for every item, so it is no outgroup; name an item, or send root=midpoint", asked)
 		}
 		return rooting{asked, outgroup}, nil
 	}
@@ -53,7 +59,7 @@ func (r rooting) apply(grown tree.Tree) (tree.Tree, error) {
 	rooted, ok := grown.RootedByOutgroup(r.outgroup)
 	if !ok {
 		return grown, fault.New(fault.Unprocessable, "bad_outgroup",
-			"the items with the label %.200q do not stand together in this tree, so no branch parts them from the rest; "+
+			"the items that %.200q stands for do not stand together in this tree, so no branch parts them from the rest; "+
 				"name one of them, or send root=midpoint", r.asked)
 	}
 	return rooted, nil

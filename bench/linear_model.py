@@ -1,0 +1,31 @@
+"""Prints the accuracy of scikit-learn's linear SVM on TF-IDF, and the median CPU seconds of three runs with training.
+
+usage: linear_model.py TRAIN.jsonl TEST.jsonl
+"""
+
+import json
+import statistics
+import sys
+import time
+from pathlib import Path
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.svm import LinearSVC
+
+Labelled = tuple[list[str], list[str]]  # texts, labels
+
+
+def read(path: str) -> Labelled:
+    rows = [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+    return [row["text"] for row in rows], [row["label"] for row in rows]
+
+
+def run(train: Labelled, test: Labelled) -> tuple[float, float]:
+    start, words = time.process_time(), TfidfVectorizer(sublinear_tf=True)
+    model = LinearSVC().fit(words.fit_transform(train[0]), train[1])
+    return model.score(words.transform(test[0]), test[1]), time.process_time() - start
+
+
+if __name__ == "__main__":
+    runs = [run(read(sys.argv[1]), read(sys.argv[2])) for _ in range(3)]
+    print(runs[0][0], statistics.median(seconds for _, seconds in runs))
