@@ -8,11 +8,11 @@ import (
 	"strconv"
 )
 
-// appendDistance writes the shortest decimal that reads back to the same bits. It has a point, by which readers of PHYLIP
-// tell it from a name.
+// appendDistance writes the shortest decimal that reads back to the same bits. It has a point, by which readers of
+// PHYLIP tell it from a name.
 //
-// Nearly every cell of a matrix lies from 1/8 to 2, where 17 places are enough and one product finds them. Left to
-// strconv, writing a matrix of short texts takes a third as long as computing it.
+// Nearly every cell of a matrix lies from 1/8 to 2, where 17 places are enough and one product finds them. That takes
+// under half of strconv's time (BenchmarkAppendDistance), and a cell of short texts takes hardly longer to compute.
 func appendDistance(text []byte, distance float64) []byte {
 	if !(distance >= 0.125 && distance < 2) {
 		start := len(text)

@@ -25,8 +25,15 @@ func TestADistanceIsAsShortAsStrconvsAndReadsBack(t *testing.T) {
 }
 
 func BenchmarkAppendDistance(b *testing.B) {
-	random, text := rand.New(rand.NewPCG(1, 1)), make([]byte, 0, 32)
-	for b.Loop() {
-		appendDistance(text, 0.5+random.Float64()/2)
+	for name, appendOne := range map[string]func([]byte, float64) []byte{
+		"ours":    appendDistance,
+		"strconv": func(text []byte, d float64) []byte { return strconv.AppendFloat(text, d, 'f', -1, 64) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			random, text := rand.New(rand.NewPCG(1, 1)), make([]byte, 0, 32)
+			for b.Loop() {
+				appendOne(text, 0.5+random.Float64()/2)
+			}
+		})
 	}
 }
