@@ -8,6 +8,9 @@ info:
     An option has one name, and works in the query string, as a form field and as a JSON key. An unknown option, or
     two different values for one, is a 400. Every error is `application/problem+json`.
   license: {name: MIT}
+servers:
+  - url: .
+    description: Where this description came from, with any path that a proxy puts in front.
 security:
   - {}
   - token: []
@@ -558,6 +561,19 @@ paths:
           $ref: '#/components/responses/Accepted'
         default:
           $ref: '#/components/responses/Problem'
+  /v1/access:
+    get:
+      operationId: getAccess
+      tags: [Service]
+      summary: What the caller may do
+      responses:
+        '200':
+          description: The caller's role.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Access'}
+        default:
+          $ref: '#/components/responses/Problem'
   /v1/codecs:
     get:
       operationId: listCodecs
@@ -660,6 +676,20 @@ paths:
       tags: [Stored data]
       summary: A corpus's objects, by name
       parameters:
+        - name: name
+          in: query
+          description: Lists only those with this in their name, in any case.
+          schema: {type: string}
+        - name: label
+          in: query
+          description: Lists only those with this label.
+          schema: {type: string}
+        - name: excerpt
+          in: query
+          description: >-
+            How many characters of each text to give, as it is compared. A page reads its first member and up to 32 MiB
+            of the others, and the rest get no excerpt.
+          schema: {type: integer, minimum: 0, maximum: 10000, default: 0}
         - $ref: '#/components/parameters/limitParam'
         - $ref: '#/components/parameters/afterParam'
       responses:
@@ -759,6 +789,7 @@ paths:
         - $ref: '#/components/parameters/name_columnParam'
         - $ref: '#/components/parameters/text_columnParam'
         - $ref: '#/components/parameters/label_columnParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
       requestBody:
         required: true
         content:
@@ -770,6 +801,23 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Import'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/corpora/{corpus}/import/cancel:
+    parameters:
+      - $ref: '#/components/parameters/corpusNameParam'
+    post:
+      operationId: cancelImport
+      tags: [Stored data]
+      summary: Make sure that an import is not stored
+      description: >-
+        Send the `Idempotency-Key` of the import, before, during or after it. Where it is too late, the answer is 409
+        `already_stored`.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
+      responses:
+        '204':
+          description: Nothing of the import is stored, or will be.
         default:
           $ref: '#/components/responses/Problem'
   /v1/jobs:
@@ -875,10 +923,12 @@ paths:
       summary: Server-sent progress
       responses:
         '200':
-          description: Each event's data is the job. The stream ends when the job does.
+          description: Each event's data is the job. The stream ends when the job does, with the id `ended`.
           content:
             text/event-stream:
               schema: {type: string}
+        '204':
+          description: The request has that id as its `Last-Event-ID`, so there is no more to tell.
         default:
           $ref: '#/components/responses/Problem'
   /v1/jobs/{id}/cancel:
@@ -1157,7 +1207,7 @@ components:
     IdempotencyKeyParam:
       name: Idempotency-Key
       in: header
-      description: A job that is sent again under the same key is not run again.
+      description: A job or an import that one token sends again under the same key is not done again.
       schema: {type: string, maxLength: 255}
     sha256Param:
       name: sha256
@@ -1252,6 +1302,20 @@ components:
         code: {type: string, description: 'Stable, for programs.'}
         detail: {type: string, description: 'The cause and the cure.'}
         request_id: {type: string, x-go-type-skip-optional-pointer: true}
+    Access:
+      description: What a caller may do.
+      type: object
+      required: [role]
+      properties:
+        role:
+          type: string
+          description: '`open` where the server has no tokens, and otherwise the kind of token.'
+          enum: [open, full, read]
+        token_id:
+          type: string
+          description: The first 8 hex digits of the token's SHA-256.
+          x-go-name: TokenID
+          x-go-type-skip-optional-pointer: true
     Status:
       description: The server's state.
       type: object
@@ -1725,6 +1789,7 @@ components:
         ref: {type: string}
         bytes: {type: integer, format: int64}
         label: {type: string, x-go-type-skip-optional-pointer: true}
+        excerpt: {type: string, description: The start of its text., x-go-type-skip-optional-pointer: true}
     MemberPage:
       description: One page of a corpus.
       type: object
@@ -1774,6 +1839,15 @@ components:
       properties:
         id: {type: string}
         kind: {type: string, description: 'The computation, such as `matrix`.'}
+        subject:
+          type: string
+          description: What it works on, for people, as in `corpus news (5485 items)`.
+          x-go-type-skip-optional-pointer: true
+        options:
+          type: object
+          description: The options that it was sent with, each cut to 100 characters.
+          additionalProperties: {type: string}
+          x-go-type-skip-optional-pointer: true
         state: {$ref: '#/components/schemas/JobState'}
         progress: {$ref: '#/components/schemas/Progress'}
         error: {$ref: '#/components/schemas/JobError'}

@@ -17,6 +17,27 @@ import (
 	openapi_types "github.com/oapi-codegen/runtime/types"
 )
 
+// Defines values for AccessRole.
+const (
+	AccessRoleFull AccessRole = "full"
+	AccessRoleOpen AccessRole = "open"
+	AccessRoleRead AccessRole = "read"
+)
+
+// Valid indicates whether the value is a known member of the AccessRole enum.
+func (e AccessRole) Valid() bool {
+	switch e {
+	case AccessRoleFull:
+		return true
+	case AccessRoleOpen:
+		return true
+	case AccessRoleRead:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for AuditPropertyProperty.
 const (
 	AuditPropertyPropertyDistanceSymmetry   AuditPropertyProperty = "distance_symmetry"
@@ -1205,6 +1226,18 @@ func (e TreeParamsFormat) Valid() bool {
 	}
 }
 
+// Access What a caller may do.
+type Access struct {
+	// Role `open` where the server has no tokens, and otherwise the kind of token.
+	Role AccessRole `json:"role"`
+
+	// TokenID The first 8 hex digits of the token's SHA-256.
+	TokenID string `json:"token_id,omitempty"`
+}
+
+// AccessRole `open` where the server has no tokens, and otherwise the kind of token.
+type AccessRole string
+
 // AllFormats A file for each format that can hold the result, named after it. A format's own warnings follow it as JSON, in the field FORMAT_warnings.
 type AllFormats map[string]openapi_types.File
 
@@ -1665,9 +1698,15 @@ type Job struct {
 	// Kind The computation, such as `matrix`.
 	Kind string `json:"kind"`
 
+	// Options The options that it was sent with, each cut to 100 characters.
+	Options map[string]string `json:"options,omitempty"`
+
 	// Progress Tiles of work.
 	Progress Progress `json:"progress"`
 	State    JobState `json:"state"`
+
+	// Subject What it works on, for people, as in `corpus news (5485 items)`.
+	Subject string `json:"subject,omitempty"`
 }
 
 // JobError Why a job failed.
@@ -1738,10 +1777,13 @@ type Matrix struct {
 
 // Member An object in a corpus.
 type Member struct {
-	Bytes int64  `json:"bytes"`
-	Label string `json:"label,omitempty"`
-	Name  string `json:"name"`
-	Ref   string `json:"ref"`
+	Bytes int64 `json:"bytes"`
+
+	// Excerpt The start of its text.
+	Excerpt string `json:"excerpt,omitempty"`
+	Label   string `json:"label,omitempty"`
+	Name    string `json:"name"`
+	Ref     string `json:"ref"`
 }
 
 // MemberPage One page of a corpus.
@@ -2179,7 +2221,7 @@ type AuditParams struct {
 	// Prefer `respond-async` makes the computation a job.
 	Prefer *PreferParam `json:"Prefer,omitempty"`
 
-	// IdempotencyKey A job that is sent again under the same key is not run again.
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
 	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
@@ -2248,7 +2290,7 @@ type ClassifyParams struct {
 	// Prefer `respond-async` makes the computation a job.
 	Prefer *PreferParam `json:"Prefer,omitempty"`
 
-	// IdempotencyKey A job that is sent again under the same key is not run again.
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
 	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
@@ -2301,6 +2343,9 @@ type ImportCorpusParams struct {
 
 	// LabelColumn The column of labels in a table, by header or by number from 1, or the key in JSON Lines.
 	LabelColumn *LabelColumnParam `form:"label_column,omitempty" json:"label_column,omitempty"`
+
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
+	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
 // ImportCorpusParamsSplit defines parameters for ImportCorpus.
@@ -2309,8 +2354,23 @@ type ImportCorpusParamsSplit string
 // ImportCorpusParamsLabels defines parameters for ImportCorpus.
 type ImportCorpusParamsLabels string
 
+// CancelImportParams defines parameters for CancelImport.
+type CancelImportParams struct {
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
+	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
+}
+
 // ListMembersParams defines parameters for ListMembers.
 type ListMembersParams struct {
+	// Name Lists only those with this in their name, in any case.
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
+
+	// Label Lists only those with this label.
+	Label *string `form:"label,omitempty" json:"label,omitempty"`
+
+	// Excerpt How many characters of each text to give, as it is compared. A page reads its first member and up to 32 MiB of the others, and the rest get no excerpt.
+	Excerpt *int `form:"excerpt,omitempty" json:"excerpt,omitempty"`
+
 	// Limit The most entries on a page.
 	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
 
@@ -2356,7 +2416,7 @@ type ExplainParams struct {
 	// Prefer `respond-async` makes the computation a job.
 	Prefer *PreferParam `json:"Prefer,omitempty"`
 
-	// IdempotencyKey A job that is sent again under the same key is not run again.
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
 	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
@@ -2431,7 +2491,7 @@ type GroupsParams struct {
 	// Prefer `respond-async` makes the computation a job.
 	Prefer *PreferParam `json:"Prefer,omitempty"`
 
-	// IdempotencyKey A job that is sent again under the same key is not run again.
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
 	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
@@ -2524,7 +2584,7 @@ type MatrixParams struct {
 	// Prefer `respond-async` makes the computation a job.
 	Prefer *PreferParam `json:"Prefer,omitempty"`
 
-	// IdempotencyKey A job that is sent again under the same key is not run again.
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
 	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
@@ -2569,7 +2629,7 @@ type NCDParams struct {
 	// Prefer `respond-async` makes the computation a job.
 	Prefer *PreferParam `json:"Prefer,omitempty"`
 
-	// IdempotencyKey A job that is sent again under the same key is not run again.
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
 	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
@@ -2641,7 +2701,7 @@ type SearchParams struct {
 	// Prefer `respond-async` makes the computation a job.
 	Prefer *PreferParam `json:"Prefer,omitempty"`
 
-	// IdempotencyKey A job that is sent again under the same key is not run again.
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
 	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
@@ -2701,7 +2761,7 @@ type SweepParams struct {
 	// Prefer `respond-async` makes the computation a job.
 	Prefer *PreferParam `json:"Prefer,omitempty"`
 
-	// IdempotencyKey A job that is sent again under the same key is not run again.
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
 	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
@@ -2776,7 +2836,7 @@ type TreeParams struct {
 	// Prefer `respond-async` makes the computation a job.
 	Prefer *PreferParam `json:"Prefer,omitempty"`
 
-	// IdempotencyKey A job that is sent again under the same key is not run again.
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
 	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
 }
 
@@ -2947,6 +3007,11 @@ type ClientInterface interface {
 	// Corresponds with GET /readyz (the `GetReadiness` operationId).
 	GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetAccess What the caller may do
+	//
+	// Corresponds with GET /v1/access (the `GetAccess` operationId).
+	GetAccess(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// AuditWithBody Whether codecs are normal compressors on these inputs
 	//
 	// Takes three or more inputs. Tries the four axioms of a normal compressor and the properties of a distance.
@@ -3011,6 +3076,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /v1/corpora/{corpus}/import (the `ImportCorpus` operationId).
 	ImportCorpusWithBody(ctx context.Context, corpus CorpusNameParam, params *ImportCorpusParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CancelImport Make sure that an import is not stored
+	//
+	// Send the `Idempotency-Key` of the import, before, during or after it. Where it is too late, the answer is 409 `already_stored`.
+	//
+	// Corresponds with POST /v1/corpora/{corpus}/import/cancel (the `CancelImport` operationId).
+	CancelImport(ctx context.Context, corpus CorpusNameParam, params *CancelImportParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListMembers A corpus's objects, by name
 	//
@@ -3271,6 +3343,21 @@ func (c *Client) GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn
 	return c.Client.Do(req)
 }
 
+// GetAccess What the caller may do
+//
+// Corresponds with GET /v1/access (the `GetAccess` operationId).
+func (c *Client) GetAccess(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetAccessRequest(c.Server)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // AuditWithBody Whether codecs are normal compressors on these inputs
 //
 // Takes three or more inputs. Tries the four axioms of a normal compressor and the properties of a distance.
@@ -3416,6 +3503,23 @@ func (c *Client) GetCorpus(ctx context.Context, corpus CorpusNameParam, reqEdito
 // Corresponds with POST /v1/corpora/{corpus}/import (the `ImportCorpus` operationId).
 func (c *Client) ImportCorpusWithBody(ctx context.Context, corpus CorpusNameParam, params *ImportCorpusParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewImportCorpusRequestWithBody(c.Server, corpus, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CancelImport Make sure that an import is not stored
+//
+// Send the `Idempotency-Key` of the import, before, during or after it. Where it is too late, the answer is 409 `already_stored`.
+//
+// Corresponds with POST /v1/corpora/{corpus}/import/cancel (the `CancelImport` operationId).
+func (c *Client) CancelImport(ctx context.Context, corpus CorpusNameParam, params *CancelImportParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCancelImportRequest(c.Server, corpus, params)
 	if err != nil {
 		return nil, err
 	}
@@ -3993,6 +4097,33 @@ func NewGetReadinessRequest(server string) (*http.Request, error) {
 	}
 
 	operationPath := "/readyz"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetAccessRequest constructs an http.Request for the GetAccess method
+func NewGetAccessRequest(server string) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/access"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -4861,6 +4992,70 @@ func NewImportCorpusRequestWithBody(server string, corpus CorpusNameParam, param
 
 	req.Header.Add("Content-Type", contentType)
 
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewCancelImportRequest constructs an http.Request for the CancelImport method
+func NewCancelImportRequest(server string, corpus CorpusNameParam, params *CancelImportParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "corpus", corpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/corpora/" + pathParam0 + "/import/cancel"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+	}
+
 	return req, nil
 }
 
@@ -4898,6 +5093,42 @@ func NewListMembersRequest(server string, corpus CorpusNameParam, params *ListMe
 		// styled parameters, preserving literal commas as delimiters
 		// per the OpenAPI spec (e.g. "color=blue,black,brown").
 		var rawQueryFragments []string
+
+		if params.Name != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "name", *params.Name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Label != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "label", *params.Label, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Excerpt != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "excerpt", *params.Excerpt, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
 
 		if params.Limit != nil {
 
@@ -7350,6 +7581,13 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /readyz (the `GetReadiness` operationId).
 	GetReadinessWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetReadinessReply, error)
 
+	// GetAccessWithResponse What the caller may do
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/access (the `GetAccess` operationId).
+	GetAccessWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetAccessReply, error)
+
 	// AuditWithBodyWithResponse Whether codecs are normal compressors on these inputs
 	//
 	// Takes three or more inputs. Tries the four axioms of a normal compressor and the properties of a distance.
@@ -7422,6 +7660,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /v1/corpora/{corpus}/import (the `ImportCorpus` operationId).
 	ImportCorpusWithBodyWithResponse(ctx context.Context, corpus CorpusNameParam, params *ImportCorpusParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ImportCorpusReply, error)
+
+	// CancelImportWithResponse Make sure that an import is not stored
+	//
+	// Send the `Idempotency-Key` of the import, before, during or after it. Where it is too late, the answer is 409 `already_stored`.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/corpora/{corpus}/import/cancel (the `CancelImport` operationId).
+	CancelImportWithResponse(ctx context.Context, corpus CorpusNameParam, params *CancelImportParams, reqEditors ...RequestEditorFn) (*CancelImportReply, error)
 
 	// ListMembersWithResponse A corpus's objects, by name
 	//
@@ -7796,6 +8043,54 @@ func (r GetReadinessReply) ContentType() string {
 	return ""
 }
 
+type GetAccessReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Access
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetAccessReply) GetJSON200() *Access {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetAccessReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetAccessReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetAccessReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetAccessReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetAccessReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // AuditReply200Headers the declared response headers of an HTTP 200 response for Audit
 type AuditReply200Headers struct {
 	NCDReliable *bool
@@ -8163,6 +8458,47 @@ func (r ImportCorpusReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ImportCorpusReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CancelImportReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CancelImportReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CancelImportReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CancelImportReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CancelImportReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CancelImportReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -9349,6 +9685,19 @@ func (c *ClientWithResponses) GetReadinessWithResponse(ctx context.Context, reqE
 	return ParseGetReadinessReply(rsp)
 }
 
+// GetAccessWithResponse What the caller may do
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/access (the `GetAccess` operationId).
+func (c *ClientWithResponses) GetAccessWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetAccessReply, error) {
+	rsp, err := c.GetAccess(ctx, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetAccessReply(rsp)
+}
+
 // AuditWithBodyWithResponse Whether codecs are normal compressors on these inputs
 //
 // Takes three or more inputs. Tries the four axioms of a normal compressor and the properties of a distance.
@@ -9474,6 +9823,21 @@ func (c *ClientWithResponses) ImportCorpusWithBodyWithResponse(ctx context.Conte
 		return nil, err
 	}
 	return ParseImportCorpusReply(rsp)
+}
+
+// CancelImportWithResponse Make sure that an import is not stored
+//
+// Send the `Idempotency-Key` of the import, before, during or after it. Where it is too late, the answer is 409 `already_stored`.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/corpora/{corpus}/import/cancel (the `CancelImport` operationId).
+func (c *ClientWithResponses) CancelImportWithResponse(ctx context.Context, corpus CorpusNameParam, params *CancelImportParams, reqEditors ...RequestEditorFn) (*CancelImportReply, error) {
+	rsp, err := c.CancelImport(ctx, corpus, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCancelImportReply(rsp)
 }
 
 // ListMembersWithResponse A corpus's objects, by name
@@ -9977,6 +10341,39 @@ func ParseGetReadinessReply(rsp *http.Response) (*GetReadinessReply, error) {
 	return response, nil
 }
 
+// ParseGetAccessReply parses an HTTP response from a GetAccessWithResponse call
+func ParseGetAccessReply(rsp *http.Response) (*GetAccessReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetAccessReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Access
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseAuditReply parses an HTTP response from a AuditWithResponse call
 func ParseAuditReply(rsp *http.Response) (*AuditReply, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -10271,6 +10668,35 @@ func ParseImportCorpusReply(rsp *http.Response) (*ImportCorpusReply, error) {
 			return nil, err
 		}
 		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCancelImportReply parses an HTTP response from a CancelImportWithResponse call
+func ParseCancelImportReply(rsp *http.Response) (*CancelImportReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CancelImportReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Problem
@@ -10733,6 +11159,9 @@ func ParseGetJobEventsReply(rsp *http.Response) (*GetJobEventsReply, error) {
 	}
 
 	switch {
+	case rsp.StatusCode == 204:
+		break // No content-type
+
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Problem
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {

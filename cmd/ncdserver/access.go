@@ -10,14 +10,15 @@ import (
 	"github.com/ncdserver/ncdserver/internal/handlers"
 )
 
+// A token or a file's name may hold a comma, so those flags have no separator.
 type accessFlags struct {
-	Token         string   `help:"A bearer token that may do anything." placeholder:"TOKEN"`
-	TokenFile     string   `help:"A file of such tokens, one a line." placeholder:"FILE"`
-	ReadToken     string   `help:"A bearer token that may compute and read, but not change stored data." placeholder:"TOKEN"`
-	ReadTokenFile string   `help:"A file of such tokens, one a line." placeholder:"FILE"`
+	Token         []string `sep:"none" help:"A bearer token that may do anything; may repeat." placeholder:"TOKEN"`
+	TokenFile     []string `sep:"none" help:"A file of such tokens, one a line; may repeat." placeholder:"FILE"`
+	ReadToken     []string `sep:"none" help:"A token that may only compute and read; may repeat." placeholder:"TOKEN"`
+	ReadTokenFile []string `sep:"none" help:"A file of such tokens, one a line; may repeat." placeholder:"FILE"`
 	NoAuth        bool     `help:"Listen beyond loopback without a token."`
 	AllowOrigin   []string `help:"Another site whose pages may call the API; may repeat." placeholder:"https://HOST"`
-	AllowHost     []string `help:"A host name by which a server without a token may be called; may repeat." placeholder:"NAME"`
+	AllowHost     []string `help:"A name by which a server without a token may be called; may repeat." placeholder:"NAME"`
 }
 
 // access reads the tokens, and refuses to face a network without one.
@@ -30,27 +31,36 @@ func (f accessFlags) access(listen *net.TCPAddr) (access handlers.Access, err er
 		return access, err
 	}
 	if len(access.Tokens)+len(access.ReadTokens) == 0 && !listen.IP.IsLoopback() && !f.NoAuth {
-		return access, fmt.Errorf("%s is beyond loopback, where anyone could read and delete the data; give --token or --token-file, or else --no-auth", listen)
+		return access, fmt.Errorf("%s is beyond loopback, where anyone could read and delete the data; "+
+			"give --token or --token-file, or else --no-auth", listen)
 	}
 	return access, nil
 }
 
-func readTokens(token, file string) ([]string, error) {
-	var tokens []string
-	if file != "" {
+func readTokens(given, files []string) ([]string, error) {
+	tokens := withoutBlanks(given)
+	for _, file := range files {
+		if file == "" { // as from a variable that is set to nothing
+			continue
+		}
 		text, err := os.ReadFile(file)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the tokens: %w", err)
 		}
-		for line := range strings.Lines(strings.TrimPrefix(string(text), "\uFEFF")) {
-			tokens = append(tokens, strings.TrimSpace(line))
-		}
-		if tokens = slices.DeleteFunc(tokens, func(line string) bool { return line == "" }); len(tokens) == 0 {
+		lines := withoutBlanks(strings.Split(strings.TrimPrefix(string(text), "\uFEFF"), "\n"))
+		if len(lines) == 0 {
 			return nil, fmt.Errorf("%s holds no token", file)
 		}
-	}
-	if token = strings.TrimSpace(token); token != "" {
-		tokens = append(tokens, token)
+		tokens = append(tokens, lines...)
 	}
 	return tokens, nil
+}
+
+// withoutBlanks trims each text, and leaves out those that are then empty.
+func withoutBlanks(texts []string) []string {
+	trimmed := make([]string, len(texts))
+	for i, text := range texts {
+		trimmed[i] = strings.TrimSpace(text)
+	}
+	return slices.DeleteFunc(trimmed, func(text string) bool { return text == "" })
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/metrics"
 	"github.com/ncdserver/ncdserver/internal/handlers"
 	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/store/catalog"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
 
@@ -45,12 +46,14 @@ func (f nodeFlags) run(ctx context.Context, n node) (err error) {
 		return err
 	}
 	defer listener.Close()
+	n.store.Logger = logger
 	data, err := store.Open(ctx, n.store)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, data.Close()) }()
-	config.Mounts, config.Store = n.mounts, data
+	corpora := catalog.New(data, n.mounts, config.Limits.CheckObjectSize)
+	config.Store, n.jobs.Catalog, n.handlers.Catalog = corpora, corpora, corpora
 	computer := metrics.NewEngine(config, registry)
 	go machine.TrimWhenIdle(ctx, computer.Pool)
 
@@ -79,7 +82,8 @@ func (f nodeFlags) run(ctx context.Context, n node) (err error) {
 		handler = server
 		registry.MustRegister(jobs.StoreCollector{Store: data})
 	}
-	logger.Info("starting", "version", version(), "workers", config.Pool.Workers, "memory_budget", config.Pool.MemoryBytes)
+	logger.Info("starting", "version", version(),
+		"workers", config.Pool.Workers, "memory_budget", config.Pool.MemoryBytes)
 	return f.HTTP.serve(ctx, listener, handler, server.Drain, logger)
 }
 

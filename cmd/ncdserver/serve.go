@@ -15,8 +15,9 @@ import (
 )
 
 type serveCommand struct {
-	Listen string   `default:"127.0.0.1:8080" help:"The address to listen on."`
-	Corpus []string `sep:";" help:"Mount a folder as a read-only corpus; may repeat." placeholder:"NAME=DIR"`
+	Listen     string   `default:"127.0.0.1:8080" help:"The address to listen on."`
+	Corpus     []string `sep:";" help:"Mount a folder as a read-only corpus; may repeat." placeholder:"NAME=DIR"`
+	PathPrefix string   `help:"The path under which a proxy serves this, as in /ncd." placeholder:"PATH"`
 
 	Data    dataFlags    `embed:"" group:"Stored data and jobs"`
 	Storage storageFlags `embed:"" group:"Stored data and jobs"`
@@ -47,9 +48,12 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 		return errors.New("--keep-jobs must be at least 1s, or no result could be fetched")
 	}
 	n := node{
-		store:       store.Config{Folder: c.Data.DataDir, DatabaseURL: c.Data.DatabaseURL, QuotaBytes: int64(s.StorageQuota)},
-		jobs:        jobs.Config{KeepFor: s.KeepJobs, MostUnfinished: s.MaxJobs},
-		handlers:    handlers.Config{Imports: handlers.ImportLimits{Bytes: int64(s.MaxImportSize), Entries: s.MaxImportItems}},
+		store: store.Config{Folder: c.Data.DataDir, DatabaseURL: c.Data.DatabaseURL, QuotaBytes: int64(s.StorageQuota)},
+		jobs:  jobs.Config{KeepFor: s.KeepJobs, MostUnfinished: s.MaxJobs},
+		handlers: handlers.Config{
+			Imports:    handlers.ImportLimits{Bytes: int64(s.MaxImportSize), Entries: s.MaxImportItems},
+			PathPrefix: c.PathPrefix,
+		},
 		worksOnJobs: !s.LeaveJobs, takesRequests: true,
 	}
 	if n.address, err = resolveListen(c.Listen); err != nil {
@@ -61,7 +65,6 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	if n.mounts, err = mountCorpora(c.Corpus); err != nil {
 		return err
 	}
-	defer n.mounts.Close()
 	return c.Node.run(ctx, n)
 }
 
@@ -77,5 +80,5 @@ func mountCorpora(flags []string) (mount.Folders, error) {
 		}
 		paths[name] = folder
 	}
-	return mount.Open(paths)
+	return mount.New(paths)
 }

@@ -21,5 +21,6 @@ func (c *workerCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.Node.run(ctx, node{address: address, store: store.Config{DatabaseURL: c.DatabaseURL}, worksOnJobs: true})
+	data := store.Config{DatabaseURL: c.DatabaseURL, FewConnections: true}
+	return c.Node.run(ctx, node{address: address, store: data, worksOnJobs: true})
 }

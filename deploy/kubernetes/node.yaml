@@ -38,8 +38,10 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
+          # Not /readyz, which fails on every pod at once when the database is lost, although uploads can still be
+          # compared. Kubernetes takes a stopping pod out of service by itself.
           readinessProbe:
-            httpGet: {path: /readyz, port: http}
+            httpGet: {path: /healthz, port: http}
             periodSeconds: 5
             timeoutSeconds: 5
           securityContext:

@@ -14,11 +14,12 @@ groups:
         for: 2m
         labels: {severity: critical}
         annotations:
-          summary: The server cannot reach its database.
+          summary: The server cannot reach its database, or cannot write to it.
 
+      # 507 is left out: any client can ask for more than the quota.
       - alert: NcdServerErrors
         expr: |
-          sum(rate(ncd_http_requests_total{route=~"/v1/.*", code=~"5.."}[5m]))
+          sum(rate(ncd_http_requests_total{route=~"/v1/.*", code=~"5..", code!="507"}[5m]))
             / sum(rate(ncd_http_requests_total{route=~"/v1/.*"}[5m])) > 0.02
         for: 10m
         labels: {severity: critical}
@@ -55,6 +56,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Stored data takes over 90% of --storage-quota. Delete some, or raise the quota.
+
+      - alert: NcdStorageRefusing
+        expr: sum(rate(ncd_http_requests_total{code="507"}[5m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Requests keep being refused for want of storage. Check the free disk, and --storage-quota.
 
       - alert: NcdJobsStalled
         expr: |

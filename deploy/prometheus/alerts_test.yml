@@ -78,6 +78,18 @@ tests:
         exp_samples:
           - {labels: 'ALERTS{alertname="NcdStorageNearlyFull", alertstate="firing", severity="warning"}', value: 1}
 
+  - name: one client keeps asking for more than the quota
+    interval: 1m
+    input_series:
+      - {series: 'ncd_store_up', values: 1x130}
+      - {series: 'ncd_http_requests_total{route="/v1/ncd", code="200"}', values: 0+10x30}
+      - {series: 'ncd_http_requests_total{route="/v1/matrix", code="507"}', values: 0+900x30}
+    promql_expr_test:
+      - expr: ALERTS{alertstate="firing"}
+        eval_time: 30m
+        exp_samples:
+          - {labels: 'ALERTS{alertname="NcdStorageRefusing", alertstate="firing", severity="warning"}', value: 1}
+
   - name: no worker finishes a tile
     interval: 1m
     input_series:

@@ -8,12 +8,11 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
-	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
 
 // Content returns the object that a reference names, as it was sent, in the ticket's memory.
 func (e *Engine) Content(ctx context.Context, ticket *pool.Ticket, ref string) ([]byte, error) {
-	input, err := e.lookUp(ctx, ticket, ref)
+	input, err := e.lookUp(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -34,8 +33,8 @@ func (e *Engine) dataOf(ctx context.Context, ticket *pool.Ticket, input object.I
 	return data, err
 }
 
-// lookUp finds what a reference names. A mounted corpus hides a stored one of the same name.
-func (e *Engine) lookUp(ctx context.Context, ticket *pool.Ticket, ref string) (object.Input, error) {
+// lookUp finds what a reference names.
+func (e *Engine) lookUp(ctx context.Context, ref string) (object.Input, error) {
 	if hex, ok := strings.CutPrefix(ref, object.RefPrefix); ok {
 		digest, err := object.ParseDigest(hex)
 		if err != nil {
@@ -49,63 +48,19 @@ func (e *Engine) lookUp(ctx context.Context, ticket *pool.Ticket, ref string) (o
 	if corpus == "" || name == "" {
 		return object.Input{}, fault.New(fault.Invalid, "bad_ref", "%.200q is not a reference; send CORPUS/NAME or sha256:HEX", ref)
 	}
-	folder := e.Mounts[corpus]
-	if folder == nil {
-		return e.store.Member(ctx, corpus, name)
-	}
-	file, err := folder.Stat(name)
-	if err != nil {
-		return object.Input{}, err
-	}
-	inputs, err := e.readMounted(ctx, ticket, folder, []mount.File{file})
-	if err != nil {
-		return object.Input{}, err
-	}
-	return inputs[0], nil
+	return e.store.Member(ctx, corpus, name)
 }
 
-// corpus returns a corpus's members as they are now, in name order. A stored one has a revision too.
-func (e *Engine) corpus(ctx context.Context, ticket *pool.Ticket, name string) (members []object.Input, revision string, err error) {
-	if folder := e.Mounts[name]; folder != nil {
-		var files []mount.File
-		if files, err = folder.List(); err == nil {
-			members, err = e.readMounted(ctx, ticket, folder, files)
-		}
-	} else {
-		members, revision, err = e.storedCorpus(ctx, ticket, name)
-	}
+// corpus returns a corpus's members as they are now, in name order, and a revision that no other corpus has.
+func (e *Engine) corpus(ctx context.Context, ticket *pool.Ticket, name string) ([]object.Input, string, error) {
+	members, revision, err := e.cachedMembers(ctx, ticket, name)
 	if err == nil && len(members) == 0 {
 		err = fault.New(fault.Unprocessable, "empty_corpus", "the corpus %q is empty; put objects in it first", name)
 	}
 	return members, revision, err
 }
 
-func (e *Engine) readMounted(ctx context.Context, ticket *pool.Ticket, folder *mount.Folder, files []mount.File) ([]object.Input, error) {
-	var total int64
-	for _, file := range files {
-		if err := e.CheckObjectSize(file.Name, file.Size); err != nil {
-			return nil, err
-		}
-		total += file.Size
-	}
-	if err := ticket.Reserve(ctx, total); err != nil {
-		return nil, err
-	}
-	inputs := make([]object.Input, len(files))
-	for i, file := range files {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		data, err := folder.Read(file)
-		if err != nil {
-			return nil, err
-		}
-		inputs[i] = object.Input{Name: file.Name, Label: file.Label, Size: file.Size, Data: data, Mounted: true}
-	}
-	return inputs, nil
-}
-
-func (e *Engine) storedCorpus(ctx context.Context, ticket *pool.Ticket, name string) ([]object.Input, string, error) {
+func (e *Engine) cachedMembers(ctx context.Context, ticket *pool.Ticket, name string) ([]object.Input, string, error) {
 	const memberBytes = 120
 	keyOf := func(revision string) plan.CacheKey {
 		return plan.CacheKey{Corpus: name + "/" + revision, Work: "members"}

@@ -14,7 +14,6 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
 
 // Limits bound what one request may ask.
@@ -25,13 +24,13 @@ type Config struct {
 	Pool       pool.Config
 	CacheBytes int64
 	Limits     Limits
-	Mounts     mount.Folders
 	// Store is nil where nothing is stored, and Observer where nothing is counted.
 	Store    ObjectStore
 	Observer plan.Observer
 }
 
-// ObjectStore is the stored data. What is missing is a fault of kind NotFound. Inputs come without their Data.
+// ObjectStore is the stored and mounted data. What is missing is a fault of kind NotFound. Inputs come without their
+// Data.
 type ObjectStore interface {
 	// Revision never repeats for different contents of a corpus.
 	Revision(ctx context.Context, corpus string) (string, error)
@@ -46,7 +45,6 @@ type ObjectStore interface {
 type Engine struct {
 	Pool   *pool.Pool
 	Limits Limits
-	Mounts mount.Folders
 
 	store ObjectStore
 	host  *plan.Host
@@ -54,7 +52,7 @@ type Engine struct {
 
 // New returns an idle engine.
 func New(config Config) *Engine {
-	e := &Engine{Pool: pool.New(config.Pool), Limits: config.Limits, Mounts: config.Mounts, store: config.Store}
+	e := &Engine{Pool: pool.New(config.Pool), Limits: config.Limits, store: config.Store}
 	if e.store == nil {
 		e.store = emptyStore{}
 	}

@@ -83,7 +83,7 @@ func (e *Engine) input(ctx context.Context, ticket *pool.Ticket, source Source, 
 	input := object.Input{Data: source.Data, Size: int64(len(source.Data))}
 	if source.Ref != "" {
 		var err error
-		if input, err = e.lookUp(ctx, ticket, source.Ref); err != nil {
+		if input, err = e.lookUp(ctx, source.Ref); err != nil {
 			return input, err
 		}
 	} else if input.Data == nil {
@@ -102,11 +102,7 @@ func (e *Engine) input(ctx context.Context, ticket *pool.Ticket, source Source, 
 
 // CheckObjectSize refuses an object that is past the limit.
 func (e *Engine) CheckObjectSize(name string, size int64) error {
-	if size <= e.Limits.ObjectBytes {
-		return nil
-	}
-	return fault.ObjectSize.Fault(fault.TooLarge, "object_too_large",
-		"%.200q is over %s, the limit for one object", name, fault.Bytes(e.Limits.ObjectBytes))
+	return e.Limits.CheckObjectSize(name, size)
 }
 
 // split returns the items of an archive, FASTA file or table, and any other input as it is.

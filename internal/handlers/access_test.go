@@ -29,7 +29,7 @@ func TestTokens(t *testing.T) {
 	}
 	for path, item := range map[string]string{
 		"/v1/objects": http.MethodPost, "/v1/corpora/c": http.MethodDelete, "/v1/corpora/c/import": http.MethodPost,
-		"/v1/corpora/c/objects/a": http.MethodPut, "/v1/jobs/1/cancel": http.MethodPost, "/v1/jobs/1": http.MethodDelete,
+		"/v1/corpora/c/objects/a": http.MethodPut, "/v1/corpora/c/import/cancel": http.MethodPost,
 	} {
 		s.send(item, path, nil, "Authorization", "Bearer read-secret").refused(403, "read_only_token")
 	}

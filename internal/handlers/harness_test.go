@@ -25,6 +25,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/metrics"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/store/catalog"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
 	"github.com/ncdserver/ncdserver/internal/testkit/conform"
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
@@ -52,7 +53,7 @@ func newServerOn(t *testing.T, where store.Config, jobWorkers int, setups ...set
 	data := testdb.Open(t, where)
 	registry, log := prometheus.NewRegistry(), &lockedBuffer{}
 	engineConfig := engine.Config{
-		Pool: pool.Config{Workers: 2, MemoryBytes: 2 << 30, Queue: 64}, CacheBytes: 64 << 20, Store: data,
+		Pool: pool.Config{Workers: 2, MemoryBytes: 2 << 30, Queue: 64}, CacheBytes: 64 << 20,
 		Limits: engine.Limits{ObjectBytes: 256 << 20, RequestBytes: 1 << 30, Items: 100_000, DirectWork: 30 * time.Minute, JobWork: 720 * time.Hour},
 	}
 	config := Config{Logger: slog.New(slog.NewTextHandler(log, nil)), Registry: registry, Version: "test", StallTimeout: 10 * time.Second}
@@ -60,10 +61,14 @@ func newServerOn(t *testing.T, where store.Config, jobWorkers int, setups ...set
 	for _, change := range setups {
 		change(&engineConfig, &config)
 	}
+	if config.Catalog == nil {
+		config.Catalog = catalog.New(data, nil, nil)
+	}
+	engineConfig.Store = config.Catalog
 	config.Engine = metrics.NewEngine(engineConfig, registry)
 	var err error
 	config.Jobs, err = jobs.Start(jobs.Config{
-		Engine: config.Engine, Store: data, Logger: config.Logger, Metrics: registry,
+		Engine: config.Engine, Store: data, Catalog: config.Catalog, Logger: config.Logger, Metrics: registry,
 		Workers: jobWorkers, KeepFor: time.Hour, MostUnfinished: 20, RetryDelay: time.Millisecond,
 	})
 	must(t, err)
@@ -86,10 +91,13 @@ func mounting(t *testing.T, corpus string, files map[string][]byte) (setup, stri
 		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		must(t, os.WriteFile(path, data, 0o600))
 	}
-	folders, err := mount.Open(map[string]string{corpus: folder})
+	folders, err := mount.New(map[string]string{corpus: folder})
 	must(t, err)
-	t.Cleanup(func() { folders.Close() })
-	return func(c *engine.Config, _ *Config) { c.Mounts = folders }, folder
+	return func(e *engine.Config, c *Config) {
+		c.Catalog = catalog.New(c.Store, folders, func(name string, size int64) error {
+			return e.Limits.CheckObjectSize(name, size)
+		})
+	}, folder
 }
 
 func must(t *testing.T, err error) {

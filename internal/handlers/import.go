@@ -47,6 +47,7 @@ type ImportLimits struct {
 type importer struct {
 	*Server
 	ticket  *pool.Ticket
+	key     string
 	options options.Values
 	parts   int
 	upload  *store.Scratch
@@ -64,6 +65,9 @@ func (s *Server) ImportCorpus(w http.ResponseWriter, r *http.Request) {
 	corpus := request.Path(r, "corpus")
 	s.withTicket(w, r, func(ticket *pool.Ticket) (err error) {
 		im := &importer{Server: s, ticket: ticket, report: api.Import{Corpus: strings.TrimSpace(corpus), Skipped: []api.Skipped{}}}
+		if im.key, err = importKey(r); err != nil {
+			return err
+		}
 		if im.options, err = request.Query(r); err != nil {
 			return err
 		}
@@ -142,7 +146,7 @@ func (im *importer) keep(ctx context.Context, corpus string) error {
 		return fault.New(fault.Unprocessable, "no_items", "the files hold no items (%d skipped); send split=none to store each file whole", im.report.SkippedCount)
 	}
 	keepsOther := !replaceOption.Get(set)
-	tally, err := im.Store.Put(ctx, corpus, func(yield func(store.Entry, error) bool) {
+	tally, err := im.Store.Import(ctx, corpus, im.key, func(yield func(store.Entry, error) bool) {
 		spool.Entries(func(entry store.Entry, err error) bool {
 			entry.KeepsOther = keepsOther
 			return yield(entry, err)

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,8 +19,12 @@ import (
 	"github.com/ncdserver/ncdserver/internal/render"
 )
 
-// A stream repeats its last event this often, so that proxies keep it open.
-const eventHeartbeat = 15 * time.Second
+const (
+	// A stream repeats its last event this often, so that proxies keep it open.
+	eventHeartbeat = 15 * time.Second
+	// lastEventID marks the event that shows a job's end.
+	lastEventID = "ended"
+)
 
 // prefersJob looks for respond-async among the preferences of RFC 7240.
 func prefersJob(r *http.Request) bool {
@@ -34,29 +37,34 @@ func prefersJob(r *http.Request) bool {
 }
 
 func (s *Server) submit(w http.ResponseWriter, r *http.Request, ticket *pool.Ticket, submission jobs.Submission) error {
-	submission.Key = r.Header.Get("Idempotency-Key")
-	if middleware.CallerOf(r).ReadOnly {
-		submission.IDPrefix = readersJobs
+	key, err := idempotencyKey(r)
+	if err != nil {
+		return err
 	}
+	submission.Key, submission.SentKey = key, r.Header.Get(idempotencyHeader)
+	submission.ByReader = middleware.CallerOf(r).ReadOnly
 	job, err := s.Jobs.Submit(r.Context(), ticket, submission)
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Location", "/v1/jobs/"+job.ID)
+	w.Header().Set("Location", middleware.PrefixOf(r)+"/v1/jobs/"+job.ID)
 	w.Header().Set("Preference-Applied", "respond-async")
 	writeJSON(w, http.StatusAccepted, job)
 	return nil
 }
 
-// readersJobs starts the id of each job that a read token sent.
-const readersJobs = "r-"
-
 // ownJob lets a read token change only the jobs that such a token sent.
 func (s *Server) ownJob(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if middleware.CallerOf(r).ReadOnly && !strings.HasPrefix(jobID(r), readersJobs) {
-			s.fail(w, r, middleware.ErrReadOnly)
-			return
+		if middleware.CallerOf(r).ReadOnly {
+			byReader, err := s.Jobs.SentByReader(r.Context(), jobID(r))
+			if err == nil && !byReader {
+				err = middleware.ErrReadOnly
+			}
+			if err != nil {
+				s.fail(w, r, err)
+				return
+			}
 		}
 		next(w, r)
 	}
@@ -121,6 +129,10 @@ func (s *Server) GetJobResult(w http.ResponseWriter, r *http.Request) {
 
 // GetJobEvents answers GET /v1/jobs/{id}/events. A stream that ends before its job does is to be opened again.
 func (s *Server) GetJobEvents(w http.ResponseWriter, r *http.Request) {
+	if r.Header.Get("Last-Event-ID") == lastEventID {
+		w.WriteHeader(http.StatusNoContent) // which alone stops an EventSource from reconnecting
+		return
+	}
 	ctx, stop := context.WithCancelCause(r.Context())
 	defer stop(nil)
 	defer context.AfterFunc(s.draining, func() { stop(ErrStopping) })()
@@ -135,8 +147,14 @@ func (s *Server) GetJobEvents(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("X-Accel-Buffering", "no")
 		data, _ := json.Marshal(job) // the API's types always encode
-		_, err := fmt.Fprintf(w, "data: %s\n\n", data)
-		return cmp.Or(err, http.NewResponseController(w).Flush())
+		event := fmt.Appendf(nil, "data: %s\n", data)
+		if job.FinishedAt != nil {
+			event = fmt.Appendf(event, "id: %s\n", lastEventID)
+		}
+		if _, err := w.Write(append(event, '\n')); err != nil {
+			return err
+		}
+		return http.NewResponseController(w).Flush()
 	})
 	if sentAt.IsZero() {
 		s.fail(w, r.WithContext(ctx), err)

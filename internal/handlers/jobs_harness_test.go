@@ -32,6 +32,7 @@ func (s *testServer) events(location string) (events []api.Job) {
 	s.t.Helper()
 	for event := range strings.SplitSeq(strings.TrimSpace(string(s.get(location+"/events").is(http.StatusOK).body)), "\n\n") {
 		events = append(events, api.Job{})
+		event = strings.TrimSuffix(event, "\nid: ended")
 		must(s.t, json.Unmarshal([]byte(strings.TrimPrefix(event, "data: ")), &events[len(events)-1]))
 	}
 	return events

@@ -166,7 +166,7 @@ func TestIdempotencyListsLimitsAndExpiry(t *testing.T) {
 			return err
 		}))
 		s.get(locations[0]).refused(404, "unknown_job")
-		must(t, s.Jobs.Expire(t.Context()))
+		must(t, s.Store.DeleteExpiredJobs(t.Context()))
 		if counts, _ := s.Store.CountJobs(t.Context()); len(counts) != 1 || counts[api.JobStateQueued] != 19 {
 			t.Error(counts)
 		}

@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"context"
 	"io"
 	"maps"
 	"net/http"
@@ -19,36 +18,6 @@ import (
 
 func describeMember(input object.Input) api.Member {
 	return api.Member{Name: input.Name, Label: input.Label, Ref: input.Digest.Ref(), Bytes: input.Size}
-}
-
-// ListMembers answers GET /v1/corpora/{corpus}/objects.
-func (s *Server) ListMembers(w http.ResponseWriter, r *http.Request) {
-	corpus := request.Path(r, "corpus")
-	var list api.MemberPage
-	p, _, err := readPage(r)
-	if err == nil {
-		list.Objects, err = s.membersFrom(r.Context(), corpus, p)
-		list.Objects, list.Next = cutPage(p, list.Objects, func(member api.Member) string { return member.Name })
-	}
-	s.answer(w, r, list, err)
-}
-
-// membersFrom returns over a page of a corpus, if it has so many. A mounted file's reference is by its name.
-func (s *Server) membersFrom(ctx context.Context, corpus string, p page) (members []api.Member, err error) {
-	if folder := s.Engine.Mounts[corpus]; folder != nil {
-		files, err := folder.List()
-		for _, file := range files {
-			if file.Name > p.after {
-				members = append(members, api.Member{Name: file.Name, Label: file.Label, Ref: corpus + "/" + file.Name, Bytes: file.Size})
-			}
-		}
-		return members, err
-	}
-	stored, err := s.Store.Page(ctx, corpus, p.after, p.limit+1)
-	for _, input := range stored {
-		members = append(members, describeMember(input))
-	}
-	return members, err
 }
 
 var errEmptyBody = fault.New(fault.Invalid, "empty_body",

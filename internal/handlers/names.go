@@ -14,7 +14,7 @@ const mostCorpusNameBytes = 200
 // checkWritable refuses to change a corpus that is mounted, or whose name could not be used in a reference.
 func (s *Server) checkWritable(corpus string) error {
 	corpus = strings.TrimSpace(corpus)
-	if s.Engine.Mounts[corpus] != nil {
+	if s.Catalog.IsMounted(corpus) {
 		return fault.New(fault.Conflict, "mounted_corpus", "the corpus %q is a mounted folder, which the server never changes; use another name", corpus)
 	}
 	return checkCorpusName(corpus)

@@ -28,7 +28,7 @@ func (s *Server) CreateObject(w http.ResponseWriter, r *http.Request) {
 		if err := s.Store.PutObject(r.Context(), input); err != nil {
 			return err
 		}
-		w.Header().Set("Location", "/v1/objects/"+input.Digest.String())
+		w.Header().Set("Location", middleware.PrefixOf(r)+"/v1/objects/"+input.Digest.String())
 		writeJSON(w, http.StatusCreated, api.StoredObject{Ref: input.Digest.Ref(), Bytes: input.Size})
 		return nil
 	})

@@ -30,6 +30,7 @@ func (s *Server) routes() []route {
 		{"GET", "/healthz", probe, s.GetHealth},
 		{"GET", "/readyz", probe, s.GetReadiness},
 		{"GET", "/metrics", read, s.GetMetrics},
+		{"GET", "/v1/access", read, s.GetAccess},
 		{"GET", "/v1/codecs", read, s.ListCodecs},
 
 		{"POST", "/v1/objects", write, s.CreateObject},
@@ -40,6 +41,7 @@ func (s *Server) routes() []route {
 		{"GET", "/v1/corpora/{corpus}", read, s.GetCorpus},
 		{"DELETE", "/v1/corpora/{corpus}", write, s.DeleteCorpus},
 		{"POST", "/v1/corpora/{corpus}/import", write, s.ImportCorpus},
+		{"POST", "/v1/corpora/{corpus}/import/cancel", write, s.CancelImport},
 		{"GET", "/v1/corpora/{corpus}/objects", read, s.ListMembers},
 		{"GET", "/v1/corpora/{corpus}/objects/{name}", read, s.GetMember},
 		{"PUT", "/v1/corpora/{corpus}/objects/{name}", write, s.PutMember},

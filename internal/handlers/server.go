@@ -17,6 +17,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/handlers/middleware"
 	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/store/catalog"
 )
 
 // Access says who may use the server.
@@ -25,14 +26,17 @@ type Access = middleware.Access
 // Config sets up a server.
 type Config struct {
 	Engine *engine.Engine
-	// Store and Jobs are nil where only direct computations are asked for.
+	// Store, Catalog and Jobs are nil where only direct computations are asked for.
 	Store    *store.Store
+	Catalog  *catalog.Catalog
 	Jobs     *jobs.Manager
 	Imports  ImportLimits
 	Access   Access
 	Logger   *slog.Logger
 	Registry *prometheus.Registry
 	Version  string
+	// PathPrefix is the path under which a proxy serves the server, if there is one.
+	PathPrefix string
 	// StallTimeout is how long a client may keep the server waiting for its body, or for it to take the answer.
 	StallTimeout time.Duration
 }
@@ -41,8 +45,9 @@ type Config struct {
 type Server struct {
 	Config
 
-	router *chi.Mux
-	scrape http.Handler
+	router  *chi.Mux
+	handler http.Handler
+	scrape  http.Handler
 	// draining ends when the server is told to stop.
 	draining context.Context
 	drain    context.CancelFunc
@@ -59,11 +64,16 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	underPrefix, err := middleware.PathPrefix(config.PathPrefix)
+	if err != nil {
+		return nil, err
+	}
 	s.router = s.newRouter(guard)
+	s.handler = underPrefix(s.router)
 	return s, nil
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.router.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.handler.ServeHTTP(w, r) }
 
 // Probes returns a handler for a process that takes no requests but those for its health and its metrics.
 func (s *Server) Probes() http.Handler {
@@ -73,7 +83,8 @@ func (s *Server) Probes() http.Handler {
 	router.Get("/readyz", s.GetReadiness)
 	router.Get("/metrics", s.GetMetrics)
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) {
-		s.fail(w, r, fault.New(fault.NotFound, "unknown_endpoint", "this is a worker, which serves only /healthz, /readyz and /metrics"))
+		s.fail(w, r, fault.New(fault.NotFound, "unknown_endpoint",
+			"this is a worker, which serves only /healthz, /readyz and /metrics"))
 	})
 	return router
 }

@@ -1,11 +1,13 @@
 package handlers
 
 import (
+	"encoding/hex"
 	"net/http"
 
 	"github.com/ncdserver/ncdserver"
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/codecs"
+	"github.com/ncdserver/ncdserver/internal/handlers/middleware"
 )
 
 // GetHealth answers while the process lives.
@@ -13,7 +15,7 @@ func (s *Server) GetHealth(w http.ResponseWriter, _ *http.Request) {
 	writeJSON(w, http.StatusOK, api.Status{Status: "alive", Version: s.Version})
 }
 
-// GetReadiness answers 200 while the server wants more work, and has its database.
+// GetReadiness answers 200 while the server wants more work, and has a database that takes writes.
 func (s *Server) GetReadiness(w http.ResponseWriter, r *http.Request) {
 	var err error
 	if s.draining.Err() != nil {
@@ -22,6 +24,21 @@ func (s *Server) GetReadiness(w http.ResponseWriter, r *http.Request) {
 		_, err = s.Store.Usage(r.Context())
 	}
 	s.answer(w, r, api.Status{Status: "ready", Version: s.Version}, err)
+}
+
+// GetAccess tells the caller what it may do, and which token it has sent.
+func (s *Server) GetAccess(w http.ResponseWriter, r *http.Request) {
+	const idBytes = 4
+	caller := middleware.CallerOf(r)
+	access := api.Access{Role: api.AccessRoleFull, TokenID: hex.EncodeToString(caller.TokenDigest[:idBytes])}
+	switch {
+	case caller == middleware.Caller{}:
+		access = api.Access{Role: api.AccessRoleOpen}
+	case caller.ReadOnly:
+		access.Role = api.AccessRoleRead
+	}
+	w.Header().Set("Cache-Control", "no-store")
+	writeJSON(w, http.StatusOK, access)
 }
 
 // GetMetrics answers a Prometheus scrape.

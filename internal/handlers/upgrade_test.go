@@ -128,6 +128,11 @@ func writeSample(t *testing.T, where store.Config) {
 		s.result(location)
 		paths = append(paths, location, location+"/result")
 	}
+	// Its numbers stay in its tiles' outputs. The sample has only their digest.
+	s.importTexts("many", 200, 20)
+	outlined := s.submit("/v1/matrix?corpus=many&formula=mean&overhead=-1&format=npy", "{}")
+	s.result(outlined)
+	s.delete("/v1/corpora/many")
 	cancelled := s.submit(riggedMatrix, "{}")
 	s.send(http.MethodPost, cancelled+"/cancel", nil)
 	eventually(t, "the cancelled job stops", func() bool { return s.Engine.Pool.Busy() == 0 })
@@ -139,13 +144,17 @@ func writeSample(t *testing.T, where store.Config) {
 		// The sample must never expire, nor wait for a worker of its own release, nor name the machine that wrote it.
 		_, err := tx.SQL.Exec(`UPDATE jobs SET keep_for = 9000000000000, expires_at = changed_at + 9000000000000;
 			UPDATE jobs SET changed_at = 0 WHERE state = 'running';
-			UPDATE river_job SET attempted_by = NULL; DELETE FROM river_leader; DELETE FROM river_notification`)
+			UPDATE river_job SET attempted_by = NULL; DELETE FROM river_leader; DELETE FROM workers;
+			DELETE FROM river_notification`)
 		return err
 	}))
 	for _, path := range append(paths, cancelled) {
 		written.JSON[path] = decoded[any](s.get(path))
 	}
-	for _, path := range []string{loose, "/v1/corpora/odd%20%C3%BC/objects/long", "/v1/corpora/odd%20%C3%BC/objects/a%2Fb", "/v1/corpora/c/objects/1%2Ft7"} {
+	for _, path := range []string{
+		loose, outlined + "/result", "/v1/corpora/c/objects/1%2Ft7",
+		"/v1/corpora/odd%20%C3%BC/objects/long", "/v1/corpora/odd%20%C3%BC/objects/a%2Fb",
+	} {
 		written.SHA256[path] = fmt.Sprintf("%x", sha256.Sum256(s.get(path).is(http.StatusOK).body))
 	}
 	var packed bytes.Buffer

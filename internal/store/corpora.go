@@ -52,8 +52,16 @@ func (c *Change) resize(corpus corpusRow, moreObjects, moreBytes int64) error {
 }
 
 // Put writes all the entries to a corpus, or none. It creates the corpus if need be.
-func (s *Store) Put(ctx context.Context, name string, entries Entries) (tally Tally, err error) {
+func (s *Store) Put(ctx context.Context, name string, entries Entries) (Tally, error) {
+	return s.Import(ctx, name, "", entries)
+}
+
+// Import is Put under an idempotency key, by which CancelImport knows it. The key may be empty.
+func (s *Store) Import(ctx context.Context, name, key string, entries Entries) (tally Tally, err error) {
 	err = s.Change(ctx, func(c *Change) error {
+		if err := c.claimImport(key); err != nil {
+			return err
+		}
 		corpus, found, err := c.findCorpus(name)
 		if err != nil {
 			return err
@@ -71,7 +79,7 @@ func (s *Store) Put(ctx context.Context, name string, entries Entries) (tally Ta
 
 // DeleteMember takes an object out of a corpus.
 func (s *Store) DeleteMember(ctx context.Context, corpusName, name string) error {
-	return s.Change(ctx, func(c *Change) error {
+	return s.Free(ctx, func(c *Change) error {
 		return c.withCorpus(corpusName, func(corpus corpusRow) error {
 			members, bytes, err := c.drop(corpus.id, ` AND name = ?`, blob(name))
 			if err != nil {
@@ -87,12 +95,12 @@ func (s *Store) DeleteMember(ctx context.Context, corpusName, name string) error
 
 // DeleteCorpus deletes a corpus, and the objects that only it holds.
 func (s *Store) DeleteCorpus(ctx context.Context, name string) error {
-	return s.Change(ctx, func(c *Change) error {
+	return s.Free(ctx, func(c *Change) error {
 		return c.withCorpus(name, func(corpus corpusRow) error {
-			if err := c.empty(corpus.id); err != nil {
+			if err := c.exec(`DELETE FROM corpora WHERE id = ?`, corpus.id); err != nil {
 				return err
 			}
-			return c.exec(`DELETE FROM corpora WHERE id = ?`, corpus.id)
+			return c.discard(corpus.id)
 		})
 	})
 }
@@ -142,15 +150,6 @@ func (s *Store) Members(ctx context.Context, name string, admit func(count int64
 		return err
 	})
 	return revision, members, err
-}
-
-// Page returns a corpus's members after a name, in name order.
-func (s *Store) Page(ctx context.Context, name, after string, limit int) (members []object.Input, err error) {
-	err = s.inCorpus(ctx, name, func(tx session, corpus corpusRow) (err error) {
-		members, err = tx.members(corpus.id, ` AND name > ? ORDER BY name LIMIT ?`, blob(after), limit)
-		return err
-	})
-	return members, err
 }
 
 // Member finds one member of a corpus.

@@ -18,35 +18,90 @@ import (
 )
 
 var (
-	errDiskFull = fault.New(fault.StorageFull, "disk_full", "the server's disk is full, and nothing was stored; delete corpora or jobs, or ask its operator for more room")
-	errAway     = fault.New(fault.Unavailable, "database_unavailable", "the database cannot be reached or read; send this again shortly")
+	errDiskFull = fault.New(fault.StorageFull, "disk_full",
+		"the server's disk is full, and nothing was stored; delete corpora or jobs, or ask its operator for more room")
+	errAway = fault.New(fault.Unavailable, "database_unavailable",
+		"the database cannot be reached or read; send this again shortly")
+	errReadOnly = fault.New(fault.Unavailable, "database_unavailable",
+		"the database is read-only, as during a switchover; send this again shortly")
 	// errGone is for what was found a moment ago.
-	errGone = fault.New(fault.Conflict, "object_deleted", "an object was replaced or deleted while this request was using it; send this again")
+	errGone = fault.New(fault.Conflict, "object_deleted",
+		"an object was replaced or deleted while this request was using it; send this again")
 )
 
-// explain puts a fault in front of a database's error, where users can act on it. The error stays behind it for the log.
+// PostgreSQL's error codes, and two classes of them.
+const (
+	postgresDiskFull        = "53100"
+	postgresReadOnly        = "25006"
+	postgresIdleTimeout     = "25P03"
+	postgresRecoveryClash   = "40001"
+	postgresDeadlock        = "40P01"
+	postgresConnectionClass = "08"
+	postgresShutdownClass   = "57P"
+)
+
+// explain puts a fault in front of a database's error, where users can act on it. The log gets both.
 func explain(err error) error {
-	if fault.KindOf(err) != 0 || err == nil || errors.Is(err, context.Canceled) {
+	if err == nil || fault.KindOf(err) != 0 || errors.Is(err, context.Canceled) {
 		return err
 	}
-	embeddedCode, postgresCode := 0, ""
-	if found, ok := errors.AsType[*sqlite.Error](err); ok {
-		embeddedCode = found.Code() & 0xff
-	} else if found, ok := errors.AsType[*pgconn.PgError](err); ok {
-		postgresCode = found.Code
-	}
-	_, cannotConnect := errors.AsType[*pgconn.ConnectError](err)
-	_, networkFailed := errors.AsType[*net.OpError](err)
-	switch {
-	case embeddedCode == sqlitecodes.SQLITE_FULL, postgresCode == "53100", errors.Is(err, syscall.ENOSPC):
-		return fmt.Errorf("%w: %w", errDiskFull, err)
-	case embeddedCode == sqlitecodes.SQLITE_IOERR, embeddedCode == sqlitecodes.SQLITE_CANTOPEN, embeddedCode == sqlitecodes.SQLITE_BUSY,
-		strings.HasPrefix(postgresCode, "08"), strings.HasPrefix(postgresCode, "57P"), postgresCode == "25P03", cannotConnect, networkFailed,
-		errors.Is(err, driver.ErrBadConn), errors.Is(err, pgconn.ErrConnClosed), errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("%w: %w", errAway, err)
+	if found := faultFor(err); found != nil {
+		return fmt.Errorf("%w: %w", found, err)
 	}
 	return err
 }
+
+func faultFor(err error) error {
+	if _, cannotConnect := errors.AsType[*pgconn.ConnectError](err); cannotConnect {
+		return errAway
+	}
+	if found, ok := errors.AsType[*sqlite.Error](err); ok {
+		return faultForSQLite(found.Code())
+	}
+	if found, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return faultForPostgres(found.Code)
+	}
+	_, networkFailed := errors.AsType[*net.OpError](err)
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return errDiskFull
+	case networkFailed, errors.Is(err, driver.ErrBadConn), errors.Is(err, pgconn.ErrConnClosed),
+		errors.Is(err, io.ErrUnexpectedEOF):
+		return errAway
+	}
+	return nil
+}
+
+func faultForSQLite(code int) error {
+	const primaryBits = 0xff
+	if code == sqlitecodes.SQLITE_IOERR_SHMSIZE { // the log's index could not grow
+		return errDiskFull
+	}
+	switch code & primaryBits {
+	case sqlitecodes.SQLITE_FULL:
+		return errDiskFull
+	case sqlitecodes.SQLITE_IOERR, sqlitecodes.SQLITE_CANTOPEN, sqlitecodes.SQLITE_BUSY:
+		return errAway
+	case sqlitecodes.SQLITE_READONLY:
+		return errReadOnly
+	}
+	return nil
+}
+
+func faultForPostgres(code string) error {
+	switch {
+	case code == postgresDiskFull:
+		return errDiskFull
+	case code == postgresReadOnly:
+		return errReadOnly
+	case code == postgresIdleTimeout, code == postgresRecoveryClash, code == postgresDeadlock,
+		strings.HasPrefix(code, postgresConnectionClass), strings.HasPrefix(code, postgresShutdownClass):
+		return errAway
+	}
+	return nil
+}
+
+func isDiskFull(err error) bool { return errors.Is(err, errDiskFull) }
 
 func unknownCorpus(name string) error {
 	return fault.New(fault.NotFound, "unknown_corpus", "there is no corpus %.200q; GET /v1/corpora lists them", name)

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"time"
@@ -16,7 +15,11 @@ type Job struct {
 	Number           int64
 	ID, Kind, Format string
 	// Fingerprint is of the request, to tell a repeat from another use of its idempotency key.
-	Fingerprint        []byte
+	Fingerprint []byte
+	// Description says what the job works on, in JSON. It is empty for a job of format 1.
+	Description []byte
+	// ByReader says that a read token sent the job.
+	ByReader           bool
 	CreatedAt, KeepFor int64
 
 	State api.JobState
@@ -28,6 +31,15 @@ type Job struct {
 	// ChangedAt is when the job last got further, and so when a finished job finished.
 	ChangedAt              int64
 	ErrorCode, ErrorDetail string
+
+	// ChargedBytes count against the quota beside the job's objects: first for its result, later for kept outputs.
+	ChargedBytes int64
+	// KeepsOutputs says that the tiles' outputs are part of the result.
+	KeepsOutputs bool
+	// Crashes counts the processes that died while they worked on the job, since it was last cleared of suspicion.
+	Crashes int
+	// Trial is River's id of the bundle that is running alone, to see whether it is the cause, or else 0.
+	Trial int64
 }
 
 // Ended reports whether the job will change no more.
@@ -41,15 +53,28 @@ func (j *Job) ExpiresAt() int64 {
 	return j.ChangedAt + j.KeepFor
 }
 
-const jobColumns = `number, id, kind, format, fingerprint, created_at, keep_for,
-	state, version, generation, total, queued, done, bundles, changed_at, error_code, error_detail`
+const (
+	fixedColumns    = `number, id, kind, format, fingerprint, description, by_reader, created_at, keep_for`
+	changingColumns = `state, version, generation, total, queued, done, bundles, changed_at, error_code, error_detail,
+		charged_bytes, keeps_outputs, crashes, trial`
+	jobColumns = fixedColumns + `, ` + changingColumns
+)
 
-// jobs runs a query that ends in jobColumns, or selects them.
+// changingValues returns the values of changingColumns, and then of expires_at.
+func (j *Job) changingValues() []any {
+	return []any{
+		string(j.State), j.Version, j.Generation, j.Total, j.Queued, j.Done, j.Bundles, j.ChangedAt,
+		j.ErrorCode, blob(j.ErrorDetail), j.ChargedBytes, j.KeepsOutputs, j.Crashes, j.Trial, j.ExpiresAt(),
+	}
+}
+
+// jobs runs a query that returns jobColumns.
 func (s session) jobs(query string, args ...any) (jobs []Job, err error) {
 	var j Job
 	columns := []any{
-		&j.Number, &j.ID, &j.Kind, &j.Format, &j.Fingerprint, &j.CreatedAt, &j.KeepFor,
-		&j.State, &j.Version, &j.Generation, &j.Total, &j.Queued, &j.Done, &j.Bundles, &j.ChangedAt, &j.ErrorCode, &j.ErrorDetail,
+		&j.Number, &j.ID, &j.Kind, &j.Format, &j.Fingerprint, &j.Description, &j.ByReader, &j.CreatedAt, &j.KeepFor,
+		&j.State, &j.Version, &j.Generation, &j.Total, &j.Queued, &j.Done, &j.Bundles, &j.ChangedAt,
+		&j.ErrorCode, &j.ErrorDetail, &j.ChargedBytes, &j.KeepsOutputs, &j.Crashes, &j.Trial,
 	}
 	err = s.each(query, args, columns, func() error {
 		jobs = append(jobs, j)
@@ -60,11 +85,13 @@ func (s session) jobs(query string, args ...any) (jobs []Job, err error) {
 
 // unexpired returns the jobs that meet a condition, which may also order and limit them.
 func (s session) unexpired(condition string, args ...any) ([]Job, error) {
-	return s.jobs(`SELECT `+jobColumns+` FROM jobs WHERE expires_at > ? AND `+condition, append([]any{time.Now().UnixMilli()}, args...)...)
+	query := `SELECT ` + jobColumns + ` FROM jobs WHERE expires_at > ? AND ` + condition
+	return s.jobs(query, append([]any{time.Now().UnixMilli()}, args...)...)
 }
 
 // ErrUnknownJob is the fault for a job that is not there.
-var ErrUnknownJob = fault.New(fault.NotFound, "unknown_job", "there is no such job; it may have expired or been deleted, and GET /v1/jobs lists the rest")
+var ErrUnknownJob = fault.New(fault.NotFound, "unknown_job",
+	"there is no such job; it may have expired or been deleted, and GET /v1/jobs lists the rest")
 
 func onlyJob(jobs []Job, err error) (Job, error) {
 	if err != nil {
@@ -88,15 +115,11 @@ func (s *Store) JobWithKey(ctx context.Context, key string) (Job, error) {
 
 // Jobs returns those numbered below before, newest first. An empty state is any.
 func (s *Store) Jobs(ctx context.Context, state api.JobState, before int64, limit int) ([]Job, error) {
+	const page = `number < ? ORDER BY number DESC LIMIT ?`
 	if state == "" {
-		return s.read(ctx).unexpired(`number < ? ORDER BY number DESC LIMIT ?`, before, limit)
+		return s.read(ctx).unexpired(page, before, limit)
 	}
-	return s.read(ctx).unexpired(`state = ? AND number < ? ORDER BY number DESC LIMIT ?`, string(state), before, limit)
-}
-
-// ExpiredJobs returns some of the jobs that are only waiting to be deleted.
-func (s *Store) ExpiredJobs(ctx context.Context) ([]Job, error) {
-	return s.read(ctx).jobs(`SELECT `+jobColumns+` FROM jobs WHERE expires_at <= ? LIMIT ?`, time.Now().UnixMilli(), batchRows)
+	return s.read(ctx).unexpired(`state = ? AND `+page, string(state), before, limit)
 }
 
 // CountJobs returns how many jobs are in each state.
@@ -104,60 +127,103 @@ func (s *Store) CountJobs(ctx context.Context) (map[api.JobState]int, error) {
 	counts := map[api.JobState]int{}
 	var state api.JobState
 	var count int
-	return counts, s.read(ctx).each(`SELECT state, count(*) FROM jobs GROUP BY state`, nil, []any{&state, &count}, func() error {
+	err := s.read(ctx).each(`SELECT state, count(*) FROM jobs GROUP BY state`, nil, []any{&state, &count}, func() error {
 		counts[state] = count
 		return nil
 	})
+	return counts, err
 }
 
 // ErrKeyTaken says that a job with the same idempotency key came first.
-var ErrKeyTaken = fault.New(fault.Conflict, "idempotency_key_taken", "another request has just used this Idempotency-Key; send this again")
+var ErrKeyTaken = fault.New(fault.Conflict, "idempotency_key_taken",
+	"another request has just used this Idempotency-Key; send this again")
 
-// AddJob numbers and writes a new job, unless mostUnfinished are already waiting or running. key may be empty.
-func (c *Change) AddJob(j *Job, key string, mostUnfinished int) error {
+// AddJob numbers and writes a new job, and charges the quota its ChargedBytes. key may be empty.
+func (c *Change) AddJob(j *Job, key string) error {
 	var storedKey any
 	if key != "" {
 		storedKey = blob(key)
-		if err := c.exec(`UPDATE jobs SET idempotency_key = NULL WHERE idempotency_key = ? AND expires_at <= ?`, storedKey, time.Now().UnixMilli()); err != nil {
+		if err := c.claimJobKey(blob(key)); err != nil {
 			return err
 		}
-		if taken, err := c.row(`SELECT 1 FROM jobs WHERE idempotency_key = ?`, []any{storedKey}, new(int)); err != nil || taken {
-			return cmp.Or(err, ErrKeyTaken)
-		}
-	}
-	var unfinished int
-	if _, err := c.row(`SELECT count(*) FROM jobs WHERE state IN ('queued', 'running')`, nil, &unfinished); err != nil {
-		return err
-	}
-	if unfinished >= mostUnfinished {
-		return fault.New(fault.Busy, "too_many_jobs", "%d jobs are unfinished, which is the limit (--max-jobs); cancel some, or send this again later", unfinished)
 	}
 	j.Number = c.newID()
-	row := []any{
-		storedKey, j.ExpiresAt(), j.Number, j.ID, j.Kind, j.Format, j.Fingerprint, j.CreatedAt, j.KeepFor,
-		string(j.State), j.Version, j.Generation, j.Total, j.Queued, j.Done, j.Bundles, j.ChangedAt, j.ErrorCode, blob(j.ErrorDetail),
+	c.storedBytes += j.ChargedBytes
+	row := []any{storedKey, j.Number, j.ID, j.Kind, j.Format, j.Fingerprint, j.Description, j.ByReader, j.CreatedAt}
+	row = append(append(row, j.KeepFor), j.changingValues()...)
+	return c.exec(`INSERT INTO jobs (idempotency_key, `+jobColumns+`, expires_at) VALUES `+among(row), row...)
+}
+
+func (c *Change) claimJobKey(key []byte) error {
+	const release = `UPDATE jobs SET idempotency_key = NULL WHERE idempotency_key = ? AND expires_at <= ?`
+	if err := c.exec(release, key, time.Now().UnixMilli()); err != nil {
+		return err
 	}
-	return c.exec(`INSERT INTO jobs (idempotency_key, expires_at, `+jobColumns+`) VALUES `+among(row), row...)
+	taken, err := c.row(`SELECT 1 FROM jobs WHERE idempotency_key = ?`, []any{key}, new(int))
+	if taken {
+		return ErrKeyTaken
+	}
+	return err
+}
+
+// CountUnfinishedJobs returns how many jobs are waiting or running.
+func (tx Tx) CountUnfinishedJobs() (int, error) {
+	var count int
+	_, err := tx.row(`SELECT count(*) FROM jobs WHERE state IN ('queued', 'running')`, nil, &count)
+	return count, err
 }
 
 // LockJob finds a job, and keeps others from changing it until the transaction ends.
 func (tx Tx) LockJob(id string) (Job, error) {
-	return onlyJob(tx.jobs(`UPDATE jobs SET done = done WHERE id = ? RETURNING `+jobColumns, id))
+	query := `UPDATE jobs SET done = done WHERE id = ? AND expires_at > ? RETURNING ` + jobColumns
+	return onlyJob(tx.jobs(query, id, time.Now().UnixMilli()))
 }
 
 // SaveJob writes how far a locked job has got.
 func (tx Tx) SaveJob(j *Job) error {
 	j.ChangedAt = time.Now().UnixMilli()
-	return tx.exec(`UPDATE jobs SET state = ?, version = ?, generation = ?, total = ?, queued = ?, done = ?, bundles = ?,
-		changed_at = ?, expires_at = ?, error_code = ?, error_detail = ? WHERE number = ?`,
-		string(j.State), j.Version, j.Generation, j.Total, j.Queued, j.Done, j.Bundles,
-		j.ChangedAt, j.ExpiresAt(), j.ErrorCode, blob(j.ErrorDetail), j.Number)
+	values := j.changingValues()
+	query := `UPDATE jobs SET (` + changingColumns + `, expires_at) = ` + among(values) + ` WHERE number = ?`
+	return tx.exec(query, append(values, j.Number)...)
+}
+
+// EndJob saves a locked job in its last state, and discards all that is no part of its result.
+func (c *Change) EndJob(j *Job) error {
+	c.storedBytes -= j.ChargedBytes
+	j.ChargedBytes = 0
+	if j.KeepsOutputs {
+		const sum = `SELECT coalesce(sum(length(data)), 0) FROM outputs WHERE job = ?`
+		if _, err := c.row(sum, []any{j.Number}, &j.ChargedBytes); err != nil {
+			return err
+		}
+		c.storedBytes += j.ChargedBytes
+	}
+	if err := c.SaveJob(j); err != nil {
+		return err
+	}
+	return c.discard(-j.Number)
 }
 
 // DeleteJob deletes a job and all that it holds.
 func (c *Change) DeleteJob(j *Job) error {
-	if err := c.Release(j); err != nil {
+	if err := c.exec(`UPDATE jobs SET state = 'cancelled', expires_at = 0 WHERE number = ?`, j.Number); err != nil {
 		return err
 	}
-	return c.exec(`DELETE FROM jobs WHERE number = ?`, j.Number)
+	return c.discard(-j.Number)
+}
+
+// DeleteExpiredJobs deletes the jobs that have been kept long enough, and any other garbage.
+func (s *Store) DeleteExpiredJobs(ctx context.Context) error {
+	now := time.Now().UnixMilli()
+	found, err := s.read(ctx).row(`SELECT 1 FROM jobs WHERE expires_at <= ? LIMIT 1`, []any{now}, new(int))
+	if err != nil {
+		return err
+	}
+	if !found {
+		return s.Sweep(ctx)
+	}
+	return s.Free(ctx, func(c *Change) error {
+		c.leftGarbage = true
+		return c.exec(`INSERT INTO garbage SELECT -number FROM jobs WHERE expires_at <= ? ON CONFLICT DO NOTHING`, now)
+	})
 }

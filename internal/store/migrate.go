@@ -14,29 +14,37 @@ import (
 
 // Format is the version of the stored data that this release writes. Each version has a file in migrations. A River
 // upgrade that migrates River's own tables needs a new one too, so that older releases refuse them.
-const Format = 1
+const Format = 2
 
 const versionTable = "ncd_formats"
 
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-// migrate brings the data to Format. hasTable is a query that has a row if the table it is given exists.
-func (s *Store) migrate(ctx context.Context, hasTable string) error {
+// storedFormat returns the format of the data, or 0 where there is none, and refuses one that is too new. hasTable is
+// a query that has a row if the table it is given exists.
+func (s *Store) storedFormat(ctx context.Context, hasTable string) (int, error) {
 	var found int
-	versioned, err := s.read(ctx).row(hasTable, []any{versionTable}, new(int))
-	if versioned {
-		_, err = s.read(ctx).row(`SELECT coalesce(max(version_id), 0) FROM `+versionTable, nil, &found)
+	err := s.snapshot(ctx, func(tx session) error {
+		versioned, err := tx.row(hasTable, []any{versionTable}, new(int))
+		if err != nil || !versioned {
+			return err
+		}
+		_, err = tx.row(`SELECT coalesce(max(version_id), 0) FROM `+versionTable, nil, &found)
+		return err
+	})
+	if err != nil {
+		return 0, fmt.Errorf("cannot read the database: %w", err)
 	}
-	switch {
-	case err != nil:
-		return fmt.Errorf("cannot read the database: %w", err)
-	case found > Format:
-		return fmt.Errorf("the data is in format %d, and this release reads up to format %d; run a newer release", found, Format)
-	case found == Format:
-		return nil
+	if found > Format {
+		return 0, fmt.Errorf(
+			"the data is in format %d, and this release reads up to format %d; run a newer release", found, Format)
 	}
+	return found, nil
+}
 
+// migrate brings the data to Format. No other process may do so at the same time.
+func (s *Store) migrate(ctx context.Context) error {
 	// River's tables come first, so that a recorded format means that all is there.
 	queueMigrator, err := rivermigrate.New(s.queue, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
@@ -47,9 +55,11 @@ func (s *Store) migrate(ctx context.Context, hasTable string) error {
 	}
 	var migrations []*goose.Migration
 	for version := range int64(Format) {
-		migrations = append(migrations, goose.NewGoMigration(version+1, &goose.GoFunc{RunTx: s.migration(version + 1)}, nil))
+		up := &goose.GoFunc{RunTx: s.migration(version + 1)}
+		migrations = append(migrations, goose.NewGoMigration(version+1, up, nil))
 	}
-	migrator, err := goose.NewProvider(s.dialect, s.writer, nil, goose.WithGoMigrations(migrations...), goose.WithTableName(versionTable))
+	migrator, err := goose.NewProvider(s.dialect, s.writer, nil,
+		goose.WithGoMigrations(migrations...), goose.WithTableName(versionTable))
 	if err != nil {
 		return err
 	}

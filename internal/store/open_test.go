@@ -115,7 +115,7 @@ func TestDeletingGivesTheDiskBack(t *testing.T) {
 	files, err := os.ReadDir(folder)
 	must(t, err)
 	for _, file := range files {
-		if info, _ := file.Info(); info.Size() > 1<<20 {
+		if info, _ := file.Info(); info.Size() > 1<<20 && file.Name() != store.ReserveName {
 			t.Errorf("%s has %d bytes", file.Name(), info.Size())
 		}
 	}

@@ -23,6 +23,10 @@ func (s *Store) read(ctx context.Context) session { return session{ctx, s.bind, 
 
 // snapshot runs several queries on one moment of the data.
 func (s *Store) snapshot(ctx context.Context, run func(session) error) error {
+	if err := s.readTurns.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.readTurns.Release(1)
 	tx, err := s.readers.BeginTx(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead})
 	if err != nil {
 		return explain(err)

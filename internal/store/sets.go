@@ -139,26 +139,6 @@ func (c *Change) drop(set int64, condition string, args ...any) (members, bytes 
 	return int64(len(ids)), bytes, c.free(ids)
 }
 
-// empty drops all of a set, a page at a time, so that its size does not matter to memory.
-func (c *Change) empty(set int64) error {
-	const pageRows = 10_000
-	for from := blob(""); ; {
-		var to []byte
-		more, err := c.row(`SELECT name FROM members WHERE set_id = ? AND name >= ? ORDER BY name LIMIT 1 OFFSET ?`, []any{set, from, pageRows}, &to)
-		if err != nil {
-			return err
-		}
-		if !more {
-			_, _, err := c.drop(set, ` AND name >= ?`, from)
-			return err
-		}
-		if _, _, err := c.drop(set, ` AND name >= ? AND name < ?`, from, to); err != nil {
-			return err
-		}
-		from = to
-	}
-}
-
 // members returns those of a set that meet a condition, which may also order and limit them.
 func (s session) members(set int64, condition string, args ...any) (members []object.Input, err error) {
 	var member object.Input

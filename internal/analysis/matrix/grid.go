@@ -20,6 +20,9 @@ type Grid struct {
 // NewGrid returns a grid that knows each object's C(x).
 func NewGrid(shape Shape, alone []float64) *Grid {
 	g := &Grid{shape: shape, Alone: alone, Doubled: make([]float64, len(alone))}
+	if shape.OnlySelves {
+		return g
+	}
 	if shape.Columns == 0 {
 		g.xy = newRows(shape.Rows, shape.Rows)
 		g.yx = g.xy

@@ -19,13 +19,17 @@ type Shape struct {
 	BothOrders bool
 	// WantsSelf says whether an object's C(xx) is wanted.
 	WantsSelf func(object int) bool
+	// OnlySelves leaves out every pair of two objects.
+	OnlySelves bool
 }
 
-// Strip is one object against a run of others, on one priming.
+// Strip is one object against a run of others, on one priming. An Outline stores it.
 type Strip struct {
-	X, From, To int
+	X    int `json:"x"`
+	From int `json:"from"`
+	To   int `json:"to"`
 	// BothWays also gets the sizes in which X comes second.
-	BothWays bool
+	BothWays bool `json:"both_ways,omitzero"`
 }
 
 // Cells returns the number of sizes in the strip.
@@ -57,6 +61,8 @@ func (shape Shape) stripsOf(x int, twoWay bool) [2]Strip {
 	}
 	rows, square := shape.Rows, shape.Columns == 0
 	switch {
+	case shape.OnlySelves:
+		return [2]Strip{self}
 	case square && twoWay:
 		return [2]Strip{self, {X: x, From: x + 1, To: rows, BothWays: true}}
 	case square && shape.WantsSelf(x):

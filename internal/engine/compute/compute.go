@@ -39,7 +39,9 @@ type Computation struct {
 	Options options.List
 	// NewResult returns an empty result of the type that Plan makes.
 	NewResult func() answer.Result
-	Plan      plan.Planner
+	// NewOutline does the same where a job's plan may make an outline instead.
+	NewOutline func() answer.Outline
+	Plan       plan.Planner
 }
 
 // Input is one role that a computation takes.

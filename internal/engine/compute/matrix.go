@@ -20,9 +20,10 @@ var Matrix = &Computation{
 		{Role: role.Against, Help: "The columns of a rectangle", Corpus: "against", Splits: true},
 		givenInput,
 	},
-	Options:   oneMeasure(condensedOption),
-	NewResult: func() answer.Result { return new(matrix.Result) },
-	Plan:      planMatrix,
+	Options:    oneMeasure(condensedOption),
+	NewResult:  func() answer.Result { return new(matrix.Result) },
+	NewOutline: func() answer.Outline { return new(matrix.Outline) },
+	Plan:       planMatrix,
 }
 
 var condensedOption = options.Bool{
@@ -50,27 +51,69 @@ func planMatrix(b *plan.Builder) (plan.Finisher, error) {
 	if err != nil {
 		return plan.Finisher{}, err
 	}
-	pairs, err := b.AddAnalysisAndPairTiles(m, items, func(set *plan.AnalyzedSet) matrix.Shape {
-		wantsSelf := func(i int) bool { return i < rows || set.ReachesSelf(i) }
-		return matrix.Shape{Rows: rows, Columns: columns, BothOrders: m.Formula.NeedsBothOrders(), WantsSelf: wantsSelf}
-	})
+	set, err := b.AddAnalysisTiles(m, items)
+	if err != nil {
+		return plan.Finisher{}, err
+	}
+	b.EndStage()
+	wantsSelf := func(i int) bool { return i < rows || set.ReachesSelf(i) }
+	shape := matrix.Shape{Rows: rows, Columns: columns, BothOrders: m.Formula.NeedsBothOrders(), WantsSelf: wantsSelf}
+	const rowBytes = 40 // a row's length, and its distance from itself in JSON
+	nameBytes, _ := plan.NameBytes(items)
+	headBytes := nameBytes + int64(rows*rowBytes)
+	if !b.Direct && cells >= leastOutlinedCells {
+		return planOutline(b, set, shape, condensed, headBytes)
+	}
+	pairs, err := b.AddPairTiles(set, shape)
 	if err != nil {
 		return plan.Finisher{}, err
 	}
 	finish := func(_ context.Context, outputs plan.Outputs) (answer.Result, error) {
-		result := gatherMatrix(pairs, outputs)
-		if condensed {
-			matrix.Symmetrize(result.Distances)
-			result.Condensed, result.Distances = matrix.Condensed(result.Distances), nil
-		}
+		result, grid := gatherHead(pairs, outputs)
+		result.SetDistances(grid, m, condensed)
 		return result, nil
 	}
-	const rowBytes = 40 // a row's length, and its distance from itself in JSON
-	nameBytes, _ := plan.NameBytes(items)
-	return plan.Finisher{ResultBytes: nameBytes + int64(rows*rowBytes+cells*8), Make: finish}, nil
+	return plan.Finisher{ResultBytes: headBytes + int64(cells*8), Make: finish}, nil
+}
+
+// leastOutlinedCells is the size from which a job leaves a matrix's numbers where its tiles put them.
+const leastOutlinedCells = 40_000
+
+// planOutline measures each item against itself first, since that is all that the warnings need.
+func planOutline(
+	b *plan.Builder, set *plan.AnalyzedSet, shape matrix.Shape, condensed bool, headBytes int64,
+) (plan.Finisher, error) {
+	onlySelves, noSelves := shape, shape
+	onlySelves.OnlySelves, noSelves.WantsSelf = true, func(int) bool { return false }
+	selves, err := b.AddPairTiles(set, onlySelves)
+	if err != nil {
+		return plan.Finisher{}, err
+	}
+	pairs, err := b.AddPairTiles(set, noSelves)
+	if err != nil {
+		return plan.Finisher{}, err
+	}
+	layout := matrix.Outline{Condensed: condensed, BothOrders: shape.BothOrders, Offset: set.Measure.Offset}
+	layout.FirstTile, layout.Tiles = pairs.Layout()
+	finish := func(_ context.Context, outputs plan.Outputs) (answer.Result, error) {
+		result, grid := gatherHead(selves, outputs)
+		outline := layout
+		outline.Result, outline.Alone = *result, grid.Alone
+		return &outline, nil
+	}
+	const itemBytes = 80 // its size in JSON, and the outputs of its analysis and of its pair with itself
+	resultBytes := headBytes + int64(len(set.Items)*itemBytes) + layout.StoredBytes()
+	return plan.Finisher{ResultBytes: resultBytes, Tiles: layout.FirstTile, Make: finish}, nil
 }
 
 func gatherMatrix(pairs *plan.PairTiles, outputs plan.Outputs) *matrix.Result {
+	result, grid := gatherHead(pairs, outputs)
+	result.SetDistances(grid, pairs.Measure, false)
+	return result
+}
+
+// gatherHead returns a result without its distances, and the sizes that those are made of.
+func gatherHead(pairs *plan.PairTiles, outputs plan.Outputs) (*matrix.Result, *matrix.Grid) {
 	m, rows, columns := pairs.Measure, pairs.Items[:pairs.Shape.Rows], pairs.Items[pairs.Shape.Rows:]
 	grid, subjects := pairs.Gather(outputs)
 	self := make([]float64, len(rows))
@@ -79,11 +122,11 @@ func gatherMatrix(pairs *plan.PairTiles, outputs plan.Outputs) *matrix.Result {
 	}
 	result := &matrix.Result{
 		Codec: m.Name, CodecVersion: m.Family.Version, Formula: string(m.Formula),
-		Names: plan.Names(rows), Labels: plan.Labels(rows), Self: self, Distances: grid.IntoDistances(m),
+		Names: plan.Names(rows), Labels: plan.Labels(rows), Self: self,
 		Common: answer.Common{Warnings: m.Warnings(subjects)},
 	}
 	if len(columns) > 0 {
 		result.Columns, result.ColumnLabels = plan.Names(columns), plan.Labels(columns)
 	}
-	return result
+	return result, grid
 }

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -13,15 +14,18 @@ import (
 )
 
 const (
-	// A job is cut into about bundlesPerJob. Shorter bundles spend more on commits, and longer ones lose more to a crash.
-	bundlesPerJob  = 64
-	shortestBundle = 200 * time.Millisecond
-	longestBundle  = time.Second
+	// A bundle is about one part in bundleParts of the work that is left, so the last ones are short and workers finish
+	// together. Shorter bundles spend more on commits, and longer ones lose more to a crash.
+	bundleParts    = 24
+	shortestBundle = 150 * time.Millisecond
+	longestBundle  = 2 * time.Second
 	// A job up to this long is one bundle, which stores no outputs on its way.
 	shortJob = pool.MediumWork
 	// How many of a job's bundles are with River at once. This bounds the cores that one job can use, and how long it
 	// keeps another of its size waiting.
-	embeddedWindow, sharedWindow = 8, 256
+	embeddedWindow, sharedWindow = 8, 512
+	// shortQueue has places of its own, which long bundles cannot fill.
+	shortQueue = "short"
 )
 
 // bundle is some tiles of a job, as River stores them.
@@ -40,66 +44,77 @@ type bundle struct {
 
 func (bundle) Kind() string { return "bundle" }
 
+func (b bundle) stillNeeded(job *store.Job) error {
+	if job.Ended() || job.Generation != b.Generation {
+		return errNotNeeded
+	}
+	return nil
+}
+
 // begin starts a locked job from its first tile.
-func (m *Manager) begin(ctx context.Context, tx store.Tx, job *store.Job, plan *plan.Plan) error {
-	job.Version, job.Generation = plan.Version(), job.Generation+1
-	job.Total, job.Queued, job.Done, job.Bundles = plan.Tiles(), 0, 0, 0
-	return m.advance(ctx, tx, job, plan)
+func (m *Manager) begin(ctx context.Context, tx store.Tx, job *store.Job, p *plan.Plan) error {
+	job.Version, job.Generation = p.Version(), job.Generation+1
+	job.Total, job.Queued, job.Done, job.Bundles = p.Tiles(), 0, 0, 0
+	job.Crashes, job.Trial = 0, 0
+	return m.advance(ctx, tx, job, p)
 }
 
 // advance fills a locked job's window, and saves it.
-func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, plan *plan.Plan) error {
+func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *plan.Plan) error {
 	window := embeddedWindow + 2*m.config.Workers
 	if m.store.Shared() {
 		window = sharedWindow
 	}
+	place := placeOf(p)
 	var inserts []river.InsertManyParams
 	for job.Bundles < window {
-		next, ready := nextBundle(job, plan)
+		next, ready := nextBundle(job, p)
 		if !ready {
 			break
 		}
 		job.Queued, job.Bundles = next.To, job.Bundles+1
-		inserts = append(inserts, river.InsertManyParams{Args: next, InsertOpts: placeOf(plan)})
+		inserts = append(inserts, river.InsertManyParams{Args: next, InsertOpts: place})
 	}
 	if len(inserts) > 0 {
 		if _, err := m.queue.InsertManyTx(ctx, tx.SQL, inserts); err != nil {
 			return err
 		}
+		tx.WakeQueue(place.Queue)
 	}
 	return tx.SaveJob(job)
 }
 
 // nextBundle cuts the tiles that follow those queued, if they wait for nothing.
-func nextBundle(job *store.Job, plan *plan.Plan) (next bundle, ready bool) {
+func nextBundle(job *store.Job, p *plan.Plan) (next bundle, ready bool) {
 	next = bundle{Job: job.ID, Generation: job.Generation, Version: job.Version, From: job.Queued, To: job.Queued}
-	if job.Queued == job.Total || plan.TotalWork() <= shortJob {
-		next.To, next.Last, next.Work = job.Total, true, plan.TotalWork()
+	if job.Queued == job.Total || p.TotalWork() <= shortJob {
+		next.To, next.Last, next.Work = job.Total, true, p.TotalWork()
 		for tile := range next.From {
-			next.Work -= plan.Work(tile)
+			next.Work -= p.Work(tile)
 		}
 		return next, job.Bundles == 0
 	}
-	target := min(max(plan.TotalWork()/bundlesPerJob, shortestBundle), longestBundle)
-	for _, stage := range plan.Stages() {
-		if next.From == stage.From && job.Bundles > 0 && plan.ReadsEarlier(stage) {
+	workLeft := p.TotalWork() / time.Duration(job.Total) * time.Duration(job.Total-job.Queued)
+	target := min(max(workLeft/bundleParts, shortestBundle), longestBundle)
+	for _, stage := range p.Stages() {
+		if next.From == stage.From && job.Bundles > 0 && p.ReadsEarlier(stage) {
 			return next, false
 		}
 		for next.From >= stage.From && next.To < stage.To && next.Work < target {
-			next.To, next.Work = next.To+1, next.Work+plan.Work(next.To)
+			next.Work += p.Work(next.To)
+			next.To++
 		}
 	}
 	return next, true
 }
 
-// shortQueue has places of its own, which long bundles cannot fill.
-const shortQueue = "short"
-
 // placeOf lets a short job pass a long one. River takes priority 1 first.
-func placeOf(plan *plan.Plan) *river.InsertOpts {
-	if plan.TotalWork() <= shortJob {
-		return &river.InsertOpts{Queue: shortQueue}
+func placeOf(p *plan.Plan) *river.InsertOpts {
+	// River counts a crash as an attempt too, so the worker counts failures by itself.
+	place := &river.InsertOpts{Queue: shortQueue, MaxAttempts: math.MaxInt16}
+	if p.TotalWork() > shortJob {
+		longer, _ := slices.BinarySearch([]time.Duration{time.Minute, 10 * time.Minute, 2 * time.Hour}, p.TotalWork())
+		place.Queue, place.Priority = river.QueueDefault, 1+longer
 	}
-	longer, _ := slices.BinarySearch([]time.Duration{time.Minute, 10 * time.Minute, 2 * time.Hour}, plan.TotalWork())
-	return &river.InsertOpts{Priority: 1 + longer}
+	return place
 }

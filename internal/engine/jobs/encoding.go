@@ -122,19 +122,15 @@ func encodeResult(result answer.Result) (object.Input, error) {
 	return object.New("", "", appendRows(line.Bytes(), rows)), nil
 }
 
-func decodeResult(kind string, encoded []byte) (answer.Result, error) {
-	computation, err := compute.Find(kind)
-	if err != nil {
-		return nil, err
-	}
+// decodeResult fills an empty result.
+func decodeResult(encoded []byte, result answer.Result) error {
 	line, numbers, _ := bytes.Cut(encoded, []byte("\n"))
-	result := computation.NewResult()
 	if err := json.Unmarshal(line, result); err != nil {
-		return nil, err
+		return err
 	}
 	rows, err := decodeRows(numbers)
 	if numeric, ok := result.(answer.Numeric); ok {
 		numeric.JoinRows(rows)
 	}
-	return result, err
+	return err
 }

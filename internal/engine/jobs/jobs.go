@@ -8,31 +8,35 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/riverqueue/river"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/store/catalog"
 )
 
 const (
-	// River has no heartbeat: it rescues a bundle that has run past both this and its own timeout.
-	rescueAfter = 20 * time.Second
 	// Bundles that are running at a shutdown have this long to finish. The rest are put back.
 	stopPatience = time.Second
 	longestStop  = 20 * time.Second
+	// pollInterval is how often an idle worker looks for the bundles that other processes have queued.
+	pollInterval = 250 * time.Millisecond
 )
 
 // Config sets up a Manager.
 type Config struct {
-	Engine  *engine.Engine
-	Store   *store.Store
+	Engine *engine.Engine
+	Store  *store.Store
+	// Catalog is the engine's. Only a process that accepts jobs on mounted corpora needs it.
+	Catalog *catalog.Catalog
 	Logger  *slog.Logger
 	Metrics prometheus.Registerer
 	// Workers is the cores of the engine's pool. With 0, this process accepts jobs and leaves them to others.
@@ -53,39 +57,88 @@ type Manager struct {
 	metrics metrics
 	// ended wakes this process's watchers, who would otherwise find out at their next look.
 	ended signal
+	// Each running bundle holds one of the places, and a bundle on trial all of them.
+	places    *semaphore.Weighted
+	startedAt time.Time
+	// trials is held while a bundle waits for all the places.
+	trials sync.Mutex
+
+	// stopping ends when Stop is called, and upkeep goes on until the last bundle has stopped.
+	stopping         context.Context
+	stop, stopUpkeep context.CancelFunc
+	starting, upkeep sync.WaitGroup
 }
 
-// Start returns a manager that works until Stop.
+// Start returns a manager that works until Stop. It begins to work once the database takes writes.
 func Start(config Config) (*Manager, error) {
-	config.RetryDelay = cmp.Or(config.RetryDelay, time.Second)
-	m := &Manager{config: config, store: config.Store, metrics: newMetrics(config.Metrics)}
+	if config.RetryDelay == 0 {
+		config.RetryDelay = time.Second
+	}
+	m := &Manager{
+		config: config, store: config.Store, metrics: newMetrics(config.Metrics),
+		places: semaphore.NewWeighted(allPlaces), startedAt: time.Now(),
+	}
 	m.plans.load, m.plans.byJob = m.loadPlan, map[string]*sharedPlan{}
-	settings := &river.Config{Logger: slog.New(warningsOnly{config.Logger.Handler()})}
-	if config.Workers > 0 {
-		m.setUpWork(settings)
-	}
 	var err error
-	if m.queue, err = river.NewClient(config.Store.Queue(), settings); err != nil || config.Workers == 0 {
-		return m, err
+	if m.queue, err = river.NewClient(config.Store.Queue(), m.queueSettings()); err != nil {
+		return nil, err
 	}
-	return m, m.queue.Start(context.Background())
+	m.stopping, m.stop = context.WithCancel(context.Background())
+	upkeep, stopUpkeep := context.WithCancel(context.Background())
+	m.stopUpkeep = stopUpkeep
+	m.upkeep.Go(func() { m.expireJobs(upkeep) })
+	if config.Workers == 0 {
+		return m, nil
+	}
+	m.starting.Go(m.startQueue)
+	if m.store.Shared() {
+		m.upkeep.Go(func() { m.watchWorkers(upkeep) })
+	}
+	return m, nil
 }
 
-func (m *Manager) setUpWork(settings *river.Config) {
+func (m *Manager) queueSettings() *river.Config {
+	settings := &river.Config{Logger: slog.New(newQuietHandler(m.config.Logger.Handler()))}
+	if m.config.Workers == 0 {
+		return settings
+	}
 	// One bundle more than there are cores keeps them busy while another is committed.
-	settings.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: m.config.Workers + 1}, shortQueue: {MaxWorkers: m.config.Workers + 1}}
-	settings.FetchCooldown, settings.FetchPollInterval = 2*time.Millisecond, 500*time.Millisecond
-	settings.JobTimeout, settings.RescueStuckJobsAfter, settings.SoftStopTimeout = rescueAfter, rescueAfter, stopPatience
-	settings.CompletedJobRetentionPeriod = time.Minute
+	places := river.QueueConfig{MaxWorkers: m.config.Workers + 1}
+	settings.Queues = map[string]river.QueueConfig{river.QueueDefault: places, shortQueue: places}
+	settings.FetchCooldown, settings.FetchPollInterval = 2*time.Millisecond, pollInterval
+	settings.JobTimeout, settings.RescueStuckJobsAfter = leastTimeout, leastTimeout
+	settings.SoftStopTimeout, settings.CompletedJobRetentionPeriod = stopPatience, time.Minute
 	settings.Workers = river.NewWorkers()
 	river.AddWorker(settings.Workers, &bundleWorker{Manager: m})
-	river.AddWorker(settings.Workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[expiry]) error { return m.Expire(ctx) }))
-	settings.PeriodicJobs = []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(time.Minute),
-		func() (river.JobArgs, *river.InsertOpts) { return expiry{}, &river.InsertOpts{MaxAttempts: 1} }, nil)}
+	return settings
+}
+
+// startQueue tries until it succeeds. A full disk or a read-only database must not keep the server from starting.
+func (m *Manager) startQueue() {
+	for tries := 0; m.stopping.Err() == nil; tries++ {
+		var err error
+		if m.store.Shared() { // before it takes a bundle, which others would otherwise take for a dead worker's
+			err = m.store.Heartbeat(m.stopping, m.queue.ID())
+		}
+		if err == nil {
+			err = m.queue.Start(context.Background())
+		}
+		if err == nil {
+			return
+		}
+		if tries == 0 && m.stopping.Err() == nil {
+			m.config.Logger.Warn("jobs wait until the database takes writes", "error", err)
+		}
+		pause(m.stopping, m.config.RetryDelay)
+	}
 }
 
 // Stop returns when this process works on no job. Unfinished jobs go on elsewhere, or after a restart.
 func (m *Manager) Stop() error {
+	defer m.upkeep.Wait()
+	defer m.stopUpkeep()
+	m.stop()
+	m.starting.Wait()
 	if m.config.Workers == 0 {
 		return nil
 	}
@@ -94,32 +147,12 @@ func (m *Manager) Stop() error {
 	return m.queue.Stop(ctx)
 }
 
-type expiry struct{}
-
-func (expiry) Kind() string { return "expiry" }
-
-// Expire deletes the jobs that have been kept long enough.
-func (m *Manager) Expire(ctx context.Context) error {
-	for {
-		expired, err := m.store.ExpiredJobs(ctx)
-		if err != nil || len(expired) == 0 {
-			return err
-		}
-		err = m.store.Change(ctx, func(c *store.Change) (err error) {
-			for i := 0; i < len(expired) && err == nil; i++ {
-				err = c.DeleteJob(&expired[i])
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
+// pause waits, and reports whether ctx is still live.
+func pause(ctx context.Context, delay time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(delay):
+		return true
 	}
-}
-
-// warningsOnly keeps River's routine reports out of the log.
-type warningsOnly struct{ slog.Handler }
-
-func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
 }

@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -14,19 +13,16 @@ import (
 	"github.com/ncdserver/ncdserver/internal/store"
 )
 
-// upgradePatience is how long a job waits for a worker of its own release before another begins it again.
-const upgradePatience = time.Minute
-
-func (b bundle) stillNeeded(job *store.Job) error {
-	if job.Ended() || job.Generation != b.Generation {
-		return errNotNeeded
-	}
-	return nil
-}
+const (
+	// upgradePatience is how long a job waits for a worker of its own release before another begins it again.
+	upgradePatience = time.Minute
+	// cancelInterval is how often a running bundle looks whether another process has ended its job.
+	cancelInterval = time.Second
+)
 
 // run computes a bundle and commits it.
-func (m *Manager) run(ctx context.Context, delivery *river.Job[bundle]) error {
-	b := delivery.Args
+func (m *Manager) run(ctx context.Context, d delivery) error {
+	b := d.Args
 	job, err := m.store.Job(ctx, b.Job)
 	if err != nil {
 		return err
@@ -34,19 +30,21 @@ func (m *Manager) run(ctx context.Context, delivery *river.Job[bundle]) error {
 	if err := b.stillNeeded(&job); err != nil {
 		return err
 	}
+	leave, err := m.admit(ctx, d, &job)
+	if err != nil {
+		return err
+	}
+	defer leave()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go m.stopWhenNotNeeded(ctx, b, stop)
-	if job.State == api.JobStateQueued {
-		go m.markRunning(ctx, b)
-	}
 	p, release, err := m.plans.get(ctx, &job)
 	if b.Last {
 		defer m.plans.closeIdle(job.ID)
 	}
 	defer release()
 	if err == nil {
-		err = m.runPlanned(ctx, delivery, &job, p)
+		err = m.runPlanned(ctx, d, &job, p)
 	}
 	if err != nil && errors.Is(context.Cause(ctx), errNotNeeded) {
 		return errNotNeeded
@@ -55,17 +53,27 @@ func (m *Manager) run(ctx context.Context, delivery *river.Job[bundle]) error {
 }
 
 func (m *Manager) stopWhenNotNeeded(ctx context.Context, b bundle, stop context.CancelCauseFunc) {
-	for ctx.Err() == nil {
+	for looks := time.Tick(cancelInterval); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-m.ended.next():
+		case <-looks:
+		}
+		// A query that is cancelled costs its connection, so this one outlives the bundle.
+		job, err := m.store.Job(context.WithoutCancel(ctx), b.Job)
+		if err == nil {
+			err = b.stillNeeded(&job)
+		}
 		// A database that is away is no reason to stop: it may be back in time for the commit.
-		if err := m.watch(ctx, b.Job, b.stillNeeded); errors.Is(err, errNotNeeded) || errors.Is(err, store.ErrUnknownJob) {
+		if isMoot(err) {
 			stop(errNotNeeded)
 			return
 		}
-		time.Sleep(lookInterval)
 	}
 }
 
-// markRunning is for show, so the work does not wait for it, and the first commit makes up for a failure.
+// markRunning only informs users, so the work does not wait for it, and the first commit makes up for a failure.
 func (m *Manager) markRunning(ctx context.Context, b bundle) {
 	_ = m.update(context.WithoutCancel(ctx), b, func(tx store.Tx, job *store.Job) error { return tx.SaveJob(job) })
 }
@@ -73,94 +81,125 @@ func (m *Manager) markRunning(ctx context.Context, b bundle) {
 // update runs a transaction on a bundle's locked, running job.
 func (m *Manager) update(ctx context.Context, b bundle, change func(store.Tx, *store.Job) error) error {
 	return m.store.Transact(ctx, func(tx store.Tx) error {
-		job, err := tx.LockJob(b.Job)
+		job, err := lockRunning(tx, b)
 		if err != nil {
 			return err
 		}
-		if err := b.stillNeeded(&job); err != nil {
-			return err
-		}
-		job.State = api.JobStateRunning
-		return change(tx, &job)
+		return change(tx, job)
 	})
 }
 
-func (m *Manager) runPlanned(ctx context.Context, delivery *river.Job[bundle], job *store.Job, p *plan.Plan) error {
-	b := delivery.Args
+func lockRunning(tx store.Tx, b bundle) (*store.Job, error) {
+	job, err := tx.LockJob(b.Job)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.stillNeeded(&job); err != nil {
+		return nil, err
+	}
+	job.State = api.JobStateRunning
+	return &job, nil
+}
+
+func (m *Manager) runPlanned(ctx context.Context, d delivery, job *store.Job, p *plan.Plan) error {
+	b, span := d.Args, plan.Span{From: d.Args.From, To: d.Args.To}
 	if p.Version() != b.Version {
 		return m.takeOver(ctx, b, p)
 	}
-	outputs := make(plan.Outputs, p.Tiles())
-	if b.Last || p.ReadsEarlier(plan.Span{From: b.From, To: b.To}) {
-		if err := m.readOutputs(ctx, job, outputs[:b.From], b.Last); err != nil {
-			return err
-		}
+	if job.State == api.JobStateQueued {
+		go m.markRunning(ctx, b)
 	}
-	for _, stage := range p.Stages() {
-		if span := (plan.Span{From: max(stage.From, b.From), To: min(stage.To, b.To)}); span.From < span.To {
-			if err := p.Run(ctx, span, outputs); err != nil {
-				return err
-			}
-		}
+	outputs := make(plan.Outputs, p.Tiles())
+	var err error
+	if b.Last {
+		err = m.readOutputs(ctx, job, outputs[:min(b.From, p.FinishingTiles())], true)
+	} else if p.ReadsEarlier(span) {
+		err = m.readOutputs(ctx, job, outputs[:b.From], false)
+	}
+	if err != nil {
+		return err
+	}
+	if err := runSpan(ctx, p, span, outputs); err != nil {
+		return err
 	}
 	if b.Last {
-		return m.finish(ctx, delivery, p, outputs)
+		return m.finish(ctx, d, p, outputs)
 	}
-	encoded := appendRows(nil, outputs[b.From:b.To])
-	ctx = context.WithoutCancel(ctx) // finished work is worth waiting behind an import for
-	return m.update(ctx, b, func(tx store.Tx, job *store.Job) error {
-		if added, err := tx.AddOutputs(job, b.From, encoded); err != nil || !added {
-			return cmp.Or(err, errNotNeeded)
+	// Finished work is worth waiting for, even behind an import.
+	return m.commit(context.WithoutCancel(ctx), d, job, p, outputs[b.From:b.To])
+}
+
+// runSpan runs some tiles, stage by stage.
+func runSpan(ctx context.Context, p *plan.Plan, span plan.Span, outputs plan.Outputs) error {
+	for _, stage := range p.Stages() {
+		part := plan.Span{From: max(stage.From, span.From), To: min(stage.To, span.To)}
+		if part.From >= part.To {
+			continue
 		}
-		job.Done, job.Bundles = job.Done+b.To-b.From, job.Bundles-1
-		if err := m.advance(ctx, tx, job, p); err != nil {
+		if err := p.Run(ctx, part, outputs); err != nil {
 			return err
 		}
-		return complete(ctx, tx, delivery)
+	}
+	return nil
+}
+
+// commit stores a bundle's outputs. All of a job's workers take turns on its row, so that is locked last.
+func (m *Manager) commit(ctx context.Context, d delivery, seen *store.Job, p *plan.Plan, outputs plan.Outputs) error {
+	return m.store.Transact(ctx, func(tx store.Tx) error {
+		if err := writeOutputs(tx, seen, d.Args.From, outputs); err != nil {
+			return err
+		}
+		if err := complete(ctx, tx, d); err != nil {
+			return err
+		}
+		job, err := lockRunning(tx, d.Args)
+		if err != nil {
+			return err
+		}
+		job.Done, job.Bundles = job.Done+len(outputs), job.Bundles-1
+		acquit(job, d)
+		return m.advance(ctx, tx, job, p)
 	})
 }
 
 // readOutputs fills in the outputs that are stored. With all, every one must be.
 func (m *Manager) readOutputs(ctx context.Context, job *store.Job, outputs plan.Outputs, all bool) error {
 	missing := len(outputs)
+	if missing == 0 {
+		return nil
+	}
 	err := m.store.Outputs(ctx, job, len(outputs), func(firstTile int, data []byte) error {
 		rows, err := decodeRows(data)
 		missing -= copy(outputs[firstTile:], rows)
 		return err
 	})
 	if err == nil && missing > 0 && all {
-		err = errDamaged // or else the job has just ended, which the next attempt will find
+		return errDamaged // or else the job has just ended, which the next attempt will find
 	}
 	return err
 }
 
-func (m *Manager) finish(ctx context.Context, delivery *river.Job[bundle], p *plan.Plan, outputs plan.Outputs) error {
-	result, err := p.Finish(ctx, outputs)
-	if err != nil {
-		return err
-	}
-	clear(outputs) // the encoded result takes their place in the plan's memory
-	document, err := encodeResult(result)
+func (m *Manager) finish(ctx context.Context, d delivery, p *plan.Plan, outputs plan.Outputs) error {
+	result, err := makeResult(ctx, p, outputs, d.Args.From)
 	if err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	_, err = m.end(ctx, delivery.Args.Job, func(c *store.Change, job *store.Job) error {
-		if err := delivery.Args.stillNeeded(job); err != nil {
+	_, err = m.end(ctx, m.store.Change, d.Args.Job, func(c *store.Change, job *store.Job) error {
+		if err := d.Args.stillNeeded(job); err != nil {
 			return err
 		}
-		job.State, job.Done = api.JobStateSucceeded, job.Total
-		if err := c.HoldResult(job, document); err != nil {
+		if err := result.store(c, job); err != nil {
 			return err
 		}
-		return complete(ctx, c.Tx, delivery)
+		return complete(ctx, c.Tx, d)
 	})
 	return err
 }
 
-func complete(ctx context.Context, tx store.Tx, delivery *river.Job[bundle]) error {
+func complete(ctx context.Context, tx store.Tx, d delivery) error {
 	// The driver's type only names the type of transaction, which is the same on both databases.
-	_, err := river.JobCompleteTx[*riverdatabasesql.Driver](ctx, tx.SQL, delivery)
+	_, err := river.JobCompleteTx[*riverdatabasesql.Driver](ctx, tx.SQL, d)
 	return err
 }
 
@@ -168,7 +207,7 @@ func complete(ctx context.Context, tx store.Tx, delivery *river.Job[bundle]) err
 // codec must not meet in one result.
 func (m *Manager) takeOver(ctx context.Context, b bundle, p *plan.Plan) error {
 	err := m.update(ctx, b, func(tx store.Tx, job *store.Job) error {
-		if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+b.timeout() {
+		if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+2*b.Work {
 			return errOtherVersion
 		}
 		m.config.Logger.Warn("job begun again", "job", job.ID, "from", job.Version, "to", p.Version())
@@ -177,5 +216,8 @@ func (m *Manager) takeOver(ctx context.Context, b bundle, p *plan.Plan) error {
 		}
 		return m.begin(ctx, tx, job, p)
 	})
-	return cmp.Or(err, errNotNeeded)
+	if err != nil {
+		return err
+	}
+	return errNotNeeded
 }

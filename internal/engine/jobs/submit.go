@@ -14,6 +14,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
@@ -21,32 +22,29 @@ import (
 	"github.com/ncdserver/ncdserver/internal/store"
 )
 
-const mostKeyBytes = 255
-
 // Submission is a request to be run as a job.
 type Submission struct {
 	engine.Request
-	// Format is that of its result, unless another is asked for then. Key is its idempotency key, or empty.
-	Format, Key string
-	// IDPrefix starts the job's id.
-	IDPrefix string
+	// Format is that of its result, unless another is asked for then.
+	Format string
+	// Key is its idempotency key, made its sender's own, and SentKey the same as it was sent. Both may be empty.
+	Key, SentKey string
+	// ByReader says that a read token sends it.
+	ByReader bool
 	// Resolve fixes the request's inputs. It is not called for a repeat, whose inputs may be gone by now.
 	Resolve func() (plan.Task, error)
 }
 
 // Submit returns a job that is on disk. What a direct call would refuse before it starts is refused here.
 func (m *Manager) Submit(ctx context.Context, ticket *pool.Ticket, s Submission) (api.Job, error) {
-	if len(s.Key) > mostKeyBytes {
-		return api.Job{}, fault.New(fault.Invalid, "bad_parameter", "Idempotency-Key is over %d bytes, which is the limit", mostKeyBytes)
-	}
-	now := time.Now().UnixMilli()
 	job := store.Job{
-		ID: s.IDPrefix + strings.ToLower(rand.Text()), Kind: s.Kind, Format: s.Format, Fingerprint: []byte{},
-		CreatedAt: now, KeepFor: m.config.KeepFor.Milliseconds(), State: api.JobStateQueued,
+		ID: strings.ToLower(rand.Text()), Kind: s.Kind, Format: s.Format, Fingerprint: []byte{}, ByReader: s.ByReader,
+		CreatedAt: time.Now().UnixMilli(), KeepFor: m.config.KeepFor.Milliseconds(), State: api.JobStateQueued,
 	}
 	if s.Key != "" {
 		job.Fingerprint = fingerprint(s.Request)
-		if first, err := m.repeated(ctx, s.Key, job.Fingerprint); !errors.Is(err, store.ErrUnknownJob) {
+		first, err := m.repeated(ctx, s, job.Fingerprint)
+		if !errors.Is(err, store.ErrUnknownJob) {
 			return first, err
 		}
 	}
@@ -54,30 +52,159 @@ func (m *Manager) Submit(ctx context.Context, ticket *pool.Ticket, s Submission)
 	if err != nil {
 		return api.Job{}, err
 	}
-	plan, err := m.config.Engine.Plan(ctx, ticket, task)
+	p, err := m.config.Engine.Plan(ctx, ticket, task)
 	if err != nil {
 		return api.Job{}, err
 	}
-	document := encodeTask(task)
-	err = m.store.Change(ctx, func(c *store.Change) error {
-		if err := c.AddJob(&job, s.Key, m.config.MostUnfinished); err != nil {
-			return err
-		}
-		if err := c.Hold(&job, document, slices.Collect(maps.Values(task.Inputs))...); err != nil {
-			return err
-		}
-		return m.begin(ctx, c.Tx, &job, plan)
-	})
+	job.Description = encodeDescription(s.Request, task)
+	inputs := distinctInputs(task)
+	if result, done := m.runAtOnce(ctx, p, inputs); done {
+		err = m.addFinished(ctx, &job, s.Key, p, result)
+	} else {
+		err = m.enqueue(ctx, ticket, &job, s.Key, task, inputs, p)
+	}
 	if errors.Is(err, store.ErrKeyTaken) {
-		return m.repeated(ctx, s.Key, job.Fingerprint)
+		return m.repeated(ctx, s, job.Fingerprint)
 	}
 	return describe(job), err
 }
 
-func (m *Manager) repeated(ctx context.Context, key string, fingerprint []byte) (api.Job, error) {
-	first, err := m.store.JobWithKey(ctx, key)
+func distinctInputs(task plan.Task) (inputs []*object.Input) {
+	seen := map[object.Digest]bool{}
+	for _, list := range task.Inputs {
+		for i := range list {
+			if !seen[list[i].Digest] {
+				seen[list[i].Digest] = true
+				inputs = append(inputs, &list[i])
+			}
+		}
+	}
+	return inputs
+}
+
+// runAtOnce computes a job whose work takes less time than storing its inputs and queueing it would. If that fails, or
+// the server is too busy to do it soon, the job is queued like any other.
+func (m *Manager) runAtOnce(ctx context.Context, p *plan.Plan, inputs []*object.Input) (result newResult, done bool) {
+	const (
+		// What it takes to queue a job, and to write and read back each input and each byte that is not stored yet.
+		queueing = 25 * time.Millisecond
+		perInput = 20 * time.Microsecond
+		perByte  = 10 * time.Nanosecond
+		patience = 4
+	)
+	saved := queueing + perInput*time.Duration(len(inputs))
+	for _, input := range inputs {
+		if input.Data != nil || input.Mounted {
+			saved += perByte * time.Duration(input.Size)
+		}
+	}
+	if p.TotalWork() >= saved*time.Duration(min(m.config.Workers, 2)) {
+		return newResult{}, false
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience*saved)
+	defer cancel()
+	outputs := make(plan.Outputs, p.Tiles())
+	if runSpan(ctx, p, plan.Span{To: p.Tiles()}, outputs) != nil {
+		return newResult{}, false
+	}
+	result, err := makeResult(ctx, p, outputs, 0)
+	return result, err == nil
+}
+
+func (m *Manager) addFinished(ctx context.Context, job *store.Job, key string, p *plan.Plan, result newResult) error {
+	job.Version, job.Total = p.Version(), p.Tiles()
+	err := m.store.Change(ctx, func(c *store.Change) error {
+		if err := c.AddJob(job, key); err != nil {
+			return err
+		}
+		if err := result.store(c, job); err != nil {
+			return err
+		}
+		if err := c.EndJob(job); err != nil {
+			return err
+		}
+		return c.AdmitJob(job)
+	})
+	if err == nil {
+		m.metrics.countTiles("done", job.Total)
+		m.reportEnd(job)
+	}
+	return err
+}
+
+func (m *Manager) enqueue(
+	ctx context.Context, ticket *pool.Ticket, job *store.Job, key string,
+	task plan.Task, inputs []*object.Input, p *plan.Plan,
+) error {
+	var largestMounted int64
+	for _, input := range inputs {
+		if input.Mounted {
+			largestMounted = max(largestMounted, input.Size)
+		}
+	}
+	if err := ticket.Reserve(ctx, largestMounted); err != nil {
+		return err
+	}
+	document := encodeTask(task)
+	job.ChargedBytes = p.ResultBytes()
+	return m.store.Change(ctx, func(c *store.Change) error {
+		if err := m.checkRoomInQueue(c.Tx); err != nil {
+			return err
+		}
+		if err := c.AddJob(job, key); err != nil {
+			return err
+		}
+		if err := c.AdmitJob(job); err != nil { // before the inputs are written, and then with them
+			return err
+		}
+		if err := c.Hold(job, document, m.withContent(ctx, inputs)); err != nil {
+			return err
+		}
+		if err := c.AdmitJob(job); err != nil {
+			return err
+		}
+		return m.begin(ctx, c.Tx, job, p)
+	})
+}
+
+func (m *Manager) checkRoomInQueue(tx store.Tx) error {
+	unfinished, err := tx.CountUnfinishedJobs()
+	if err != nil || unfinished < m.config.MostUnfinished {
+		return err
+	}
+	return fault.New(fault.Busy, "too_many_jobs",
+		"%d jobs are unfinished, which is the limit (--max-jobs); cancel some, or send this again later", unfinished)
+}
+
+// withContent yields inputs with the content of those that are mounted, since a worker has only the database.
+func (m *Manager) withContent(ctx context.Context, inputs []*object.Input) store.Entries {
+	return func(yield func(store.Entry, error) bool) {
+		for _, input := range inputs {
+			entry := store.Entry{Input: *input}
+			var err error
+			if input.Mounted && input.Data == nil {
+				entry.Data, err = m.config.Catalog.ReadMounted(ctx, input.Digest)
+			}
+			if !yield(entry, err) {
+				return
+			}
+		}
+	}
+}
+
+// repeated returns the job that was first sent with a submission's key.
+func (m *Manager) repeated(ctx context.Context, s Submission, fingerprint []byte) (api.Job, error) {
+	first, err := m.store.JobWithKey(ctx, s.Key)
+	if errors.Is(err, store.ErrUnknownJob) && s.SentKey != s.Key {
+		// Format 1 stored keys as they were sent, and no more of their senders than the kind of token.
+		first, err = m.store.JobWithKey(ctx, s.SentKey)
+		if err == nil && (first.ByReader != s.ByReader || !bytes.Equal(first.Fingerprint, fingerprint)) {
+			err = store.ErrUnknownJob
+		}
+	}
 	if err == nil && !bytes.Equal(first.Fingerprint, fingerprint) {
-		err = fault.New(fault.Unprocessable, "idempotency_key_reused", "this Idempotency-Key was used for a different request, job %s; send a new key", first.ID)
+		err = fault.New(fault.Unprocessable, "idempotency_key_reused",
+			"this Idempotency-Key was used for a different request, job %s; send a new key", first.ID)
 	}
 	return describe(first), err
 }

@@ -3,12 +3,10 @@ package jobs
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/rivertype"
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/fault"
@@ -16,21 +14,27 @@ import (
 )
 
 const (
-	mostAttempts = 8
-	// A bundle may take slack times its estimate, since it shares the cores with direct calls. Its timeout is also how
-	// long a dead worker keeps it, so that stays under longestTimeout where the estimate allows.
-	slack          = 15
-	longestTimeout = 50 * time.Second
+	mostFailures = 8
+	// A bundle may take leastTimeout and timeoutSlack times its estimate, since it shares the cores with direct calls.
+	leastTimeout = time.Minute
+	timeoutSlack = 15
 )
 
 var (
 	errTimedOut = errors.New("it ran past its time limit")
-	errCrashed  = errors.New("its worker died, perhaps for want of memory")
 	errInternal = errors.New("the server failed, and a worker's log has the cause under this job's id")
 	// errNotNeeded ends a bundle whose job has ended, or begun again.
 	errNotNeeded    = errors.New("the bundle is no longer needed")
 	errOtherVersion = fault.New(fault.Busy, "other_version", "the job was begun by another release")
 )
+
+// isMoot reports whether an error only says that a bundle's job has gone on without it.
+func isMoot(err error) bool {
+	return errors.Is(err, errNotNeeded) || errors.Is(err, store.ErrUnknownJob)
+}
+
+// delivery is a bundle as River hands it to a worker.
+type delivery = *river.Job[bundle]
 
 // bundleWorker decides what River does with each outcome of a bundle.
 type bundleWorker struct {
@@ -38,68 +42,77 @@ type bundleWorker struct {
 	*Manager
 }
 
-func (b bundle) timeout() time.Duration {
-	return max(min(rescueAfter+slack*b.Work, longestTimeout), 2*b.Work)
-}
-
 // Timeout doubles each time that it proves too short.
-func (w *bundleWorker) Timeout(job *river.Job[bundle]) time.Duration {
-	timeouts := slices.DeleteFunc(slices.Clone(job.Errors), func(e rivertype.AttemptError) bool { return !strings.Contains(e.Error, errTimedOut.Error()) })
-	return job.Args.timeout() << len(timeouts)
-}
-
-func (w *bundleWorker) NextRetry(*river.Job[bundle]) time.Time {
-	return time.Now().Add(w.config.RetryDelay)
-}
-
-func (w *bundleWorker) Work(ctx context.Context, job *river.Job[bundle]) error {
-	tiles := job.Args.To - job.Args.From
-	if job.Attempt > mostAttempts {
-		return w.giveUp(ctx, job.Args, errCrashed)
+func (w *bundleWorker) Timeout(d delivery) time.Duration {
+	timeout := leastTimeout + timeoutSlack*d.Args.Work
+	for _, failure := range d.Errors {
+		if strings.Contains(failure.Error, errTimedOut.Error()) {
+			timeout *= 2
+		}
 	}
-	err := w.run(ctx, job)
+	return timeout
+}
+
+func (w *bundleWorker) NextRetry(delivery) time.Time { return time.Now().Add(w.config.RetryDelay) }
+
+func (w *bundleWorker) Work(ctx context.Context, d delivery) error {
+	if len(d.Errors) >= mostFailures { // the last of which was River's finding it stuck
+		return w.giveUp(ctx, d.Args, errTimedOut)
+	}
+	tiles := d.Args.To - d.Args.From
+	err := w.run(ctx, d)
 	reason := errInternal
 	switch kind := fault.KindOf(err); {
 	case err == nil:
 		w.metrics.countTiles("done", tiles)
 		return nil
-	case errors.Is(err, errNotNeeded), errors.Is(err, store.ErrUnknownJob):
+	case isMoot(err):
 		return nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		err, reason = errTimedOut, errTimedOut
 	case ctx.Err() != nil:
-		w.metrics.countTiles("postponed", tiles)
-		return river.JobSnooze(0)
+		return w.postpone(d.Args, 0, err)
+	case errors.Is(err, errNoRoomAlone): // it has kept other jobs waiting, and must not do so all the time
+		return w.postpone(d.Args, 10*drainingDelays*w.config.RetryDelay, err)
 	case kind == fault.Busy, kind == fault.Unavailable, kind == fault.StorageFull, kind == fault.Conflict:
-		w.config.Logger.Info("tiles postponed", "job", job.Args.Job, "error", err)
-		w.metrics.countTiles("postponed", tiles)
-		return river.JobSnooze(w.config.RetryDelay)
+		return w.postpone(d.Args, w.config.RetryDelay, err)
 	case kind != 0:
 		w.metrics.countTiles("failed", tiles)
-		return w.fail(ctx, job.Args, err)
+		return w.fail(ctx, d.Args, err)
 	}
-	w.config.Logger.Error("tiles failed", "job", job.Args.Job, "attempt", job.Attempt, "error", err)
+	failures := len(d.Errors) + 1
+	w.config.Logger.Error("tiles failed", "job", d.Args.Job, "failures", failures, "error", err)
 	w.metrics.countTiles("failed", tiles)
-	if job.Attempt < mostAttempts {
+	if failures < mostFailures {
 		return err
 	}
-	return w.giveUp(ctx, job.Args, reason)
+	return w.giveUp(ctx, d.Args, reason)
+}
+
+// postpone has a bundle tried again later, which does not count as a failure.
+func (w *bundleWorker) postpone(b bundle, delay time.Duration, cause error) error {
+	w.config.Logger.Info("tiles postponed", "job", b.Job, "error", cause)
+	w.metrics.countTiles("postponed", b.To-b.From)
+	return river.JobSnooze(delay)
 }
 
 func (w *bundleWorker) giveUp(ctx context.Context, b bundle, reason error) error {
-	return w.fail(ctx, b, fault.New(fault.Unprocessable, "tile_failed", "tile %d failed %d times; the last time, %v", b.From, mostAttempts, reason))
+	return w.fail(ctx, b, fault.New(fault.Unprocessable, "tile_failed",
+		"tile %d failed %d times; the last time, %v", b.From, mostFailures, reason))
 }
 
 // fail ends a bundle's job with a fault.
 func (w *bundleWorker) fail(ctx context.Context, b bundle, cause error) error {
 	found, _ := errors.AsType[*fault.Error](cause)
-	_, err := w.end(context.WithoutCancel(ctx), b.Job, func(_ *store.Change, job *store.Job) error {
-		err := b.stillNeeded(job)
+	_, err := w.end(context.WithoutCancel(ctx), w.store.Free, b.Job, func(_ *store.Change, job *store.Job) error {
+		if err := b.stillNeeded(job); err != nil {
+			return err
+		}
 		job.State, job.ErrorCode, job.ErrorDetail = api.JobStateFailed, found.Code, found.Detail
-		return err
+		return nil
 	})
-	if errors.Is(err, errNotNeeded) || errors.Is(err, store.ErrUnknownJob) {
+	if err == nil || isMoot(err) {
 		return nil
 	}
-	return err
+	return w.postpone(b, w.config.RetryDelay, err)
 }

@@ -46,14 +46,14 @@ type Input struct {
 	Name, Label string
 	Digest      Digest
 	Size        int64
-	// Data is the object as it was sent. It is nil for a stored object, which is read by its digest when needed.
+	// Data is the object as it was sent. It is nil for a stored or mounted one, which is read by its digest when needed.
 	Data []byte
-	// Mounted is set where the data came from a mounted folder.
+	// Mounted is set where the object is a file in a mounted folder.
 	Mounted bool
 }
 
 // Lasting reports whether the server keeps the object, so that work on it is worth caching. Uploads leave no trace.
-func (in *Input) Lasting() bool { return in.Data == nil || in.Mounted }
+func (in *Input) Lasting() bool { return in.Data == nil }
 
 // New returns an input that holds its data.
 func New(name, label string, data []byte) Input {

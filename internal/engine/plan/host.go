@@ -8,6 +8,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/codecs"
 	"github.com/ncdserver/ncdserver/internal/engine/cache"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
+	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
 // Host is what plans need of the engine that runs them.
@@ -30,6 +31,15 @@ type Limits struct {
 	Items int
 	// DirectWork and JobWork bound the estimated time on one core.
 	DirectWork, JobWork time.Duration
+}
+
+// CheckObjectSize refuses an object that is past the limit.
+func (l Limits) CheckObjectSize(name string, size int64) error {
+	if size <= l.ObjectBytes {
+		return nil
+	}
+	return fault.ObjectSize.Fault(fault.TooLarge, "object_too_large",
+		"%.200q is over %s, the limit for one object", name, fault.Bytes(l.ObjectBytes))
 }
 
 // Observer is told of the work that is done, from any goroutine.

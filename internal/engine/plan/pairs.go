@@ -111,15 +111,14 @@ func (p *PairTiles) measuring(strips []matrix.Strip) func(context.Context, Outpu
 	}
 }
 
+// Layout returns the number of the first tile, and the strips of each.
+func (p *PairTiles) Layout() (firstTile int, strips [][]matrix.Strip) { return p.first, p.strips }
+
 // Gather returns the sizes, and what the warnings need to know of each item.
 func (p *PairTiles) Gather(outputs Outputs) (*matrix.Grid, []distance.Subject) {
 	grid := matrix.NewGrid(p.Shape, p.Sizes(outputs))
 	for i, strips := range p.strips {
-		rest := outputs[p.first+i]
-		for _, strip := range strips {
-			grid.Set(strip, rest[:strip.Cells()])
-			rest = rest[strip.Cells():]
-		}
+		grid.SetAll(strips, outputs[p.first+i])
 	}
 	subjects := p.Subjects(grid.Alone)
 	for i := range subjects {

@@ -60,6 +60,8 @@ type Finisher struct {
 	// ResultBytes bounds the size of the result as a job stores it: as JSON, but with 8 bytes for each number of an
 	// answer.Numeric. NameBytes helps to find it. What every result has, its options and warnings, is added.
 	ResultBytes int64
+	// Tiles is set where Make reads only the outputs of so many first tiles, and makes an answer.Outline of them.
+	Tiles int
 	// Make makes the result of all the tiles' outputs. It need not set Reliable or Options.
 	Make func(ctx context.Context, outputs Outputs) (answer.Result, error)
 }
@@ -95,6 +97,14 @@ func (p *Plan) TotalWork() time.Duration { return p.work }
 
 // ResultBytes bounds the size of the result as a job stores it.
 func (p *Plan) ResultBytes() int64 { return p.finisher.ResultBytes }
+
+// FinishingTiles returns how many of the first tiles Finish needs the outputs of.
+func (p *Plan) FinishingTiles() int {
+	if p.finisher.Tiles > 0 {
+		return p.finisher.Tiles
+	}
+	return len(p.tiles)
+}
 
 // ReadsEarlier reports whether any tile of a span needs the outputs of earlier stages.
 func (p *Plan) ReadsEarlier(span Span) bool {

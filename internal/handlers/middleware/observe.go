@@ -25,6 +25,11 @@ var Methods = []string{
 	http.MethodOptions,
 }
 
+// latencyBuckets are in seconds, up to the default limit on a direct call. None is over 2.5 times the one before.
+var latencyBuckets = []float64{
+	0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300, 600, 900, 1800,
+}
+
 // requestMetrics are labelled by route pattern, so no label holds users' text.
 type requestMetrics struct {
 	total    *prometheus.CounterVec
@@ -35,12 +40,16 @@ type requestMetrics struct {
 func newRequestMetrics(registry prometheus.Registerer) *requestMetrics {
 	factory := promauto.With(registry)
 	return &requestMetrics{
-		total: factory.NewCounterVec(prometheus.CounterOpts{Name: "ncd_http_requests_total", Help: "Answered requests."}, []string{"route", "method", "code"}),
+		total: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "ncd_http_requests_total", Help: "Answered requests.",
+		}, []string{"route", "method", "code"}),
 		seconds: factory.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "ncd_http_request_duration_seconds", Help: "Time from a request's headers to the end of its answer.",
-			Buckets: []float64{0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 60, 600},
+			Buckets: latencyBuckets,
 		}, []string{"route"}),
-		inFlight: factory.NewGauge(prometheus.GaugeOpts{Name: "ncd_http_requests_in_flight", Help: "Requests that are being answered."}),
+		inFlight: factory.NewGauge(prometheus.GaugeOpts{
+			Name: "ncd_http_requests_in_flight", Help: "Requests that are being answered.",
+		}),
 	}
 }
 

@@ -3,6 +3,8 @@ package request
 import (
 	"net/http"
 	"net/url"
+	"regexp"
+	"strings"
 
 	"github.com/go-chi/chi/v5"
 )
@@ -13,10 +15,17 @@ func Path(r *http.Request, name string) string {
 	return value
 }
 
-// KeepEscaped makes the router match the path as it was sent, so that an escaped slash stays inside its parameter.
+// memberPath is the part of a path that comes before a member's name.
+var memberPath = regexp.MustCompile(`^/v1/corpora/[^/]+/objects/`)
+
+// KeepEscaped makes the router match the path as it was sent, so that an escaped slash stays inside its parameter. A
+// member's name may have plain slashes too, since some proxies unescape them.
 func KeepEscaped(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r.URL.RawPath = r.URL.EscapedPath()
+		if before := memberPath.FindString(r.URL.RawPath); before != "" {
+			r.URL.RawPath = before + strings.ReplaceAll(r.URL.RawPath[len(before):], "/", "%2F")
+		}
 		next.ServeHTTP(w, r)
 	})
 }

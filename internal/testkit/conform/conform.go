@@ -32,7 +32,9 @@ var Spec = sync.OnceValue(func() *openapi3.T {
 })
 
 var router = sync.OnceValue(func() routers.Router {
-	found, err := gorillamux.NewRouter(Spec())
+	atRoot := *Spec()
+	atRoot.Servers = nil // the router takes no relative URL
+	found, err := gorillamux.NewRouter(&atRoot)
 	if err != nil {
 		panic(err)
 	}

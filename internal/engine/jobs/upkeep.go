@@ -1,0 +1,60 @@
+package jobs
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+)
+
+const (
+	expiryInterval    = time.Minute
+	heartbeatInterval = 2 * time.Second
+	// A worker that has been silent this long is taken for dead. If it is not, some tiles are merely computed twice.
+	longestSilence = 12 * time.Second
+)
+
+func (m *Manager) expireJobs(ctx context.Context) {
+	for going := true; going; going = pause(ctx, expiryInterval) {
+		if err := m.store.DeleteExpiredJobs(ctx); err != nil && ctx.Err() == nil {
+			m.config.Logger.Warn("expired jobs are left for later", "error", err)
+		}
+	}
+}
+
+// watchWorkers says that this worker lives, and takes back the bundles of those that do not.
+func (m *Manager) watchWorkers(ctx context.Context) {
+	var lastFailure time.Time
+	for going := true; going; going = pause(ctx, heartbeatInterval) {
+		if m.store.Heartbeat(ctx, m.queue.ID()) != nil {
+			lastFailure = time.Now()
+		}
+		// While the database was away, the others could not be heard either.
+		if time.Since(lastFailure) > longestSilence {
+			brief, cancel := context.WithTimeout(ctx, heartbeatInterval)
+			_ = m.store.RequeueFromLostWorkers(brief, longestSilence) // the next round tries again
+			cancel()
+		}
+	}
+}
+
+// quietHandler keeps River's routine reports out of the log, and the repeats of an error that it meets at every poll.
+type quietHandler struct {
+	slog.Handler
+	loggedAt *sync.Map // of time.Time, by message
+}
+
+func newQuietHandler(handler slog.Handler) quietHandler { return quietHandler{handler, &sync.Map{}} }
+
+func (h quietHandler) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}
+
+func (h quietHandler) Handle(ctx context.Context, record slog.Record) error {
+	const repeatAfter = 10 * time.Second
+	if last, ok := h.loggedAt.Load(record.Message); ok && record.Time.Sub(last.(time.Time)) < repeatAfter {
+		return nil
+	}
+	h.loggedAt.Store(record.Message, record.Time)
+	return h.Handler.Handle(ctx, record)
+}

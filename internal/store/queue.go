@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+
+	"github.com/riverqueue/river/riverdriver"
+)
+
+// This file knows more of River than its documented interface: its driver, the topic of its notifications, and the
+// columns of river_job. Check it when River is upgraded.
+
+// Queue returns River's driver for the database.
+func (s *Store) Queue() riverdriver.Driver[*sql.Tx] { return wakeOnCommitDriver{s.queue, s.newWork} }
+
+// WakeQueue has this process look at one of River's queues as soon as the transaction has committed.
+func (tx Tx) WakeQueue(name string) { tx.queuesToWake[name] = true }
+
+func (s *Store) wake(queues map[string]bool) {
+	for name := range queues {
+		select {
+		case s.newWork <- name:
+		default: // nobody works here, or they have been told already
+		}
+	}
+}
+
+// wakeOnCommitDriver tells River of this process's own commits, and leaves it to poll for those of others. PostgreSQL's
+// LISTEN would take a connection that no pooler can share, and its NOTIFY would make all commits take turns.
+type wakeOnCommitDriver struct {
+	riverdriver.Driver[*sql.Tx]
+	newWork <-chan string
+}
+
+func (wakeOnCommitDriver) SupportsListener() bool     { return true }
+func (wakeOnCommitDriver) SupportsListenNotify() bool { return false }
+
+func (d wakeOnCommitDriver) GetListener(*riverdriver.GetListenenerParams) riverdriver.Listener {
+	return commitListener(d.newWork)
+}
+
+type commitListener <-chan string
+
+func (commitListener) Close(context.Context) error            { return nil }
+func (commitListener) Connect(context.Context) error          { return nil }
+func (commitListener) Listen(context.Context, string) error   { return nil }
+func (commitListener) Ping(context.Context) error             { return nil }
+func (commitListener) Schema() string                         { return "" }
+func (commitListener) SetAfterConnectExec(string)             {}
+func (commitListener) Unlisten(context.Context, string) error { return nil }
+
+func (l commitListener) WaitForNotification(ctx context.Context) (*riverdriver.Notification, error) {
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case queue := <-l:
+		return &riverdriver.Notification{Topic: "river_insert", Payload: fmt.Sprintf(`{"queue": %q}`, queue)}, nil
+	}
+}
+
+// databaseNow is PostgreSQL's time in Unix milliseconds. The workers' own clocks may disagree.
+const databaseNow = `(extract(epoch FROM now()) * 1000)::bigint`
+
+// Heartbeat says that a worker on a shared database lives. The id is that of its River client.
+func (s *Store) Heartbeat(ctx context.Context, worker string) error {
+	return s.read(ctx).exec(`INSERT INTO workers (id, seen_at) VALUES (?, `+databaseNow+`)
+		ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at`, worker)
+}
+
+// RequeueFromLostWorkers puts back the bundles of the workers that have been silent for so long, and forgets those
+// workers.
+func (s *Store) RequeueFromLostWorkers(ctx context.Context, silence time.Duration) error {
+	// These are single statements. In one transaction they would lock rows in the opposite order to a bundle's commit.
+	db := s.read(ctx)
+	if err := db.exec(`DELETE FROM workers WHERE seen_at < `+databaseNow+` - ?`, silence.Milliseconds()); err != nil {
+		return err
+	}
+	return db.requeue(` AND NOT EXISTS
+		(SELECT 1 FROM workers WHERE workers.id = attempted_by[array_length(attempted_by, 1)])`)
+}
+
+// requeue puts back the running bundles that meet a condition, and counts one crash against each of their jobs.
+func (s session) requeue(condition string) error {
+	interrupted := map[string]bool{}
+	var job string
+	query := `UPDATE river_job SET state = 'available' WHERE state = 'running'` + condition +
+		` RETURNING coalesce(args ->> 'job', '')`
+	err := s.each(query, nil, []any{&job}, func() error {
+		interrupted[job] = true
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for job := range interrupted {
+		if err := s.exec(`UPDATE jobs SET crashes = crashes + 1 WHERE id = ?`, job); err != nil {
+			return err
+		}
+	}
+	return nil
+}
