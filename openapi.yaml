@@ -379,6 +379,11 @@ paths:
         - $ref: '#/components/parameters/corpusParam'
         - $ref: '#/components/parameters/query_corpusParam'
         - $ref: '#/components/parameters/kParam'
+        - name: threshold
+          in: query
+          description: Only neighbours at or under this distance. Up to 0.7, an index finds them in a large corpus.
+          schema: {type: number, format: double, minimum: 0, maximum: 1}
+        - $ref: '#/components/parameters/exhaustiveParam'
         - $ref: '#/components/parameters/excerptParam'
         - $ref: '#/components/parameters/splitParam'
         - $ref: '#/components/parameters/labelsParam'
@@ -509,6 +514,7 @@ paths:
         - $ref: '#/components/parameters/overheadParam'
         - $ref: '#/components/parameters/corpusParam'
         - $ref: '#/components/parameters/againstParam'
+        - $ref: '#/components/parameters/given_corpusParam'
         - name: threshold
           in: query
           description: Only pairs at or under this distance. The index serves up to 0.7.
@@ -1131,8 +1137,8 @@ components:
       name: exhaustive
       in: query
       description: >-
-        Whether to measure every pair, or only the candidates of an index. By default the index serves a large set under
-        `mix`, up to a threshold of 0.7.
+        Under a threshold, whether to measure every pair, or only the candidates of an index. By default the index serves a
+        large set under `mix`, up to a threshold of 0.7.
       schema: {type: boolean}
     excerptParam:
       name: excerpt
@@ -1633,7 +1639,7 @@ components:
         predicted: {type: string, description: 'Empty for the queries that were given no label.'}
         count: {type: integer}
     Search:
-      description: The exact nearest neighbours.
+      description: The nearest neighbours.
       type: object
       required: [codec, codec_version, formula, k, leave_one_out, results, scored, queries_in_corpus, reliable, warnings]
       properties:
@@ -1642,6 +1648,7 @@ components:
         formula: {type: string}
         k: {type: integer}
         leave_one_out: {type: boolean}
+        exhaustive: {type: boolean, description: 'Given under a threshold. False where only the candidates of the index were measured, which can miss a few.'}
         results: {type: array, items: {$ref: '#/components/schemas/SearchResult'}}
         scored: {type: integer, description: 'How many queries have labels of their own, which the grades are over.'}
         accuracy: {type: number, format: double, description: 'The share of those that were given their own label. One that was given none counts as wrong.'}

@@ -1845,16 +1845,19 @@ type Progress struct {
 	Total int `json:"total"`
 }
 
-// Search The exact nearest neighbours.
+// Search The nearest neighbours.
 type Search struct {
 	// Accuracy The share of those that were given their own label. One that was given none counts as wrong.
 	Accuracy     *float64    `json:"accuracy,omitempty"`
 	Codec        string      `json:"codec"`
 	CodecVersion string      `json:"codec_version"`
 	Confusion    []Confusion `json:"confusion,omitempty"`
-	Formula      string      `json:"formula"`
-	K            int         `json:"k"`
-	LeaveOneOut  bool        `json:"leave_one_out"`
+
+	// Exhaustive Given under a threshold. False where only the candidates of the index were measured, which can miss a few.
+	Exhaustive  *bool  `json:"exhaustive,omitempty"`
+	Formula     string `json:"formula"`
+	K           int    `json:"k"`
+	LeaveOneOut bool   `json:"leave_one_out"`
 
 	// MacroF1 The mean F1 of the labels that were expected or given.
 	MacroF1 *float64 `json:"macro_f1,omitempty"`
@@ -2455,10 +2458,13 @@ type GroupsParams struct {
 	// Against A corpus whose objects are the columns.
 	Against *AgainstParam `form:"against,omitempty" json:"against,omitempty"`
 
+	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
+	GivenCorpus *GivenCorpusParam `form:"given_corpus,omitempty" json:"given_corpus,omitempty"`
+
 	// Threshold Only pairs at or under this distance. The index serves up to 0.7.
 	Threshold *float64 `form:"threshold,omitempty" json:"threshold,omitempty"`
 
-	// Exhaustive Whether to measure every pair, or only the candidates of an index. By default the index serves a large set under `mix`, up to a threshold of 0.7.
+	// Exhaustive Under a threshold, whether to measure every pair, or only the candidates of an index. By default the index serves a large set under `mix`, up to a threshold of 0.7.
 	Exhaustive *ExhaustiveParam `form:"exhaustive,omitempty" json:"exhaustive,omitempty"`
 
 	// MaxPairs How many of the closest pairs to list. The groups follow all of them.
@@ -2670,6 +2676,12 @@ type SearchParams struct {
 
 	// K How many neighbours to find.
 	K *KParam `form:"k,omitempty" json:"k,omitempty"`
+
+	// Threshold Only neighbours at or under this distance. Up to 0.7, an index finds them in a large corpus.
+	Threshold *float64 `form:"threshold,omitempty" json:"threshold,omitempty"`
+
+	// Exhaustive Under a threshold, whether to measure every pair, or only the candidates of an index. By default the index serves a large set under `mix`, up to a threshold of 0.7.
+	Exhaustive *ExhaustiveParam `form:"exhaustive,omitempty" json:"exhaustive,omitempty"`
 
 	// Excerpt How many characters of each text to give with its name.
 	Excerpt *ExcerptParam `form:"excerpt,omitempty" json:"excerpt,omitempty"`
@@ -5689,6 +5701,18 @@ func NewGroupsRequestWithBody(server string, params *GroupsParams, contentType s
 
 		}
 
+		if params.GivenCorpus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "given_corpus", *params.GivenCorpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Threshold != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "threshold", *params.Threshold, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "number", Format: "double"}); err != nil {
@@ -6823,6 +6847,30 @@ func NewSearchRequestWithBody(server string, params *SearchParams, contentType s
 		if params.K != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "k", *params.K, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Threshold != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "threshold", *params.Threshold, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "number", Format: "double"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Exhaustive != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "exhaustive", *params.Exhaustive, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

@@ -3,6 +3,7 @@ package groups
 import (
 	"context"
 	"math"
+	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/analysis/sketch"
@@ -18,13 +19,26 @@ type finder struct {
 	outside []sketch.Sketch
 }
 
+// FindsParts reports whether a measure puts a part close to its whole.
+func FindsParts(m *distance.Measure) bool { return m.Formula == distance.Contained }
+
 // Settings returns how to sketch for a measure. partBytes is the size of the smallest part that must find its whole.
-func Settings(m *distance.Measure, given [][]byte, partBytes int) sketch.Settings {
-	settings := sketch.Settings{Template: sketch.NewTemplate(given...)}
-	if m.Formula == "contained" {
+func Settings(r Runner, m *distance.Measure, partBytes int) (settings sketch.Settings, err error) {
+	if FindsParts(m) {
 		settings.PartBytes = max(partBytes, 1)
 	}
-	return settings
+	template := m.Template.Data
+	if len(template) == 0 {
+		return settings, nil
+	}
+	if err := r.TryReserve(sketch.TemplateBytes(len(template))); err != nil {
+		return settings, err
+	}
+	err = r.Each(1, time.Duration(len(template))*anchorWork, func(ctx context.Context, _ int) (err error) {
+		settings.Template, err = sketch.NewTemplate(ctx, template)
+		return err
+	})
+	return settings, err
 }
 
 func (j *Join) sketchAll(distinct []int32) ([]sketch.Sketch, error) {
@@ -34,10 +48,10 @@ func (j *Join) sketchAll(distinct []int32) ([]sketch.Sketch, error) {
 			smallest = min(smallest, length)
 		}
 	}
-	for _, content := range j.Given {
-		smallest -= len(content)
+	var err error
+	if j.settings, err = Settings(j.Runner, j.Measure, smallest-len(j.Measure.Template.Data)); err != nil {
+		return nil, err
 	}
-	j.settings = Settings(j.Measure, j.Given, smallest)
 	return SketchAll(j.Runner, j.settings, len(distinct), func(i int) []byte { return j.Contents[distinct[i]] })
 }
 
@@ -74,16 +88,10 @@ func (f *finder) candidates(prober *sketch.Prober, step int) (candidates []sketc
 
 // countCandidates returns how many each probe has. Keeping the candidates themselves could take quadratic memory.
 func (f *finder) countCandidates(r Runner) ([]int32, error) {
-	// A probe takes from under a microsecond to a millisecond, which is that of probeBytes in between.
-	const probeBytes = 8 << 10
 	counts := make([]int32, f.query.Probes)
-	return counts, eachRun(r, len(counts), func(int) int { return probeBytes }, func(ctx context.Context, from, to int) error {
-		prober := f.index.Prober(f.query)
-		for step := from; step < to && ctx.Err() == nil; step++ {
-			candidates, _ := f.candidates(prober, step)
-			counts[step] = int32(len(candidates))
-		}
-		prober.Close()
-		return ctx.Err()
+	return counts, eachProbe(r, f.index, f.query, func(prober *sketch.Prober, step int) error {
+		candidates, _ := f.candidates(prober, step)
+		counts[step] = int32(len(candidates))
+		return nil
 	})
 }

@@ -1,11 +1,9 @@
 package groups
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 
-	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 )
 
@@ -19,7 +17,7 @@ type Items interface {
 // Listed returns the closest pairs of all that the steps found, in order, and how many there are in all.
 func (j *Join) Listed(found *Found, maxPairs int) (listed []Edge, count int64) {
 	trim := func() {
-		slices.SortFunc(listed, closestFirst)
+		slices.SortFunc(listed, ClosestFirst)
 		listed = listed[:min(len(listed), maxPairs)]
 	}
 	count = found.Dropped
@@ -89,32 +87,8 @@ func (j *Join) Result(found *Found, maxPairs int, items Items) *Result {
 	for i, edge := range listed {
 		result.Pairs[i] = Pair{X: name(edge.X), Y: name(edge.Y), NCD: edge.NCD, Group: int(groupOf[edge.X])}
 	}
-
-	result.Warnings = m.Warnings(j.subjects(found, items))
-	if len(found.Crowded) > 0 {
-		result.Warnings = append(result.Warnings, CrowdedWarning(found.Crowded, name))
-	}
-	if count > int64(len(listed)) {
-		result.Warnings = append(result.Warnings, answer.Warning{
-			Code: answer.PairsLeftOut,
-			Message: fmt.Sprintf("%d pairs were found, and %d of the closest are listed; the groups follow them all. "+
-				"For more, raise max_pairs; for fewer, lower threshold", count, len(listed)),
-		})
-	}
+	result.Warnings = j.warnings(found, items, result)
 	return result
-}
-
-// CrowdedWarning says that some items had more near-copies than were measured.
-func CrowdedWarning(crowded []int32, name func(item int32) string) answer.Warning {
-	warning := answer.Warning{
-		Code: answer.Crowded, Count: len(crowded),
-		Message: fmt.Sprintf("%q has so many near-copies that only the likeliest were measured, so some of its pairs "+
-			"are missing; to measure every pair, send exhaustive=true", name(crowded[0])),
-	}
-	for _, item := range crowded[:min(len(crowded), answer.MaxNamedItems)] {
-		warning.Items = append(warning.Items, name(item))
-	}
-	return warning
 }
 
 // components returns the members of each group, the largest group first, and how many pairs each item is in.
@@ -147,38 +121,4 @@ func (j *Join) representative(members, degrees []int32) int32 {
 		}
 		return len(j.Contents[a]) - len(j.Contents[b])
 	})
-}
-
-// subjects returns the items that a warning may concern: those that are assessed, compressed or empty.
-func (j *Join) subjects(found *Found, items Items) []distance.Subject {
-	selves := make(map[int32]Self, len(found.Selves))
-	for _, self := range found.Selves {
-		selves[self.Item] = self
-	}
-	var subjects []distance.Subject
-	rows := 0
-	for item, first := range j.equals.first {
-		subject := items.Subject(item)
-		self, assessed := selves[first]
-		if !assessed && subject.Compressed == "" && subject.Bytes > 0 {
-			continue
-		}
-		if !assessed {
-			self.Size = float64(subject.Bytes) // about what compressed content takes
-		}
-		subject.Size = self.Size
-		if j.Measure.Reaches(subject.Bytes, subject.Bytes) {
-			subject.SelfNCD = self.NCD
-		}
-		subjects = append(subjects, subject)
-		if item < j.rows() {
-			rows++
-		}
-	}
-	if j.Against > 0 {
-		distance.PairAcross(subjects[:rows], subjects[rows:])
-	} else {
-		distance.PairAmong(subjects)
-	}
-	return subjects
 }

@@ -95,7 +95,7 @@ func everyPair(t *testing.T, r Request) []Pair {
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b Pair) int { return closestFirst(Edge{NCD: a.NCD}, Edge{NCD: b.NCD}) })
+	slices.SortStableFunc(pairs, func(a, b Pair) int { return ClosestFirst(Edge{NCD: a.NCD}, Edge{NCD: b.NCD}) })
 	return pairs
 }
 
@@ -116,7 +116,7 @@ func codes(result *Result) (found []answer.Code) {
 func TestBothMethodsFindThePairsThatMeasuringEachAloneDoes(t *testing.T) {
 	for seed, m := range []*distance.Measure{
 		measure("mix", distance.Max), measure("mix", distance.Classic), measure("mix", distance.Min),
-		measure("mix", distance.Mean), measure("mix", "contained"), measure("zlib", distance.Classic),
+		measure("mix", distance.Mean), measure("mix", distance.Contained), measure("zlib", distance.Classic),
 	} {
 		for _, against := range []int{0, 25} {
 			r := Request{Contents: families(seed, 45), Against: against, Measure: m, Threshold: 0.45}

@@ -25,6 +25,8 @@ const (
 	// A join measures at most candidatesPerItem for each item on average, and as many more as fit in both
 	// spareCandidates and spareWork. This keeps the time linear in a crowd of near-copies.
 	candidatesPerItem, spareCandidates, spareWork = 64, 500_000, time.Minute
+	// An item with under fewOwnBytes beside the template is assessed, so that a warning can name it.
+	fewOwnBytes = 200
 	// maxKeptEdges bounds what the steps put out between them, beside the edges that hold groups together.
 	maxKeptEdges = 4_000_000
 )
@@ -44,10 +46,8 @@ const (
 type Request struct {
 	// Contents are the prepared items. The last Against of them are compared only with the others, and where there are
 	// any, the others are not compared with each other.
-	Contents [][]byte
-	Against  int
-	// Given is the template, which the measure leaves out too.
-	Given     [][]byte
+	Contents  [][]byte
+	Against   int
 	Measure   *distance.Measure
 	Threshold float64
 	Method    Method
@@ -156,7 +156,8 @@ func (j *Join) planIndexed(distinct []int32) error {
 		return err
 	}
 	for i, item := range distinct {
-		if sketches[i].Blank() || j.Against == 0 && j.equals.hasCopies(item) || !IndexSuits(j.Measure) {
+		mayBeTemplate := j.settings.Template != nil && sketches[i].Size < fewOwnBytes
+		if mayBeTemplate || j.Against == 0 && j.equals.hasCopies(item) || !IndexSuits(j.Measure) {
 			j.assessed = append(j.assessed, item)
 		}
 	}

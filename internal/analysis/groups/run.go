@@ -35,7 +35,7 @@ func (j *Join) Run(ctx context.Context, from, to int) (Found, error) {
 		return Found{}, err
 	}
 	for step := max(from, len(j.probes)); step < to; step++ {
-		self, err := j.assess(ctx, j.assessed[step-len(j.probes)])
+		self, err := j.verifier().Assess(ctx, j.assessed[step-len(j.probes)])
 		if err != nil {
 			return Found{}, err
 		}
@@ -44,8 +44,12 @@ func (j *Join) Run(ctx context.Context, from, to int) (Found, error) {
 	return found, nil
 }
 
+func (j *Join) verifier() *Verifier {
+	return &Verifier{Measure: j.Measure, Threshold: j.Threshold, Analyze: j.Analyze}
+}
+
 func (j *Join) runProbes(ctx context.Context, from, to int) (Found, error) {
-	verifier := Verifier{Measure: j.Measure, Threshold: j.Threshold, Analyze: j.Analyze}
+	verifier := j.verifier()
 	var prober *sketch.Prober
 	if j.finder != nil {
 		prober, verifier.Patience = j.finder.index.Prober(j.finder.query), Patience(len(j.probes), j.pairWork())
@@ -88,24 +92,12 @@ func (j *Join) partnersOf(prober *sketch.Prober, step int) (partners []int32, co
 	return partners, complete && len(partners) == len(candidates)
 }
 
-func (j *Join) assess(ctx context.Context, item int32) (Self, error) {
-	x, err := j.Analyze(ctx, int(item))
-	if err != nil {
-		return Self{}, err
-	}
-	if err := j.Measure.CheckOffset(len(x.Data()), x.Size()); err != nil {
-		return Self{}, err
-	}
-	xx, err := j.Measure.Joint(ctx, x, x)
-	return Self{item, x.Size(), j.Measure.SelfNCD(x.Size(), xx)}, err
-}
-
 // keepClosest drops the edges past the closest few, except those that join something new (Kruskal, 1956).
 func (f *Found) keepClosest(few int) {
 	if len(f.Edges) <= few {
 		return
 	}
-	slices.SortFunc(f.Edges, closestFirst)
+	slices.SortFunc(f.Edges, ClosestFirst)
 	kept, joined := f.Edges[:0], forest{}
 	for i, edge := range f.Edges {
 		if joined.join(edge.X, edge.Y) || i < few {
@@ -115,7 +107,8 @@ func (f *Found) keepClosest(few int) {
 	f.Edges, f.Dropped = kept, int64(len(f.Edges)-len(kept))
 }
 
-func closestFirst(a, b Edge) int {
+// ClosestFirst orders edges by distance and, where that is equal, by their items.
+func ClosestFirst(a, b Edge) int {
 	return cmp.Or(cmp.Compare(a.NCD, b.NCD), cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y))
 }
 

@@ -82,6 +82,19 @@ func (v *Verifier) Verify(ctx context.Context, edges []Edge, item int32, partner
 	return edges, len(partners) >= minPatience && lastHit >= len(partners)-minPatience/2, nil
 }
 
+// Assess measures an item against itself.
+func (v *Verifier) Assess(ctx context.Context, item int32) (Self, error) {
+	x, err := v.Analyze(ctx, int(item))
+	if err != nil {
+		return Self{}, err
+	}
+	if err := v.Measure.CheckOffset(len(x.Data()), x.Size()); err != nil {
+		return Self{}, err
+	}
+	xx, err := v.Measure.Joint(ctx, x, x)
+	return Self{item, x.Size(), v.Measure.SelfNCD(x.Size(), xx)}, err
+}
+
 // measureBatch fills batch and xy from the first of partners.
 func (v *Verifier) measureBatch(ctx context.Context, row codec.Row, partners []int32) error {
 	v.batch = v.batch[:0]

@@ -5,14 +5,16 @@ import (
 	"github.com/ncdserver/ncdserver/internal/analysis/grade"
 )
 
-// Result holds the exact nearest neighbours of each query.
+// Result holds the nearest neighbours of each query.
 type Result struct {
-	Codec        string  `json:"codec"`
-	CodecVersion string  `json:"codec_version"`
-	Formula      string  `json:"formula"`
-	K            int     `json:"k"`
-	LeaveOneOut  bool    `json:"leave_one_out"`
-	Results      []Query `json:"results"`
+	Codec        string `json:"codec"`
+	CodecVersion string `json:"codec_version"`
+	Formula      string `json:"formula"`
+	K            int    `json:"k"`
+	LeaveOneOut  bool   `json:"leave_one_out"`
+	// Exhaustive is set under a threshold. It is false where only the candidates of an index were measured.
+	Exhaustive *bool   `json:"exhaustive,omitempty"`
+	Results    []Query `json:"results"`
 	grade.Grades
 	// QueriesInCorpus counts the queries whose content also stands in the corpus, which flatters the accuracy.
 	QueriesInCorpus int `json:"queries_in_corpus"`

@@ -15,7 +15,7 @@ import (
 // Inside it, an item is known by its rank in the order of size. So the items of a range of sizes are adjacent in
 // every list.
 type Index struct {
-	sketches []Sketch // by rank
+	sketches []Sketch  // by rank
 	items    []int32   // by rank
 	sizes    []float32 // by rank
 	// postings has a key above a rank in each word, in ascending order. Those whose keys start with the bits b begin at

@@ -55,9 +55,6 @@ type Sketch struct {
 	home int8
 }
 
-// Blank reports whether the item has no anchors: it is all template.
-func (s Sketch) Blank() bool { return len(s.layers) == 0 }
-
 // meeting returns the level of the one scale at which two items are compared: that of the smaller, or the nearest to
 // it that both have.
 func meeting(a, b *Sketch) int8 {

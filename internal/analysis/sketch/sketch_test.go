@@ -161,13 +161,17 @@ func TestATemplateCountsForNothing(t *testing.T) {
 		works[i] = slices.Concat(template[:1000*i], own, template[1000*i:])
 		copies[i] = slices.Concat(template, testkit.Edited(i, own, 50))
 	}
-	settings := Settings{Template: NewTemplate(template)}
+	given, err := NewTemplate(t.Context(), template)
+	if err != nil {
+		t.Fatal(err)
+	}
+	settings := Settings{Template: given}
 	for i, found := range candidatesOf(t, settings, works, copies) {
 		if !slices.Equal(found, []int{i}) {
 			t.Errorf("copy %d has the candidates %v", i, found)
 		}
 	}
-	if !NewSketcher(settings).Sketch(template[100:9000]).Blank() {
+	if NewSketcher(settings).Sketch(template[100:9000]).anchorCount() > 0 {
 		t.Error("a piece of the template has anchors")
 	}
 }

@@ -21,6 +21,7 @@ var Groups = &Computation{
 	Inputs: []Input{
 		manyItems,
 		{Role: role.Against, Help: "What the items are compared with, in place of each other", Corpus: "against", Splits: true},
+		givenInput,
 	},
 	Options:   oneMeasure(groupsThresholdOption, exhaustiveOption, maxPairsOption),
 	NewResult: func() answer.Result { return new(groups.Result) },

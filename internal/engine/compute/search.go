@@ -26,7 +26,7 @@ var Search = &Computation{
 		{Role: role.Corpus, Help: "What is searched", Corpus: "corpus", Splits: true},
 		givenInput,
 	},
-	Options:   oneMeasure(kOption, excerptOption(0)),
+	Options:   oneMeasure(kOption, searchThresholdOption, exhaustiveOption, excerptOption(0)),
 	NewResult: func() answer.Result { return new(search.Result) },
 	Plan:      planSearch,
 }
@@ -43,10 +43,19 @@ const (
 	scannerBytes      = 128 // for each object of a run
 )
 
-// searchPlan is the tiles of a search. Its set has the corpus, and then the queries unless they are the corpus.
+// searchRequest is what both ways to search have in common.
+type searchRequest struct {
+	measure    *distance.Measure
+	k, excerpt int
+	// threshold is infinite where none was sent.
+	threshold   float64
+	leaveOneOut bool
+}
+
+// searchPlan is the tiles of a full scan. Its set has the corpus, and then the queries unless they are the corpus.
 type searchPlan struct {
 	*plan.AnalyzedSet
-	k, excerpt         int
+	*searchRequest
 	corpus, firstQuery int
 	// lists is 2 where only some of the corpus has labels, so that a query has voters beside its neighbours, and else 1.
 	lists  int
@@ -61,57 +70,97 @@ type searchBlock struct {
 }
 
 func planSearch(b *plan.Builder) (plan.Finisher, error) {
-	corpus, queries := b.Inputs(role.Corpus), b.Inputs(role.Items)
-	p := &searchPlan{
-		k: kOption.Get(b.Options), excerpt: excerptOption(0).Get(b.Options),
-		corpus: len(corpus), firstQuery: len(corpus), lists: 1,
+	request := &searchRequest{
+		measure: readMeasure(b), k: kOption.Get(b.Options), excerpt: excerptOption(0).Get(b.Options),
+		threshold: math.Inf(1), leaveOneOut: len(b.Inputs(role.Items)) == 0,
 	}
-	if slices.ContainsFunc(corpus, func(in object.Input) bool { return (in.Label == "") != (corpus[0].Label == "") }) {
-		p.lists = 2
+	if b.Options.Given(searchThresholdOption) {
+		request.threshold = searchThresholdOption.Get(b.Options)
 	}
-	if len(queries) == 0 {
-		p.firstQuery = 0
-	}
-	if err := p.checkCounts(len(corpus) + len(queries)); err != nil {
+	if err := request.checkCounts(len(b.Inputs(role.Corpus)), len(request.queries(b))); err != nil {
 		return plan.Finisher{}, err
 	}
-	items, err := b.Load(corpus, queries)
+	indexed, err := request.usesIndex(b)
 	if err != nil {
 		return plan.Finisher{}, err
 	}
-	if p.AnalyzedSet, err = b.AddAnalysisTiles(readMeasure(b), items); err != nil {
-		return plan.Finisher{}, err
+	if indexed {
+		return planIndexedSearch(b, request)
 	}
-	b.EndStage()
-	return plan.Finisher{ResultBytes: p.resultBytes(), Make: p.finish}, p.addTiles(b)
+	return planScan(b, request)
 }
 
-func (p *searchPlan) checkCounts(items int) error {
-	switch queries := items - p.firstQuery; {
-	case p.corpus == 0:
+func (s *searchRequest) queries(b *plan.Builder) []object.Input {
+	if s.leaveOneOut {
+		return b.Inputs(role.Corpus)
+	}
+	return b.Inputs(role.Items)
+}
+
+func (s *searchRequest) checkCounts(corpus, queries int) error {
+	switch {
+	case corpus == 0:
 		return fault.New(fault.Invalid, "missing_input",
 			"there is nothing to search; send corpus=NAME, or parts named corpus_files")
-	case items < 2:
+	case s.leaveOneOut && corpus < 2:
 		return fault.New(fault.Unprocessable, "too_few_items",
 			"leave-one-out needs a corpus of at least 2 items; send queries, or a larger corpus")
-	case queries*min(p.k, p.corpus) > maxNeighbors:
+	case queries*min(s.k, corpus) > maxNeighbors:
 		return fault.New(fault.TooLarge, "too_many_neighbors",
 			"%d queries with k=%d pass the limit of %d neighbours; send fewer or a smaller k",
-			queries, p.k, maxNeighbors)
+			queries, s.k, maxNeighbors)
 	}
 	return nil
 }
 
 // resultBytes counts a neighbour's label three times, since it is in the votes and the weights too, and a query's twice,
 // for the confusion table.
-func (p *searchPlan) resultBytes() int64 {
+func (s *searchRequest) resultBytes(queries, corpus []plan.Item, lists int) int64 {
 	const queryFieldBytes, neighborFieldBytes = 180, 90
-	queries, k := int64(len(p.Items)-p.firstQuery), int64(min(p.k, p.corpus))
-	queryNames, _ := plan.NameBytes(p.Items[p.firstQuery:])
-	corpusNames, longest := plan.NameBytes(p.Items[:p.corpus])
-	excerpt := answer.ExcerptBytes(p.excerpt)
-	neighbors := int64(p.lists) * (k*(neighborFieldBytes+excerpt) + 3*min(k*longest, corpusNames))
-	return 2*queryNames + queries*(queryFieldBytes+excerpt+2*longest+neighbors)
+	k := int64(min(s.k, len(corpus)))
+	queryNames, _ := plan.NameBytes(queries)
+	corpusNames, longest := plan.NameBytes(corpus)
+	excerpt := answer.ExcerptBytes(s.excerpt)
+	neighbors := int64(lists) * (k*(neighborFieldBytes+excerpt) + 3*min(k*longest, corpusNames))
+	return 2*queryNames + int64(len(queries))*(queryFieldBytes+excerpt+2*longest+neighbors)
+}
+
+// result ranks each query's hits, which are places in corpus, and grades the votes.
+func (s *searchRequest) result(queries, corpus []plan.Item, hits [][]search.Hit) *search.Result {
+	m := s.measure
+	result := &search.Result{
+		Codec: m.Name, CodecVersion: m.Family.Version, Formula: string(m.Formula), K: s.k, LeaveOneOut: s.leaveOneOut,
+	}
+	ranker := newRanker(corpus, s.k, s.excerpt)
+	var tally grade.Tally
+	for i, found := range hits {
+		query := ranker.rank(queries[i], slices.DeleteFunc(found, func(hit search.Hit) bool { return hit.NCD > s.threshold }))
+		result.Results = append(result.Results, query)
+		tally.Add(query.Expected, query.Label)
+	}
+	result.Grades = tally.Grades()
+	return result
+}
+
+func planScan(b *plan.Builder, request *searchRequest) (plan.Finisher, error) {
+	corpus := b.Inputs(role.Corpus)
+	p := &searchPlan{searchRequest: request, corpus: len(corpus), firstQuery: len(corpus), lists: 1}
+	if slices.ContainsFunc(corpus, func(in object.Input) bool { return (in.Label == "") != (corpus[0].Label == "") }) {
+		p.lists = 2
+	}
+	if p.leaveOneOut {
+		p.firstQuery = 0
+	}
+	items, err := b.Load(corpus, b.Inputs(role.Items))
+	if err != nil {
+		return plan.Finisher{}, err
+	}
+	if p.AnalyzedSet, err = b.AddAnalysisTiles(p.measure, items); err != nil {
+		return plan.Finisher{}, err
+	}
+	b.EndStage()
+	resultBytes := p.resultBytes(items[p.firstQuery:], items[:p.corpus], p.lists)
+	return plan.Finisher{ResultBytes: resultBytes, Make: p.finish}, p.addTiles(b)
 }
 
 func (p *searchPlan) addTiles(b *plan.Builder) error {
@@ -188,7 +237,6 @@ func (p *searchPlan) scanning(block searchBlock) func(context.Context, plan.Outp
 }
 
 func (p *searchPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Result, error) {
-	m, leaveOneOut := p.Measure, p.firstQuery == 0
 	subjects, hits := p.Subjects(p.Sizes(outputs)), make([][]search.Hit, len(p.Items)-p.firstQuery)
 	for _, block := range p.blocks {
 		rest := outputs[block.tile]
@@ -201,29 +249,18 @@ func (p *searchPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Res
 			rest = rest[end:]
 		}
 	}
-	result := &search.Result{
-		Codec: m.Name, CodecVersion: m.Family.Version, Formula: string(m.Formula), K: p.k, LeaveOneOut: leaveOneOut,
+	result := p.result(p.Items[p.firstQuery:], p.Items[:p.corpus], hits)
+	if !math.IsInf(p.threshold, 1) {
+		result.Exhaustive = new(true)
 	}
-	ranker := newRanker(p.Items[:p.corpus], p.k, p.excerpt)
-	var tally grade.Tally
-	for i, found := range hits {
-		query := ranker.rank(p.Items[p.firstQuery+i], found)
-		result.Results = append(result.Results, query)
-		tally.Add(query.Expected, query.Label)
-	}
-	result.Grades = tally.Grades()
-
-	contents := make([][]byte, len(p.Items))
-	for i, it := range p.Items {
-		contents[i] = it.Data()
-	}
-	if leaveOneOut {
+	contents := contentsOf(p.Items)
+	if p.leaveOneOut {
 		result.QueriesInCorpus = search.CountShared(contents, contents, 2)
 		distance.PairAmong(subjects)
 	} else {
 		result.QueriesInCorpus = search.CountShared(contents[p.corpus:], contents[:p.corpus], 1)
 		distance.PairAcross(subjects[p.corpus:], subjects[:p.corpus])
 	}
-	result.Warnings = m.Warnings(subjects)
+	result.Warnings = p.Measure.Warnings(subjects)
 	return result, nil
 }

@@ -46,6 +46,16 @@ func CacheFor[T any](b *Builder, r role.Role, work string) CorpusCache[T] {
 	return CorpusCache[T]{cache: b.host.Cache, key: key}
 }
 
+// CacheForObject is CacheFor for work on the content of one input.
+func CacheForObject[T any](b *Builder, input *object.Input, work string) CorpusCache[T] {
+	if !input.Lasting() {
+		return CorpusCache[T]{}
+	}
+	key := b.contentKey(input)
+	key.Work = work
+	return CorpusCache[T]{cache: b.host.Cache, key: key}
+}
+
 // Get returns the work, which is shared and must not be changed. The cache may drop it while it is in use, so the
 // caller reserves its memory.
 func (c CorpusCache[T]) Get() (work T, found bool) {

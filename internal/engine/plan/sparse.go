@@ -27,6 +27,9 @@ type SparseSet struct {
 func (b *Builder) NewSparseSet(m *distance.Measure, items []Item) (*SparseSet, error) {
 	const entryBytes = 256
 	b.Use(m)
+	if err := b.ApplyTemplate(m); err != nil {
+		return nil, err
+	}
 	var total int64
 	longest := 0
 	for _, it := range items {
