@@ -21,7 +21,7 @@ var minHashScript string
 
 type groupsCommand struct {
 	Texts   string   `type:"existingfile" help:"Real texts, one a line after any tab. All sections need them but genomes and executables."`
-	Genomes string   `type:"existingdir" help:"A folder of FASTA files, each a genome, with a subfolder for each species."`
+	Genomes string   `type:"existingdir" help:"A folder of FASTA files, each a genome."`
 	Python  string   `default:"python3" help:"An interpreter that has the module datasketch."`
 	Only    []string `help:"Some of: minhash, recall, search, million, essays, genomes, executables."`
 }

@@ -14,6 +14,7 @@ import (
 type commandLine struct {
 	Speed      speedCommand      `cmd:"" default:"withargs" help:"Time every feature, codec, interface and format, beside the peers."`
 	Labels     labelsCommand     `cmd:"" help:"Classify labelled texts, beside a linear model."`
+	Groups     groupsCommand     `cmd:"" help:"Find near-copies beside MinHash, TLSH and ssdeep, and measure the recall and the thresholds."`
 	Load       loadCommand       `cmd:"" help:"Put the server under many clients, bad input and a shutdown."`
 	Durability durabilityCommand `cmd:"" help:"Kill servers, workers and the database, and time imports and jobs."`
 }
