@@ -114,7 +114,8 @@ func writeSample(t *testing.T, where store.Config) {
 	s := newServerOn(t, where, 2)
 	s.importTexts("c", 8, 60)
 	s.put("odd%20%C3%BC", "long", strings.Repeat("over one chunk ", 100_000))
-	s.put("odd%20%C3%BC", "a%2Fb?label=%E6%97%A5", "")
+	s.put("odd%20%C3%BC", "a%2Fb", "")
+	s.send(http.MethodPatch, "/v1/corpora/odd%20%C3%BC/objects/a%2Fb?label=%E6%97%A5", nil).is(http.StatusOK)
 	loose := s.send(http.MethodPost, "/v1/objects", strings.NewReader("by itself")).header.Get("Location")
 	paths := []string{"/v1/corpora", "/v1/corpora/c", "/v1/corpora/c/objects", "/v1/corpora/odd%20%C3%BC/objects"}
 	for _, call := range []string{
