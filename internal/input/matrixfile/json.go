@@ -1,12 +1,15 @@
 package matrixfile
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
 func parseJSON(text []byte) (Matrix, error) {
@@ -17,6 +20,9 @@ func parseJSON(text []byte) (Matrix, error) {
 		Distances [][]cell `json:"distances"`
 		Condensed []cell   `json:"condensed"`
 		Origin
+	}
+	if err := checkLists(text); err != nil {
+		return Matrix{}, err
 	}
 	if err := json.Unmarshal(text, &file); err != nil {
 		return Matrix{}, badJSON(err)
@@ -35,7 +41,9 @@ func parseJSON(text []byte) (Matrix, error) {
 	case file.Condensed != nil && len(file.Condensed) != n*(n-1)/2:
 		return m, bad("condensed has %d distances, and %d names need %d", len(file.Condensed), n, n*(n-1)/2)
 	case file.Condensed != nil:
-		m.Distances = mirror(make([][]float64, n))
+		for range n {
+			m.Distances = append(m.Distances, make([]float64, n))
+		}
 		for i, at := 0, 0; i < n; i++ {
 			for j := i + 1; j < n; j, at = j+1, at+1 {
 				m.Distances[i][j], m.Distances[j][i] = float64(file.Condensed[at]), float64(file.Condensed[at])
@@ -58,6 +66,37 @@ func parseJSON(text []byte) (Matrix, error) {
 	return m, nil
 }
 
+// checkLists refuses a list that is too long before it is decoded, when its entries would take far more than their text.
+func checkLists(text []byte) error {
+	const mostWarnings = 64
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text))
+	var key string
+	for {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return nil //nolint:nilerr // the text has ended, or is for Unmarshal to refuse
+		}
+		depth := decoder.StackDepth()
+		kind, count := decoder.StackIndex(depth)
+		if depth == 1 && count%2 == 1 {
+			key = token.String()
+		}
+		most := int64(MostItems)
+		switch {
+		case key == "warnings" && depth == 2:
+			most = mostWarnings
+		case key == "warnings":
+			most = answer.MaxNamedItems
+		case key == "condensed":
+			most = MostItems * MostItems / 2
+		}
+		if kind == '[' && count > most {
+			return fault.New(fault.TooLarge, "too_many_items",
+				"in the JSON, a list in %.60q has over %d entries, which is the limit; send fewer", key, most)
+		}
+	}
+}
+
 // cell is a number. Unlike a float64, it does not take null for 0.
 type cell float64
 
@@ -69,7 +108,8 @@ func (c *cell) UnmarshalJSON(text []byte) error {
 
 func badJSON(err error) error {
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
-		return bad("in the JSON, %.100q is of the wrong kind; names are strings, and distances are rows of finite numbers", wrong.JSONPointer)
+		return bad("in the JSON, %.100q is of the wrong kind; names are strings, and distances are rows of finite numbers",
+			wrong.JSONPointer)
 	}
 	return bad("the JSON is broken: %.200v", err)
 }

@@ -52,6 +52,9 @@ func Parse(text []byte) (m Matrix, err error) {
 	} else {
 		m, err = parseLines(text)
 	}
+	if err == nil && m.Codec == "" { // our own have distances, however poor the codec
+		err = checkDistances(m.Distances)
+	}
 	if err != nil {
 		return Matrix{}, err
 	}
@@ -117,16 +120,4 @@ func number(word string, line, column int) (float64, error) {
 		return value, nil
 	}
 	return 0, bad("line %d, distance %d: %.40q is not a finite number, such as 0.25", line, column+1, word)
-}
-
-// mirror completes a square whose row i has only its first i cells, or i + 1.
-func mirror(triangle [][]float64) [][]float64 {
-	square := make([][]float64, len(triangle))
-	for i, row := range triangle {
-		square[i] = make([]float64, len(triangle))
-		for j, distance := range row {
-			square[i][j], square[j][i] = distance, distance
-		}
-	}
-	return square
 }

@@ -7,28 +7,40 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"os/exec"
 	"reflect"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
 var spellings = map[string]string{
-	"JSON":              `{"names": ["cat", "big dog", "7"], "distances": [[0, 0.5, 1], [0.5, 0, 0.25], [1, 0.25, 0]], "self": []}`,
-	"condensed JSON":    `{"names": ["cat", "big dog", "7"], "condensed": [0.5, 1, 0.25]}`,
-	"CSV":               "name,cat,big dog,7\ncat,0,0.5,1\nbig dog,0.5,0,0.25\n7,1,0.25,0\n",
-	"a spreadsheet's":   ";cat;\"big dog\";7;\ncat;0;0,5;1;\n\"big dog\";0,5;0;0,25;\n7;1;0,25;0;\n;;;;\n",
-	"under a title":     "sep=,\nDistances,2026\n,,,\nname, cat, \"big dog\", 7\ncat, 0, 0.5, 1\nbig dog, 0.5, 0, 0.25\n7, 1, 0.25, 0\n",
-	"CR":                "3\rcat 0.0 0.5 1.0\rbig dog 0.5 0.0 0.25\r7 1.0 0.25 0.0\r",
-	"wrapped with tabs": "3\ncat\t0.0\n0.5\t1.0\nbig dog\t0.5\n0.0\t0.25\n7\t1.0\t0.25\t0.0\n",
-	"tabs":              "\tcat\tbig dog\t7\ncat\t0\t0.5\t1\nbig dog\t0.5\t0\t0.25\n7\t1\t0.25\t0",
-	"PHYLIP":            "    3\ncat        0.0 0.5 1.0\nbig dog    0.5 0.0 0.25\n7          1.0 0.25 0.0\n",
-	"wrapped":           "3\ncat 0.0 0.5\n 1.0\nbig dog 0.5\n0.0 0.25\n\n7 1.0 0.25 0.0\n",
-	"lower":             "3\ncat\nbig dog 0.5\n7 1.0 0.25\n",
-	"lower to diagonal": "3\ncat 0\nbig dog 0.5 0\n7 1.0 0.25 0\n",
-	"CompLearn":         "cat 0.000000 0.500000 1.000000 \nbig dog 0.500000 0.000000 0.250000 \n7 1.000000 0.250000 0.000000 \n",
+	"JSON":               `{"names": ["cat", "big dog", "7"], "distances": [[0, 0.5, 1], [0.5, 0, 0.25], [1, 0.25, 0]], "self": []}`,
+	"condensed JSON":     `{"names": ["cat", "big dog", "7"], "condensed": [0.5, 1, 0.25]}`,
+	"CSV":                "name,cat,big dog,7\ncat,0,0.5,1\nbig dog,0.5,0,0.25\n7,1,0.25,0\n",
+	"a spreadsheet's":    ";cat;\"big dog\";7;\ncat;0;0,5;1;\n\"big dog\";0,5;0;0,25;\n7;1;0,25;0;\n;;;;\n",
+	"under a title":      "sep=,\nDistances,2026\n,,,\nname, cat, \"big dog\", 7\ncat, 0, 0.5, 1\nbig dog, 0.5, 0, 0.25\n7, 1, 0.25, 0\n",
+	"CR":                 "3\rcat 0.0 0.5 1.0\rbig dog 0.5 0.0 0.25\r7 1.0 0.25 0.0\r",
+	"wrapped with tabs":  "3\ncat\t0.0\n0.5\t1.0\nbig dog\t0.5\n0.0\t0.25\n7\t1.0\t0.25\t0.0\n",
+	"tabs":               "\tcat\tbig dog\t7\ncat\t0\t0.5\t1\nbig dog\t0.5\t0\t0.25\n7\t1\t0.25\t0",
+	"PHYLIP":             "    3\ncat        0.0 0.5 1.0\nbig dog    0.5 0.0 0.25\n7          1.0 0.25 0.0\n",
+	"wrapped":            "3\ncat 0.0 0.5\n 1.0\nbig dog 0.5\n0.0 0.25\n\n7 1.0 0.25 0.0\n",
+	"lower":              "3\ncat\nbig dog 0.5\n7 1.0 0.25\n",
+	"lower to diagonal":  "3\ncat 0\nbig dog 0.5 0\n7 1.0 0.25 0\n",
+	"upper":              "3\ncat 0.5 1.0\nbig dog 0.25\n7\n",
+	"upper to diagonal":  "3\ncat 0 0.5 1.0\nbig dog 0 0.25\n7 0\n",
+	"strict upper":       "3\ncat        0.5 1.0\nbig dog    0.25\n7         \n",
+	"upper CSV":          ",cat,big dog,7\ncat,,0.5,1\nbig dog,,,0.25\n7,,,\n",
+	"lower CSV":          ",cat,big dog,7\ncat,0\nbig dog,0.5,0\n7,1,0.25,0\n",
+	"zeros below":        ",cat,big dog,7\ncat,0,0.5,1\nbig dog,0,0,0.25\n7,0,0,0\n",
+	"no row names":       "cat,big dog,7\n0,0.5,1\n0.5,0,0.25\n1,0.25,0\n",
+	"the same with tabs": "Title\ncat\tbig dog\t7\n0\t0,5\t1\n0,5\t0\t0,25\n1\t0,25\t0\n",
+	"R's write.table":    `"cat" "big dog" "7"` + "\n\"cat\" 0 0.5 1\n\"big dog\" 0.5 0 0.25\n\"7\" 1 0.25 0\n",
+	"CompLearn":          "cat 0.000000 0.500000 1.000000 \nbig dog 0.500000 0.000000 0.250000 \n7 1.000000 0.250000 0.000000 \n",
 }
 
 func TestEverySpellingGivesOneMatrix(t *testing.T) {
@@ -60,19 +72,60 @@ func TestNamesMayEndInNumbersOrHoldCommas(t *testing.T) {
 	}
 }
 
+func TestItemsWithoutNamesAreNumbered(t *testing.T) {
+	want := Matrix{Names: []string{"0", "1", "2"}, Distances: [][]float64{{0, 0.5, 1}, {0.5, 0, 0.25}, {1, 0.25, 0}}}
+	for _, text := range []string{
+		"0,0.5,1\n0.5,0,0.25\n1,0.25,0\n", "0,1,2\n0,0.5,1\n0.5,0,0.25\n1,0.25,0\n",
+		"0.0e+00 5.0e-01 1.0e+00\n5.0e-01 0.0e+00 2.5e-01\n1.0e+00 2.5e-01 0.0e+00\n", "0 0.0 0.5 1.0\n1 0.5 0.0 0.25\n2 1.0 0.25 0.0\n",
+	} {
+		if got, err := Parse([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestWhatDnadistWritesIsRead(t *testing.T) {
+	names := []string{"HIV 1", "1.1", "2", "Chimpanzee", "e", "f", "g", "h", "i", "j"}
+	alignment := fmt.Sprintf("%d 40\n", len(names))
+	for i, name := range names {
+		alignment += fmt.Sprintf("%-10s%s%s\n", name, strings.Repeat("T", i), strings.Repeat("ACGT", 10)[i:])
+	}
+	var square Matrix
+	for _, menu := range []string{"Y\n", "L\nY\n"} {
+		dnadist := exec.CommandContext(t.Context(), testkit.Tool(t, "phylip"), "dnadist")
+		dnadist.Dir, dnadist.Stdin = t.TempDir(), strings.NewReader(menu)
+		if err := errors.Join(os.WriteFile(dnadist.Dir+"/infile", []byte(alignment), 0o600), dnadist.Run()); err != nil {
+			t.Fatal(err)
+		}
+		text, _ := os.ReadFile(dnadist.Dir + "/outfile")
+		got, err := Parse(text)
+		if square.Names == nil {
+			square = got
+		}
+		if err != nil || !reflect.DeepEqual(got.Names, names) || !reflect.DeepEqual(got, square) || got.Distances[0][9] <= 0 {
+			t.Errorf("%s: %v, %v", text, got, err)
+		}
+	}
+}
+
 func TestFaultsNameThePlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                           "no rows",
-		"a 0.0 1.0\nb 1.0\n":         `line 2 ("b") has 1 distances`,
-		"a 0.0 1.0\nb 1.0 0.0 2.0\n": `line 2 ("b") has 3 distances`,
-		"a 0 1\nb 1 0 2\n":           `line 2 ("b") has 3 distances`,
-		"3\na 0.0 1.0\nb 1.0 0.0\n":  "says 3 items",
-		"a 0 far\nb 1 0\n":           `line 1, distance 2: "far"`,
-		"a 0 1\nb NaN 0\n":           `line 2, distance 1: "NaN"`,
-		"0.0,0.1,0.2,0.3\n0.1,0.0,0.4,0.5\n0.2,0.4,0.0,0.6\n0.3,0.5,0.6,0.0\n": "no names",
-		"3\nstrain 1 0.0 0.1 0.2\nstrain 2 0.1 0.0\nstrain 3 0.2 0.4 0.0\n":    "line 3",
-		"a 0 0.1 0.2 0.3\nb 0.1 0 0.4\nc 0.2 0.4 0\n":                          "line 1",
-		"a 0 0.1\nb NA 0.1 0\n": "line 2",
+		"":                                        "no rows",
+		"a 0.0 1.0\nb 1.0\n":                      `line 2 ("b") has 1 distances`,
+		"a 0.0 1.0\nb 1.0 0.0 2.0\n":              `line 2 ("b") has 3 distances`,
+		"a 0 1\nb 1 0 2\n":                        `line 2 ("b") has 3 distances`,
+		"3\na 0.0 1.0\nb 1.0 0.0\n":               "says 3 items",
+		"a 0 far\nb 1 0\n":                        `line 1, distance 2: "far"`,
+		"a 0 1\nb NaN 0\n":                        `line 2, distance 1: "NaN"`,
+		",a,b\n,km,km\na,0,1\nb,1,0\n":            "line 2 holds no distances",
+		",a,b,c\na,0,1,2\nb,1,0\nc,2,3,0\n":       `line 3 ("b") lacks distance 3`,
+		",a,b\na,1,.9\nb,.9,1\n":                  "subtract each cell from 1",
+		"3\na 100\nb 99.1 100\nc 30.5 31.5 100\n": "subtract each cell from 100",
+		"3\na\nb\t99.1\nc\t80.2\t80.4\n":          "percent identities",
+		`{"names": ["a", "b"], "distances": [[1, 0], [0, 1]]}`:              "similarities",
+		"3\nstrain 1 0.0 0.1 0.2\nstrain 2 0.1 0.0\nstrain 3 0.2 0.4 0.0\n": "line 3",
+		"a 0 0.1 0.2 0.3\nb 0.1 0 0.4\nc 0.2 0.4 0\n":                       "line 1",
+		"a 0 0.1\nb NA 0.1 0\n":                                             "line 2",
 
 		"a 0 1\na 1 0\n":                                          "rows 1 and 2",
 		",a,b\na,0,1\nb,inf,0\n":                                  "line 3, distance 1",
@@ -80,9 +133,10 @@ func TestFaultsNameThePlace(t *testing.T) {
 		"\n\na 0 far\nb 1 0\n":                                    "line 3, distance 2",
 		"caf\xe9 0 1\nb 1 0\n":                                    "row 1 is not UTF-8",
 		",a,b\nb,1,0\na,0,1\n":                                    "line 2 is for \"b\"",
-		"a,b,c\n0,0.5,1\n0.5,0,0.25\n1,0.25,0\n":                  "line 2 is for \"0\"",
 		strings.Repeat("0,", mostRowBytes):                        "line 1 starts a row of over 2 MiB",
 		",a,b\na,0,1\n":                                           "2 names, and there are 1 rows",
+		`{"warnings": [{}` + strings.Repeat(",{}", 100) + `]}`: `"warnings" has over 64`,
+		`{"names": [""` + strings.Repeat(`,""`, MostItems) + `]}`: `"names" has over 10000`,
 		`{"names": ["a"], "columns": ["b"]}`:                      "rectangle",
 		`{"names": ["a", "b"], "distances": [[0, 1], [1]]}`:       "row 2",
 		`{"names": ["a", "b"], "distances": [[0, null], [1, 0]]}`: "/distances/0/1",
@@ -108,7 +162,9 @@ func TestAnyMatrixSurvivesCSVAndPHYLIP(t *testing.T) {
 		for _, name := range want.Names {
 			cells, distances := []string{name}, make([]float64, len(want.Names))
 			for j := range distances {
-				distances[j] = float64(random.IntN(1100)) / 1000
+				if want.Names[j] != name {
+					distances[j] = float64(1+random.IntN(1100)) / 1000
+				}
 				cells = append(cells, fmt.Sprintf("%.3f", distances[j]))
 			}
 			_ = rows.Write(cells)

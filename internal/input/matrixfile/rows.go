@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// strictNameBytes is the width of a name in strict PHYLIP, which the first distance may follow without a space.
+// strictNameBytes is the width of a name in strict PHYLIP.
 const strictNameBytes = 10
 
 // row is one item's text, which in PHYLIP may run over several lines.
@@ -16,25 +16,40 @@ type row struct {
 	text []byte
 }
 
+// shapeOf tells a triangle by its short row, which has no distance, or only the one on the diagonal.
+func shapeOf(rows []row) shape {
+	n := len(rows)
+	short, long := strings.Fields(string(rows[0].text)), strings.Fields(string(rows[n-1].text))
+	found, corner := shape{lower: true}, long[len(long)-1]
+	if len(short) > len(long) {
+		short, long = long, short
+		found, corner = shape{upper: true}, long[max(len(long)-n, 0)]
+	}
+	last := short[len(short)-1]
+	value, err := strconv.ParseFloat(last, 64)
+	found.diagonal = len(short) > 1 && err == nil && (value == 0 || last == corner)
+	if found.diagonal {
+		short = short[:len(short)-1]
+	}
+	if decimals(short[1:]) > 0 || len(short) > max(n-1, 2) || len(short) >= len(long) || n < 2 || len(long) < n {
+		return wholeSquare
+	}
+	return found
+}
+
 // parseRows reads rows of a name and its distances. PHYLIP puts their number first, and CompLearn does not.
 func parseRows(text []byte) (m Matrix, err error) {
+	if m, ok := parseStrict(text); ok {
+		return m, nil
+	}
 	rows, err := splitRows(text)
 	if err != nil {
 		return m, err
 	}
-	// The first row tells the shape: a lower triangle has no distance there, or only its diagonal.
-	words := strings.Fields(string(rows[0].text))
-	onDiagonal := 0
-	if last, err := strconv.ParseFloat(words[len(words)-1], 64); len(words) > 1 && err == nil && last == 0 {
-		onDiagonal = 1
-	}
-	triangular := decimals(words[1:]) <= onDiagonal && len(words) <= len(rows) && len(strings.Fields(string(rows[len(rows)-1].text))) > len(words)
+	shape := shapeOf(rows)
 	for i, r := range rows {
-		count := len(rows)
-		if triangular {
-			count = i + onDiagonal
-		}
-		name, distances, err := r.parse(count)
+		from, to := shape.span(i, len(rows))
+		name, distances, err := r.parse(to - from)
 		if err != nil {
 			return m, err
 		}
@@ -43,10 +58,53 @@ func parseRows(text []byte) (m Matrix, err error) {
 	if err := checkNameEnds(rows, m); err != nil {
 		return m, err
 	}
-	if triangular {
-		m.Distances = mirror(m.Distances)
-	}
+	m.Distances = shape.square(m.Distances)
 	return m, nil
+}
+
+// parseStrict reads what PHYLIP's own programs write: a name of any ten characters at the start of a line, and then
+// distances with points, on lines that are indented. Only the columns tell a name such as "HIV 1" from its distances.
+func parseStrict(text []byte) (m Matrix, ok bool) {
+	first, rest, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	n, err := strconv.Atoi(string(bytes.TrimSpace(first)))
+	if err != nil || n > MostItems {
+		return m, false
+	}
+	for line := range bytes.Lines(rest) {
+		if line = bytes.TrimRight(line, " \r\n"); len(line) > 0 && line[0] != ' ' {
+			end := min(len(line), strictNameBytes)
+			name := strings.TrimSpace(string(line[:end]))
+			line = line[end:]
+			words := strings.Fields(name)
+			if len(m.Names) == n || len(words) == 0 || decimals(words[1:]) > 0 || strings.Contains(name, "\t") {
+				return m, false
+			}
+			m.Names, m.Distances = append(m.Names, name), append(m.Distances, nil)
+		}
+		if len(line) > 0 && (line[0] != ' ' || len(m.Names) == 0) {
+			return m, false
+		}
+		for word := range bytes.FieldsSeq(line) {
+			row := &m.Distances[len(m.Names)-1]
+			distance, err := number(string(word), 0, 0)
+			if err != nil || bytes.IndexByte(word, '.') < 0 || len(*row) == n {
+				return m, false
+			}
+			*row = append(*row, distance)
+		}
+	}
+	for _, s := range shapes {
+		fits := len(m.Names) == n && n > 0
+		for i, cells := range m.Distances {
+			from, to := s.span(i, n)
+			fits = fits && len(cells) == to-from
+		}
+		if fits {
+			m.Distances = s.square(m.Distances)
+			return m, true
+		}
+	}
+	return m, false
 }
 
 // checkNameEnds refuses a ragged row that has passed for whole, by lending a cell to its name or taking a word from it.
@@ -61,7 +119,8 @@ func checkNameEnds(rows []row, m Matrix) error {
 		lent := spaced == 1 && len(name) > 1 && (isNumber(last) || last == "NA")
 		taken := len(cells) > 1 && m.Distances[i][0] != 0 && isNumber(cells[0]) && decimals(cells[:1]) == 0 && decimals(cells) > 0
 		if lent || taken {
-			return bad("line %d (%.100q) has too many or too few distances, or a name whose end cannot be told; mend the row, or write _ for spaces in names", rows[i].line, words[0])
+			return bad("line %d (%.100q) has too many or too few distances, or a name whose end cannot be told; "+
+				"mend the row, or write _ for spaces in names", rows[i].line, words[0])
 		}
 	}
 	return nil
@@ -117,15 +176,17 @@ func decimals(words []string) (count int) {
 
 func (r row) parse(count int) (string, []float64, error) {
 	words := strings.Fields(string(r.text))
-	if len(r.text) > strictNameBytes+1 && r.text[strictNameBytes-1] != ' ' {
-		if after := strings.Fields(string(r.text[strictNameBytes:])); len(after) == count && r.text[strictNameBytes] != ' ' &&
-			decimals(after[:min(count, 1)]) == 1 && decimals(words) < count {
+	// In strict PHYLIP the first distance may follow a name of full width without a space.
+	if len(r.text) > strictNameBytes+1 && r.text[strictNameBytes-1] != ' ' && r.text[strictNameBytes] != ' ' {
+		after := strings.Fields(string(r.text[strictNameBytes:]))
+		if len(after) == count && decimals(after[:min(count, 1)]) == 1 && decimals(words) < count {
 			words = append([]string{string(r.text[:strictNameBytes])}, after...)
 		}
 	}
 	// A name may have several words. Where the distances have no point either, that cannot be told from a ragged row.
 	nameWords := len(words) - count
-	if nameWords < 1 || nameWords > 1 && (decimals(words[1:nameWords]) > 0 || count > 0 && decimals(words[nameWords:]) == 0 && isNumber(words[nameWords-1])) {
+	unclear := nameWords > 1 && count > 0 && decimals(words[nameWords:]) == 0 && isNumber(words[nameWords-1])
+	if nameWords < 1 || decimals(words[1:nameWords]) > 0 || unclear {
 		return "", nil, bad("line %d (%.100q) has %d distances, and should have %d", r.line, words[0], len(words)-1, count)
 	}
 	distances := make([]float64, count)

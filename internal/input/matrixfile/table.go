@@ -2,117 +2,199 @@ package matrixfile
 
 import (
 	"bytes"
-	"encoding/csv"
-	"errors"
-	"io"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/ncdserver/ncdserver/internal/input/delimited"
 	"github.com/ncdserver/ncdserver/internal/sheet"
 )
 
-const mostTitleRows = 20
-
-// table is where a table's header is, and how its cells are parted.
+// table is how a matrix lies in a CSV file.
 type table struct {
-	delimiter rune
-	titleRows int
+	delimited.Dialect
+	// names are nil where there is no header.
+	names []string
+	// firstLine is where the rows start, and named says that each starts with its name.
+	firstLine int
+	named     bool
 }
 
-// findTable looks for a header whose first name is also the next row's. Failing that, it takes any delimited numbers
-// for a table, so that what is wrong with it is said in a table's terms.
-func findTable(text []byte) (likeliest table, found bool) {
-	for _, delimiter := range ",;\t" {
-		rows := newTable(text, delimiter)
-		header, _ := nextRow(rows)
-		for titleRows, titleWidth := 0, 0; titleRows < mostTitleRows && header != nil; titleRows++ {
-			first, _ := nextRow(rows)
-			// Rows above a header are titles only if they are narrower.
-			if len(header) > max(2, titleWidth) && len(first) > 1 {
-				// Rows of PHYLIP or CompLearn, with tabs and numbers for names, could pass for a header.
-				if sameName(header[1], first[0]) && (delimiter != '\t' || !isNumber(header[1]) || header[0] == "" || header[0] == "name") {
-					return table{delimiter, titleRows}, true
-				}
-				if !found && delimiter != '\t' && isNumber(strings.TrimSpace(first[1])) && isNumber(strings.TrimSpace(first[len(first)-1])) {
-					likeliest, found = table{delimiter, titleRows}, true
-				}
+// findTable looks for a header whose first name is also the next row's, and then for rows without names. Failing that,
+// it takes any delimited numbers for a table, so that what is wrong with it is said in a table's terms.
+func findTable(text []byte) (table, bool) {
+	starts := delimited.Starts(text, ",;\t ", delimited.QuotesEnclose)
+	for _, read := range []func(delimited.Start) (table, bool){withRowNames, withoutRowNames, withAnyNumbers} {
+		for _, start := range starts {
+			if found, ok := read(start); ok {
+				return found, true
 			}
-			header, titleWidth = first, max(titleWidth, len(header))
 		}
 	}
-	return likeliest, found
+	return table{}, false
 }
+
+func trimmed(row delimited.Row) []string { return row.Cells[:delimited.Width(row.Cells)] }
 
 func sameName(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
 
-// nextRow returns the next row that holds something, without the empty cells at its end.
-func nextRow(rows *csv.Reader) ([]string, error) {
-	for {
-		row, err := rows.Read()
-		if err != nil {
-			return nil, err
-		}
-		for len(row) > 0 && strings.TrimSpace(row[len(row)-1]) == "" {
-			row = row[:len(row)-1]
-		}
-		if len(row) > 0 {
-			return row, nil
+// withRowNames finds a header over named rows. A row that is in the way, such as one of units, is for parse to name.
+func withRowNames(start delimited.Start) (table, bool) {
+	header := trimmed(start.Rows[0])
+	found := table{Dialect: start.Dialect, firstLine: start.Rows[0].Line + 1, named: true}
+	// Rows of PHYLIP or CompLearn, with numbers for names, could pass for a header.
+	spaced := start.Delimiter == '\t' || start.Delimiter == ' '
+	if len(header) < 2 || spaced && isNumber(header[1]) && header[0] != "" && header[0] != "name" {
+		return found, false
+	}
+	if header[0] != "" && found.holdsDistances(header) { // so could rows without names
+		return found, false
+	}
+	for _, row := range start.Rows[1:min(len(start.Rows), 3)] {
+		switch first := row.Cells; {
+		case len(header) > 2 && len(first) > 1 && sameName(header[1], first[0]):
+			found.names = header[1:]
+			return found, true
+		case len(first) == len(header)+1 && sameName(header[0], first[0]) && !found.holdsDistances(header[1:]):
+			found.names = header // R's write.table leaves out the corner
+			return found, true
 		}
 	}
+	return found, false
 }
 
-func newTable(text []byte, delimiter rune) *csv.Reader {
-	rows := csv.NewReader(bytes.NewReader(text))
-	rows.Comma, rows.FieldsPerRecord = delimiter, -1
-	rows.LazyQuotes, rows.TrimLeadingSpace = true, delimiter != '\t'
-	return rows
+// withoutRowNames finds rows that hold only distances, with or without a header.
+func withoutRowNames(start delimited.Start) (table, bool) {
+	found := table{Dialect: start.Dialect, firstLine: start.Rows[0].Line}
+	header := trimmed(start.Rows[0])
+	if len(header) < 2 || len(start.Rows) < 2 || header[0] == "" {
+		return found, false
+	}
+	for _, row := range start.Rows[1:] {
+		if len(row.Cells) < len(header) || delimited.Width(row.Cells) > len(header) || !found.holdsDistances(row.Cells) {
+			return found, false
+		}
+	}
+	spaced := start.Delimiter == '\t' || start.Delimiter == ' '
+	if isCounting(header) && start.Delimiter != ' ' || !found.holdsDistances(header) {
+		found.names, found.firstLine = header, found.firstLine+1
+		return found, true
+	}
+	// Spaced rows that start with a whole number are CompLearn's or PHYLIP's, with numbers for names.
+	return found, !spaced || start.Titles == 0 && strings.Contains(header[0], ".")
 }
 
-// parse reads a header of names, and then a row for each that starts with its name.
+// isCounting reports whether more than two cells count up from 0 or 1, as pandas heads unnamed columns.
+func isCounting(cells []string) bool {
+	first, err := strconv.Atoi(cells[0])
+	for i, cell := range cells {
+		if err != nil || cell != strconv.Itoa(first+i) {
+			return false
+		}
+	}
+	return first <= 1 && len(cells) > 2
+}
+
+func withAnyNumbers(start delimited.Start) (table, bool) {
+	header := trimmed(start.Rows[0])
+	found := table{Dialect: start.Dialect, firstLine: start.Rows[0].Line + 1, named: true}
+	if len(header) < 3 || len(start.Rows) < 2 || start.Delimiter == '\t' || start.Delimiter == ' ' {
+		return found, false
+	}
+	found.names = header[1:]
+	first := trimmed(start.Rows[1])
+	return found, len(first) > 1 && found.holdsDistances(first[1:])
+}
+
+// holdsDistances reports whether each cell is a number or blank.
+func (t table) holdsDistances(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool {
+		_, err := t.number(cell, 0, 0)
+		return err != nil
+	})
+}
+
+func (t table) number(cell string, line, column int) (float64, error) {
+	if cell = strings.TrimSpace(cell); cell == "" {
+		return blank, nil
+	}
+	// Where a comma does not part the cells, spreadsheets write it for the decimal point.
+	if t.Delimiter != ',' {
+		cell = strings.Replace(cell, ",", ".", 1)
+	}
+	return number(cell, line, column)
+}
+
+// parse reads a row for each of the header's names. Without any names, the items are numbered from 0, as in NumPy.
 func (t table) parse(text []byte) (m Matrix, err error) {
-	rows := newTable(text, t.delimiter)
-	var header []string
-	for read := 0; ; read++ {
-		row, err := nextRow(rows)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return m, bad("the CSV is broken: %v", err)
-		}
-		if read < t.titleRows {
+	var lines []int
+	delimiters := bytes.Count(text, []byte{t.Delimiter})
+	rows := delimited.NewRows(delimited.LinesOf(text), t.Dialect)
+	for rows.Next() {
+		cells := rows.Cells[:delimited.Width(rows.Cells)]
+		if rows.Start < t.firstLine || len(cells) == 0 {
 			continue
 		}
-		if header == nil {
-			if !slices.ContainsFunc(row, func(cell string) bool { return !isNumber(strings.Replace(strings.TrimSpace(cell), ",", ".", 1)) }) {
-				return m, bad("the first row is all numbers, so the matrix has no names; add a header of names, and start each row with its name")
-			}
-			header = slices.Clone(row[1:])
-			if err := checkCount(len(header)); err != nil {
-				return m, err
-			}
-			continue
-		}
-		line, _ := rows.FieldPos(0)
-		if at := len(m.Names); at >= len(header) || !sameName(header[at], row[0]) {
-			return m, bad("line %d is for %.100q, which is not the header's name number %d; a tree needs a square with its rows and columns in one order", line, row[0], at+1)
-		}
-		if len(row)-1 != len(header) {
-			return m, bad("line %d (%.100q) has %d distances, and there are %d names", line, row[0], len(row)-1, len(header))
-		}
-		distances := make([]float64, len(header))
-		for i, cell := range row[1:] {
-			// Where a comma does not part the cells, spreadsheets write it for the decimal point.
-			if t.delimiter != ',' {
-				cell = strings.Replace(cell, ",", ".", 1)
-			}
-			if distances[i], err = number(strings.TrimSpace(cell), line, i); err != nil {
-				return m, err
+		if t.names == nil {
+			for i := range cells {
+				t.names = append(t.names, strconv.Itoa(i))
 			}
 		}
-		m.Names, m.Distances = append(m.Names, strings.Clone(sheet.Read(row[0]))), append(m.Distances, distances)
+		if err := checkCount(len(t.names)); err != nil {
+			return m, err
+		}
+		// Each row takes its full width in memory, however little of it the file holds.
+		if n := len(t.names); delimiters < n*(n-1)/2 {
+			return m, bad("there are %d columns, and too few distances for them; a tree needs a square or a triangle", n)
+		}
+		name, distances, err := t.row(cells, len(m.Names), rows.Start)
+		if err != nil {
+			return m, err
+		}
+		m.Names, m.Distances = append(m.Names, sheet.Read(name)), append(m.Distances, distances)
+		lines = append(lines, rows.Start)
 	}
-	if len(m.Names) != len(header) {
-		return m, bad("the header has %d names, and there are %d rows; a tree needs a square", len(header), len(m.Names))
+	if err := rows.Err(); err != nil {
+		return m, bad("the CSV is broken: %v", err)
+	}
+	if len(m.Names) != len(t.names) {
+		return m, bad("the header has %d names, and there are %d rows; a tree needs a square", len(t.names), len(m.Names))
+	}
+	if row, column, found := fillTriangle(m.Distances); found {
+		return m, bad("line %d (%.100q) lacks distance %d of %d; fill the whole square, or one whole triangle",
+			lines[row], m.Names[row], column+1, len(t.names))
 	}
 	return m, nil
+}
+
+// row reads the row that is for item number at.
+func (t table) row(cells [][]byte, at, line int) (name string, distances []float64, err error) {
+	if t.named {
+		name, cells = string(cells[0]), cells[1:]
+	} else if at < len(t.names) {
+		name = strings.TrimSpace(t.names[at])
+	}
+	if at >= len(t.names) || !sameName(t.names[at], name) {
+		isDistance := func(cell []byte) bool {
+			return len(bytes.TrimSpace(cell)) > 0 && t.holdsDistances([]string{string(cell)})
+		}
+		switch {
+		case !slices.ContainsFunc(cells, isDistance):
+			return "", nil, bad("line %d holds no distances; if it is a row of units or a note, remove it", line)
+		case at >= len(t.names):
+			return "", nil, bad("line %d is row %d, and there are %d columns; a tree needs a square", line, at+1, len(t.names))
+		}
+		return "", nil, bad("line %d is for %.100q, which is not the header's name number %d; "+
+			"a tree needs a square with its rows and columns in one order", line, name, at+1)
+	}
+	if len(cells) > len(t.names) {
+		return "", nil, bad("line %d (%.100q) has %d distances, and there are %d names", line, name, len(cells), len(t.names))
+	}
+	distances = blanks(len(t.names))
+	for i, cell := range cells {
+		if distances[i], err = t.number(string(cell), line, i); err != nil {
+			return "", nil, err
+		}
+	}
+	return name, distances, nil
 }

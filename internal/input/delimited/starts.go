@@ -1,0 +1,64 @@
+package delimited
+
+import (
+	"strings"
+)
+
+// mostFirstRows is how far down a table may start.
+const mostFirstRows = 20
+
+// Row is one of a table's first rows.
+type Row struct {
+	Cells []string
+	Line  int
+}
+
+// Start is one way in which a table could start.
+type Start struct {
+	Dialect
+	// Rows are the header, or else the first data, and some of the rows below. Those above are titles.
+	Rows []Row
+	// Titles is the number of rows above.
+	Titles int
+}
+
+// Starts returns the ways to read the start of a text, by delimiter and then from the top. The caller knows what its
+// header looks like, and chooses. Rows count as titles only above a wider one: otherwise they are data, which must not
+// be dropped.
+func Starts(text []byte, delimiters string, quoting Quoting) (starts []Start) {
+	for _, delimiter := range []byte(delimiters) {
+		dialect := Dialect{Delimiter: delimiter, Quoting: quoting}
+		first := firstRows(text, dialect)
+		titleWidth := 0
+		for i, row := range first {
+			width := Width(row.Cells)
+			if titleWidth <= 1 || titleWidth < width {
+				dialect.Padded = delimiter != '\t' && len(row.Cells) > 1 && strings.HasPrefix(row.Cells[1], " ")
+				starts = append(starts, Start{Dialect: dialect, Rows: first[i:], Titles: i})
+			}
+			titleWidth = max(titleWidth, width)
+		}
+	}
+	for i := range starts {
+		if start := &starts[i]; start.Padded {
+			// A quote after a space opens a cell only in such a table.
+			if again := firstRows(text, start.Dialect); start.Titles < len(again) {
+				start.Rows = again[start.Titles:]
+			}
+		}
+	}
+	return starts
+}
+
+// firstRows stops short at a row that cannot be read, which is for the reader of the whole table to report.
+func firstRows(text []byte, dialect Dialect) (first []Row) {
+	rows := NewRows(LinesOf(text), dialect)
+	for len(first) < mostFirstRows && rows.Next() {
+		cells := make([]string, len(rows.Cells))
+		for i, cell := range rows.Cells {
+			cells[i] = string(cell)
+		}
+		first = append(first, Row{cells, rows.Start})
+	}
+	return first
+}
