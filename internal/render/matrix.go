@@ -16,9 +16,9 @@ import (
 var matrixFormats = []Format{
 	as("json", export.MatrixJSON),
 	spelled("csv", export.MatrixCSV, export.InSheet, matrixNames),
-	onlySquare(spelled("phylip", export.MatrixPHYLIP, export.InWords, matrixNames)),
+	onlySquare(spelled("phylip", export.MatrixPHYLIP, export.InPHYLIP, matrixNames)),
 	onlySquare(spelled("nexus", export.MatrixNexus, export.InNexus, matrixNames)),
-	onlySquare(spelled("complearn", export.MatrixCompLearn, export.InWords, matrixNames)),
+	onlySquare(spelled("complearn", export.MatrixCompLearn, export.InCompLearn, matrixNames)),
 	as("npy", export.MatrixNPY),
 	spelled("svg", export.MatrixSVG, export.InDrawing, matrixNames).limited(heatMapBytes),
 	as("heatmap", export.MatrixHeatMap).limited(heatMapBytes),

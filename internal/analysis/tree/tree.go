@@ -138,9 +138,13 @@ func (t Tree) Newick(names []string) string {
 	return string(text) + ";"
 }
 
-// Quoted returns a name as Newick and NEXUS spell it. An underscore needs quotes too, or readers make a space of it.
+// Quoted returns a name as Newick spells it, in quotes only where it needs them: R's ape keeps them in the name. An
+// underscore goes bare, as other programs write it, though a strict reader makes a space of it.
 func Quoted(name string) string {
-	if name != "" && !strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '.' }) {
+	needsQuotes := func(c rune) bool {
+		return unicode.IsSpace(c) || unicode.IsControl(c) || strings.ContainsRune(`()[]{}:;,='"\`, c)
+	}
+	if name != "" && !strings.ContainsFunc(name, needsQuotes) {
 		return name
 	}
 	return "'" + strings.ReplaceAll(name, "'", "''") + "'"

@@ -139,7 +139,7 @@ func TestScoreAgreesWithItsDefinitionAndQuartetScoresBest(t *testing.T) {
 
 func TestNewick(t *testing.T) {
 	grown := grow(t, "upgma", [][]float64{{0, 1, 4}, {1, 0, 4}, {4, 4, 0}})
-	const want = "((кот:0.50000000,'it''s (a)':0.50000000):1.50000000,'a_b':2.00000000);"
+	const want = "((кот:0.50000000,'it''s (a)':0.50000000):1.50000000,a_b:2.00000000);"
 	if got := grown.Newick([]string{"кот", "it's (a)", "a_b"}); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
@@ -78,7 +79,7 @@ func MatrixCSV(w io.Writer, m *matrix.Result) error {
 // longer ones are kept whole, as in the relaxed form.
 func MatrixPHYLIP(w io.Writer, m *matrix.Result) error {
 	const nameBytes = 10
-	names := InWords.Of(m.Names)
+	names := InPHYLIP.Of(m.Names)
 	for i, name := range names {
 		names[i] += strings.Repeat(" ", max(nameBytes-len(name), 0))
 	}
@@ -87,7 +88,7 @@ func MatrixPHYLIP(w io.Writer, m *matrix.Result) error {
 
 // MatrixCompLearn writes the text that CompLearn's maketree reads.
 func MatrixCompLearn(w io.Writer, m *matrix.Result) error {
-	return writeRows(w, "", InWords.Of(m.Names), rowsOf(m), "")
+	return writeRows(w, "", InCompLearn.Of(m.Names), rowsOf(m), "")
 }
 
 // MatrixNexus writes the taxa and the lower triangle.
@@ -102,9 +103,12 @@ func MatrixNexus(w io.Writer, m *matrix.Result) error {
 func nexusTaxa(names []string) (head string, quoted []string) {
 	quoted = InNexus.Of(names)
 	for i, name := range quoted {
-		// Always in quotes, so that a name such as "end" is no keyword.
-		if quoted[i] = tree.Quoted(name); quoted[i] == name {
-			quoted[i] = "'" + name + "'"
+		// NEXUS has more punctuation than Newick, and words and numbers that mean something.
+		keyword := slices.Contains([]string{"end", "endblock", "begin", "matrix"}, strings.ToLower(name))
+		if keyword || strings.ContainsAny(name, "/*`+-<>") || strings.Trim(name, "0123456789") == "" {
+			quoted[i] = "'" + strings.ReplaceAll(name, "'", "''") + "'"
+		} else {
+			quoted[i] = tree.Quoted(name)
 		}
 	}
 	return fmt.Sprintf("#NEXUS\n\nBEGIN TAXA;\n  DIMENSIONS NTAX=%d;\n  TAXLABELS\n    %s\n  ;\nEND;\n\n", len(names), strings.Join(quoted, "\n    ")), quoted

@@ -35,16 +35,14 @@ func TestStreamedJSONEqualsTheMatrix(t *testing.T) {
 
 func TestATreeCanBeMadeOfWhatIsWritten(t *testing.T) {
 	name := rapid.OneOf(rapid.SampledFrom(awkwardNames), rapid.StringMatching(`[a1._ ',;"=]{1,12}`), rapid.StringN(1, 12, -1))
-	// The reader refuses a blank name, reads CRLF as LF, and may take CompLearn's rows for CSV if the first name has several commas.
-	name = name.Filter(func(name string) bool {
-		return strings.TrimSpace(name) != "" && !strings.Contains(name, "\r\n") && strings.Count(name, ",")+strings.Count(name, ";") < 2
-	})
+	// The reader refuses a blank name, and reads CR as LF.
+	name = name.Filter(func(name string) bool { return strings.TrimSpace(name) != "" && !strings.Contains(name, "\r") })
 	rapid.Check(t, func(r *rapid.T) {
 		names := rapid.SliceOfNDistinct(name, 2, 6, rapid.ID).Draw(r, "names")
 		m, mean := sampleMatrix(names, "classic"), sampleMatrix(names, "classic").Distances
 		matrix.Symmetrize(mean)
 		for format, want := range map[string]reading{
-			"csv": {names, m.Distances}, "complearn": {InWords.Of(names), m.Distances}, "phylip": {InWords.Of(names), mean},
+			"csv": {names, m.Distances}, "complearn": {InCompLearn.Of(names), m.Distances}, "phylip": {InPHYLIP.Of(names), mean},
 		} {
 			text := written(t, matrixWriters[format], m)
 			if got, err := matrixfile.Parse(text); err != nil || !reflect.DeepEqual(reading{got.Names, got.Distances}, want) {
@@ -82,10 +80,11 @@ func TestWritingStopsWhenTheReaderHasGone(t *testing.T) {
 func TestSpellings(t *testing.T) {
 	names := []string{"a b", "a_b", "a\tb", "A_B", "1.5", "=x", "a b", "\xff"}
 	for spelling, want := range map[*Spelling][]string{
-		InWords:  {"a_b_2", "a_b", "a_b_3", "A_B", "_1.5", "=x", "a_b_2", "\uFFFD"},
-		InQuotes: {"a b", "a_b", "a_b_2", "A_B", "1.5", "=x", "a b", "\uFFFD"},
-		InNexus:  {"a b", "a_b", "a_b_2", "A_B_3", "1.5", "=x", "a b", "\uFFFD"},
-		InSheet:  {"a b", "a_b", "a\tb", "A_B", "1.5", "'=x", "a b", "\xff"},
+		InPHYLIP:    {"a_b_2", "a_b", "a_b_3", "A_B", "_1.5", "=x", "a_b_2", "\uFFFD"},
+		InCompLearn: {"a_b_2", "a_b", "a_b_3", "A_B", "_1.5", "_x", "a_b_2", "_"},
+		InQuotes:    {"a b", "a_b", "a_b_2", "A_B", "1.5", "=x", "a b", "\uFFFD"},
+		InNexus:     {"a b", "a_b", "a_b_2", "A_B_3", "1.5", "=x", "a b", "\uFFFD"},
+		InSheet:     {"a b", "a_b", "a\tb", "A_B", "1.5", "'=x", "a b", "\xff"},
 	} {
 		if got := spelling.Of(names); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", spelling.rule, got, want)

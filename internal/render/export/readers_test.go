@@ -89,8 +89,8 @@ func TestRealReadersOpenAwkwardNames(t *testing.T) {
 	checkReaders(t, awkwardNames, func(m *matrix.Result, leaves []string, paths [][]float64) map[string]reading {
 		return map[string]reading{
 			"Python csv":           {InSheet.Of(m.Names), m.Distances},
-			"DendroPy phylip":      {InWords.Of(m.Names), m.Distances},
-			"DendroPy complearn":   {InWords.Of(m.Names), m.Distances},
+			"DendroPy phylip":      {InPHYLIP.Of(m.Names), m.Distances},
+			"DendroPy complearn":   {InCompLearn.Of(m.Names), m.Distances},
 			"DendroPy nexus":       {InNexus.Of(m.Names), m.Distances},
 			"NumPy npy":            {nil, m.Distances},
 			"SciPy condensed":      {nil, m.Distances},
@@ -109,6 +109,32 @@ func TestBiopythonOpensEverydayNames(t *testing.T) {
 			"Biopython nexus tree":  {leaves, paths},
 		}
 	})
+}
+
+func TestPHYLIPsNeighborTakesEveryName(t *testing.T) {
+	t.Parallel()
+	names := []string{"a,b", "c(d)", "[e];", "f:g", "HIV 1", "кот"}
+	neighbor := exec.CommandContext(t.Context(), testkit.Tool(t, "phylip"), "neighbor")
+	neighbor.Dir, neighbor.Stdin = t.TempDir(), strings.NewReader("Y\n")
+	must(t, os.WriteFile(filepath.Join(neighbor.Dir, "infile"), written(t, MatrixPHYLIP, sampleMatrix(names, "max")), 0o600))
+	must(t, neighbor.Run())
+	newick, err := os.ReadFile(filepath.Join(neighbor.Dir, "outtree"))
+	must(t, err)
+	for _, name := range InPHYLIP.Of(names) {
+		if !bytes.Contains(newick, []byte(name+":")) {
+			t.Errorf("%s is not in %s", name, newick)
+		}
+	}
+}
+
+func TestApeFindsFileNamesWithoutQuotes(t *testing.T) {
+	t.Parallel()
+	grown := sampleTree(t, sampleMatrix([]string{"NC_005816.1", "set/chapter-1.txt", "t.csv#0000001", "gi|42"}, "max"))
+	const script = `cat(ape::read.tree(file("stdin"))$tip.label, sep = "\n")`
+	found := strings.Fields(string(run(t, written(t, TreeNewick, grown), testkit.Tool(t, "Rscript"), "-e", script)))
+	if _, want := shapeOf(grown); !slices.Equal(found, want) {
+		t.Errorf("found %q, want %q", found, want)
+	}
 }
 
 func TestGraphvizDrawsEveryName(t *testing.T) {

@@ -27,10 +27,22 @@ type Spelling struct {
 
 // The formats' spellings.
 var (
-	InSheet   = &Spelling{rule: "an apostrophe is put before what a spreadsheet would take for a formula", spell: sheet.Text}
-	InWords   = &Spelling{rule: "_ stands for white space, and before what would pass for a distance or for JSON", spell: oneWord}
-	InQuotes  = &Spelling{rule: "_ stands for a control character", spell: oneLine}
-	InNexus   = &Spelling{rule: "_ stands for a control character, and names that differ only in case are numbered", spell: oneLine, foldsCase: true}
+	InSheet = &Spelling{
+		rule: "an apostrophe is put before what a spreadsheet would take for a formula", spell: sheet.Text,
+	}
+	InPHYLIP = &Spelling{
+		rule:  "_ stands for white space and for ():;,[], and goes before what would pass for a distance or for JSON",
+		spell: forPHYLIP,
+	}
+	InCompLearn = &Spelling{
+		rule:  "_ stands for all but ASCII letters, digits and points, and goes before what would pass for a distance",
+		spell: forCompLearn,
+	}
+	InQuotes = &Spelling{rule: "_ stands for a control character", spell: oneLine}
+	InNexus  = &Spelling{
+		rule:  "_ stands for a control character, and names that differ only in case are numbered",
+		spell: oneLine, foldsCase: true,
+	}
 	InDrawing = &Spelling{rule: "_ stands for a control character, and … for the middle of a long name", spell: Drawn}
 )
 
@@ -44,14 +56,27 @@ func oneLine(name string) string {
 	}, name)
 }
 
-func oneWord(name string) string {
+// forPHYLIP leaves out what its programs refuse, since they copy names into Newick without quotes.
+func forPHYLIP(name string) string {
+	return oneWord(name, func(c rune) bool { return !unicode.IsSpace(c) && !strings.ContainsRune("():;,[]", c) })
+}
+
+// forCompLearn leaves out the characters at which it cuts a name.
+func forCompLearn(name string) string {
+	return oneWord(name, func(c rune) bool {
+		return c == '.' || c < unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c))
+	})
+}
+
+func oneWord(name string, keeps func(rune) bool) string {
 	word := strings.Map(func(c rune) rune {
-		if unicode.IsSpace(c) {
+		if !keeps(c) {
 			return '_'
 		}
 		return c
 	}, oneLine(name))
-	if _, err := strconv.ParseFloat(word, 64); err == nil && strings.Contains(word, ".") || strings.HasPrefix(word, "{") {
+	_, err := strconv.ParseFloat(word, 64)
+	if err == nil && strings.Contains(word, ".") || strings.HasPrefix(word, "{") {
 		return "_" + word
 	}
 	return word

@@ -31,7 +31,7 @@ def dendropy_table(path, skip_lines=0, **options):
 
 def dendropy_tree(path, schema, **options):
     with open(path, encoding="utf-8") as text:
-        return dendropy_distances(dendropy.Tree.get(file=text, schema=schema, **options).phylogenetic_distance_matrix())
+        return dendropy_distances(dendropy.Tree.get(file=text, schema=schema, preserve_underscores=True, **options).phylogenetic_distance_matrix())
 
 
 def biopython_tree(path, schema):
@@ -45,9 +45,9 @@ def biopython_tree(path, schema):
 def nexus_triangle(path):
     """Neither library knows a DISTANCES block, so DendroPy reads the taxa and parts the block into tokens."""
     with open(path, encoding="utf-8") as text:
-        names = [taxon.label for taxon in dendropy.DataSet.get(file=text, schema="nexus").taxon_namespaces[0]]
+        names = [taxon.label for taxon in dendropy.DataSet.get(file=text, schema="nexus", preserve_underscores=True).taxon_namespaces[0]]
         text.seek(0)
-        tokens = list(dendropy.dataio.nexusprocessing.NexusTokenizer(text))
+        tokens = list(dendropy.dataio.nexusprocessing.NexusTokenizer(text, preserve_unquoted_underscores=True))
     cells = iter(tokens[tokens.index("MATRIX") + 1:])
     rows = []
     for name in names:
