@@ -5,7 +5,8 @@ package classify
 //   - Text gives its words and marks in lower case, each word's first letters as its stem, and each two that follow one
 //     another. In scripts that have no spaces, each character is a word.
 //   - A text's opening also gives its character n-grams. They carry short texts, whose words are too few.
-//   - A word too long to be one, such as a sequence of DNA or protein, gives its k-mers.
+//   - A word too long to be one, such as a sequence of DNA or protein, gives its k-mers. After other words, one
+//     with digits does not: it is a key, a hash or base64.
 //   - Binary data, which is any with a zero byte, gives its 4-grams.
 //   - Where a sequence or binary data opens the item, its first bytes also count by their places.
 //
@@ -156,11 +157,9 @@ func sampleLimit(length, wholeBytes int) uint32 {
 
 func (e *extractor) add(hash uint64, weight float32, limit uint32) {
 	key := max(uint32(hash*multiplier>>32), 1)
-	if key > limit {
-		return
-	}
 	e.keys[e.pending], e.weights[e.pending] = key, weight
-	if e.pending++; e.pending == len(e.keys) {
+	e.pending += int((uint64(key) - uint64(limit) - 1) >> 63) // 1 if key <= limit, with no branch
+	if e.pending == len(e.keys) {
 		e.flush()
 	}
 }
@@ -183,20 +182,20 @@ func (e *extractor) addText(ctx context.Context, data []byte, opening int) {
 	var previous uint64
 	words, nextCheck := 0, checkEvery
 	opensWithSequence := false
-	for at := 0; at < len(data); {
-		if at >= nextCheck {
+	var t token
+	for t.end < len(data) {
+		if t.end >= nextCheck {
 			if ctx.Err() != nil {
 				return
 			}
-			nextCheck = at + checkEvery
+			nextCheck = t.end + checkEvery
 		}
-		t := nextToken(data, at)
-		at = t.end
+		t.next(data)
 		switch {
 		case t.letters == 0:
 			continue
-		case t.letters > longestWord:
-			opensWithSequence = opensWithSequence || t.start == 0
+		case t.letters > longestWord && (words == 0 || !bytes.ContainsAny(data[t.start:t.end], "0123456789")):
+			opensWithSequence = opensWithSequence || words == 0
 			e.addKmers(ctx, data[t.start:t.end])
 			continue
 		}
@@ -204,9 +203,11 @@ func (e *extractor) addText(ctx context.Context, data []byte, opening int) {
 		words++
 		e.add(t.hash, t.weight*lead, e.textLimit)
 		e.add(combine(previous*multiplier, t.hash), pairWeight*lead, e.textLimit)
-		if t.letters >= stemLetters {
-			e.add(t.stem^stemSalt, stemWeight*lead, e.textLimit)
+		stemLimit := e.textLimit
+		if t.letters < stemLetters {
+			stemLimit = 0
 		}
+		e.add(combine(stemSalt, t.stem), stemWeight*lead, stemLimit)
 		previous = t.hash
 	}
 	if opensWithSequence {
@@ -254,7 +255,6 @@ var baseCodes = [256]uint8{'a': 1, 'c': 2, 'g': 3, 't': 4, 'u': 4}
 
 // addKmers adds the runs of 3, 5, 10 and 16 bytes. The longer two are the same on either strand of DNA.
 func (e *extractor) addKmers(ctx context.Context, sequence []byte) {
-	const lowerCase = 0x20
 	var newer, older uint64     // the last 16 bytes
 	var forward, reverse uint32 // the last 16 bases, and their reverse complement
 	bases := 0
@@ -262,7 +262,7 @@ func (e *extractor) addKmers(ctx context.Context, sequence []byte) {
 		if at%checkEvery == checkEvery-1 && ctx.Err() != nil {
 			return
 		}
-		b |= lowerCase
+		b |= caseBit
 		newer, older = newer<<8|uint64(b), older<<8|newer>>56
 		if code := uint32(baseCodes[b]); code == 0 {
 			bases = 0
