@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package squeeze
+
+func spacesInBlocks(_, _ []byte, _ bool) (read, written int, ascii bool) { return 0, 0, true }
+
+func lettersInBlocks(_, _ []byte, _, _ byte) (read, written int) { return 0, 0 }
