@@ -1,0 +1,46 @@
+package sequence
+
+import (
+	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/squeeze"
+)
+
+// IsBare reports whether a whole text is a sequence without a header: nucleotides, or lines of a protein in upper case.
+func IsBare(text []byte) bool {
+	const minBytes, glanceBytes = 32, 64
+	// Most texts are ruled out by their first words.
+	if glance := censusOf(text[:min(len(text), glanceBytes)]); len(text) < minBytes || glance[lowerOther] > 12 {
+		return false
+	}
+	c := sampleOf(text)
+	if c.isNucleotides() {
+		// Numbered lines have ten bytes before each 60 bases, in blocks of ten.
+		return c.few(c.census[odd]) && c.bases() >= minBytes/2 && c.bases() >= 2*(c.census[digit]+c.census[space])
+	}
+	return c.few(c.census[odd]+c.census[digit]+c.letters()-c.upper()) && 4*c.inLongWords >= 3*c.letters() &&
+		c.letters() >= minBytes
+}
+
+// sampleOf counts pieces from all over a text.
+func sampleOf(text []byte) (c wordCensus) {
+	const pieces, pieceBytes = 16, 256
+	for at := 0; at < len(text); at += max(pieceBytes, len(text)/pieces) {
+		c.addLine(text[at:min(at+pieceBytes, len(text))])
+	}
+	return c
+}
+
+// ReadBare returns the residues of a text that IsBare.
+func ReadBare(r *reading.Reading, text []byte) ([]byte, error) {
+	c := sampleOf(text)
+	residues, err := squeeze.Sequence(text, c.isNucleotides(), r.Reserve)
+	if err != nil || &residues[0] == &text[0] {
+		return residues, err
+	}
+	if c.isNucleotides() {
+		r.Did("nucleotides")
+	} else {
+		r.Did("protein")
+	}
+	return residues, nil
+}
