@@ -1,6 +1,7 @@
 package kinds
 
 import (
+	"bufio"
 	"bytes"
 	"io"
 	"net/http"
@@ -9,9 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/ncdserver/ncdserver/internal/input/plaintext"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
@@ -29,24 +28,31 @@ type File struct {
 	// Members are the files of a zip file, in name order. They are nil until it has been found to be one.
 	Members []unpack.Member
 
-	packing   unpack.Format
+	packing unpack.Format
+	isText  bool
+	// mediaType is known only for a file that does not start as text.
 	mediaType string
 }
 
 // NewFile describes a file by its name, which may be empty, and its start.
 func NewFile(name string, data []byte) *File {
 	head := data[:min(len(data), HeadBytes)]
-	file := &File{Extension: extension(name), Head: head, Text: head}
-	file.packing, file.mediaType = unpack.Sniff(head), http.DetectContentType(head)
-	if len(head) > 1 && (head[0] >= 0xef || head[0] == 0) {
-		file.Text, _ = io.ReadAll(Decode(bytes.NewReader(head))) // bad bytes are replaced, not refused
+	file := &File{Extension: extension(name), Head: head, Text: head, packing: unpack.Sniff(head)}
+	if plaintext.IsMarked(head) {
+		file.Text, _ = io.ReadAll(plaintext.NewReader(bytes.NewReader(head), head, nil)) // bad bytes are replaced
+	}
+	file.isText = plaintext.IsText(file.Text)
+	if !file.startsAsText() {
+		file.mediaType = http.DetectContentType(head)
 	}
 	return file
 }
 
 // Decode gives a text that has a byte-order mark as UTF-8 without it, and any other as it is.
 func Decode(text io.Reader) io.Reader {
-	return transform.NewReader(text, unicode.BOMOverride(transform.Nop))
+	buffered := bufio.NewReader(text)
+	head, _ := buffered.Peek(4) // a failed read fails again
+	return plaintext.NewReader(buffered, head, nil)
 }
 
 func extension(name string) string {
@@ -60,21 +66,13 @@ func extension(name string) string {
 	}
 }
 
-// IsText reports whether the file has a byte-order mark, or no binary control character near its start.
-func (f *File) IsText() bool {
-	switch f.mediaType {
-	case "image/bmp", "audio/mpeg", "font/otf":
-		// Their signatures are plain letters, with which a text may start too: BMW, ID3, OTTO.
-		return strings.HasPrefix(http.DetectContentType(f.Head[1:]), "text/")
-	default:
-		return strings.HasPrefix(f.mediaType, "text/")
-	}
-}
+// IsText reports whether the file starts with next to no binary control characters.
+func (f *File) IsText() bool { return f.isText }
 
 // startsAsText guards the magic numbers that are also words.
 func (f *File) startsAsText() bool {
-	head := f.Head[:min(len(f.Head), unpack.HeadBytes)]
-	return bytes.IndexByte(head, 0) < 0 && utf8.Valid(head[:min(len(head), 12)])
+	head := f.Head[:min(len(f.Head), 12)]
+	return f.isText && bytes.IndexByte(head, 0) < 0 && utf8.Valid(head)
 }
 
 func packed(format unpack.Format) func(*File) bool {
@@ -100,9 +98,29 @@ func binaryMagic(offset int, signature string) func(*File) bool {
 }
 
 func media(mediaType string) func(*File) bool {
-	return func(f *File) bool { return f.mediaType == mediaType && !f.startsAsText() }
+	return func(f *File) bool { return f.mediaType == mediaType }
 }
 
 func isCompressedPDF(f *File) bool {
 	return bytes.HasPrefix(f.Head, []byte("%PDF-")) && bytes.Contains(f.Head, []byte("/FlateDecode"))
 }
+
+// textThat tests the start of a text.
+func textThat(is func(text []byte) bool) func(*File) bool {
+	return func(f *File) bool { return f.isText && is(f.Text) }
+}
+
+func anyOf(tests ...func(*File) bool) func(*File) bool {
+	return func(f *File) bool {
+		return slices.ContainsFunc(tests, func(is func(*File) bool) bool { return is(f) })
+	}
+}
+
+// isLZMA knows the format, which has no magic number, by the settings that every tool writes: then come a window of
+// whole pages, a length, and a zero.
+func isLZMA(f *File) bool {
+	return len(f.Head) > 13 && string(f.Head[:2]) == "\x5d\x00" && f.Head[2]&0x0f == 0 && f.Head[13] == 0 &&
+		(f.Head[12] == 0 || f.Head[12] == 0xff) && f.Head[2]|f.Head[3]|f.Head[4] != 0
+}
+
+func isUnmarkedUTF16(f *File) bool { return plaintext.IsUnmarkedUTF16(f.Head) }

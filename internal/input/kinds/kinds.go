@@ -3,8 +3,7 @@
 package kinds
 
 import (
-	"context"
-
+	"github.com/ncdserver/ncdserver/internal/input/sequence"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
@@ -22,15 +21,17 @@ type Kind struct {
 	// Rows is set for a table, which has an item in each row.
 	Rows RowFormat
 	// Split cuts a text into its records.
-	Split func(Records) error
+	Split func(sequence.Lines) error
 
-	// Text has the file made UTF-8, with one kind of line end, before Read sees it.
+	// Text has the file made UTF-8 before Read sees it.
 	Text bool
-	// Read returns what is compared. It must not change data.
-	Read func(r Reading, data []byte) ([]byte, error)
+	// Read is nil for a kind that is compared as its bytes.
+	Read Reader
+	// Slow marks a Read that can take long even for a small file.
+	Slow bool
 	// Separator follows the content where another file's comes after it in one item.
 	Separator string
-	// Compressed marks a format that is recognised and not read, so that its bytes hide what it holds.
+	// Compressed marks a format whose bytes hide what it holds.
 	Compressed bool
 }
 
@@ -42,28 +43,6 @@ const (
 	Delimited RowFormat = iota + 1
 	JSONLines
 )
-
-// Records is a text that is being split. It holds the text to the limits, and takes a file of one record as it was sent.
-type Records interface {
-	// Next moves to the next line. It returns false at the end, and at an error, which it reports itself.
-	Next() bool
-	// Line is the present line without its end. It lasts until Next.
-	Line() []byte
-	// Start ends the record before, and starts one. One without a name is named by its place.
-	Start(name string) error
-	// Add appends a line to the record.
-	Add(line []byte) error
-}
-
-// Reading is the preparation of one input, as a kind's Read sees it.
-type Reading interface {
-	// Context ends when the caller hangs up.
-	Context() context.Context
-	// Reserve is told of memory before it is taken.
-	Reserve(bytes int64) error
-	// Did notes a step that changed something, for the answer's list.
-	Did(step string)
-}
 
 // Of returns the first kind in the table that the file is.
 func Of(file *File) *Kind {

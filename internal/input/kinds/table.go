@@ -1,6 +1,9 @@
 package kinds
 
-import "github.com/ncdserver/ncdserver/internal/input/unpack"
+import (
+	"github.com/ncdserver/ncdserver/internal/input/sequence"
+	"github.com/ncdserver/ncdserver/internal/input/unpack"
+)
 
 // table is searched from the top, so a special kind stands above the general one that it also is.
 var table = []Kind{
@@ -22,6 +25,7 @@ var table = []Kind{
 	{Name: "lzip", Is: binaryMagic(0, "LZIP\x01"), Compressed: true},
 	{Name: "compress", Is: binaryMagic(0, "\x1f\x9d\x90"), Compressed: true},
 	{Name: "Snappy or S2", Is: binaryMagic(0, "\xff\x06\x00\x00"), Compressed: true},
+	{Name: "LZMA", Is: isLZMA, Compressed: true},
 	{Name: "RAR", Is: media("application/x-rar-compressed"), Compressed: true},
 	{Name: "JPEG", Is: media("image/jpeg"), Compressed: true},
 	{Name: "PNG", Is: media("image/png"), Compressed: true},
@@ -35,8 +39,20 @@ var table = []Kind{
 	{Name: "WOFF", Is: media("font/woff"), Compressed: true},
 	{Name: "WOFF2", Is: media("font/woff2"), Compressed: true},
 
-	{Name: "FASTA", Is: isFASTAFile, Split: splitFASTA, Text: true, Read: readFASTA, Separator: "\n"},
-	{Name: "JSON Lines", Is: named(".jsonl", ".ndjson"), Rows: JSONLines, Text: true},
-	{Name: "table", Is: named(".csv", ".tsv", ".tab"), Rows: Delimited, Text: true},
-	{Name: "text", Is: (*File).IsText, Text: true, Read: readNucleotides},
+	{Name: "GenBank", Is: textThat(sequence.GenBank.Is), Split: sequence.GenBank.Split,
+		Text: true, Read: plain(sequence.GenBank.Read), Separator: "\n"},
+	{Name: "EMBL", Is: textThat(sequence.EMBL.Is), Split: sequence.EMBL.Split,
+		Text: true, Read: plain(sequence.EMBL.Read), Separator: "\n"},
+	{Name: "FASTQ", Is: textThat(sequence.IsFASTQ), Text: true, Read: plain(sequence.ReadFASTQ), Separator: "\n"},
+	{Name: "SAM", Is: anyOf(magic(0, "@HD\tVN:"), magic(0, "@SQ\tSN:"), magic(0, "BAM\x01"), binaryMagic(0, "CRAM")),
+		Read: unread("a file of aligned reads", "send its consensus sequence as FASTA")},
+	{Name: "alignment", Is: anyOf(magic(0, "CLUSTAL "), magic(0, "# STOCKHOLM 1"), magic(0, "#NEXUS")),
+		Read: unread("a Clustal, Stockholm or NEXUS file", "save its sequences as FASTA")},
+
+	{Name: "JSON Lines", Is: named(".jsonl", ".ndjson"), Rows: JSONLines},
+	{Name: "table", Is: named(".csv", ".tsv", ".tab"), Rows: Delimited},
+	{Name: "FASTA", Is: textThat(sequence.IsFASTA), Split: sequence.SplitFASTA,
+		Text: true, Read: plain(sequence.ReadFASTA), Separator: "\n"},
+	{Name: "text", Is: (*File).IsText, Text: true, Read: readText, Separator: "\n"},
+	{Name: "UTF-16", Is: isUnmarkedUTF16, Read: doubtEncoding},
 }

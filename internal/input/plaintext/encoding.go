@@ -46,6 +46,12 @@ var byteOrderMarks = []struct {
 
 var utf8Mark = []byte("\uFEFF")
 
+// IsMarked reports whether a text starts with a byte-order mark.
+func IsMarked(text []byte) bool {
+	found, _ := encodingOf(text, nil)
+	return found != nil || bytes.HasPrefix(text, utf8Mark)
+}
+
 // encodingOf returns the encoding of a text and the name of the step that decodes it, or nil if it needs none.
 // A byte-order mark overrules the given encoding, and so does a text that is UTF-8.
 func encodingOf(text []byte, given encoding.Encoding) (encoding.Encoding, string) {

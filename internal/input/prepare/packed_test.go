@@ -28,7 +28,7 @@ var formats = slices.Concat(packtest.Streams, packtest.Archives)
 func TestAnyPackingGivesTheContentAndKeepsOnlyItsMemory(t *testing.T) {
 	for seed := range 60 {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		want := [][]byte{testkit.Text(0, seed*seed), testkit.Noise(seed, 3000), make([]byte, 50_000)}[seed%3]
+		want := [][]byte{bytes.Join(bytes.Fields(testkit.Text(0, seed*seed)), []byte(" ")), testkit.Noise(seed, 3000), make([]byte, 50_000)}[seed%3]
 		sent, held := want, int64(0)
 		for range 1 + random.IntN(unpack.MostLayers) {
 			sent = pack(formats[random.IntN(len(formats))], sent)
@@ -44,7 +44,7 @@ func TestAnArchiveIsItsFilesInNameOrder(t *testing.T) {
 	for format, step := range map[unpack.Format]string{unpack.Zip: "unzip", unpack.Tar: "untar"} {
 		archive := packtest.Archive(format, "c.gz", string(pack(unpack.Gzip, []byte("three"))), "b", "two\r\n", ".DS_Store", "x", "d/", "", "./a", "one ")
 		got, err := auto(t, archive)
-		if slices.Sort(got.Steps); err != nil || string(got.Data) != "one two\nthree" || !slices.Equal(got.Steps, []string{"crlf", "gunzip", step}) {
+		if slices.Sort(got.Steps); err != nil || string(got.Data) != "one\ntwo\nthree" || !slices.Equal(got.Steps, []string{"gunzip", "spaces", step}) {
 			t.Errorf("%s: %q by %q, %v", format, got.Data, got.Steps, err)
 		}
 	}
@@ -98,7 +98,7 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 
 func TestRefusedMemoryStopsTheWork(t *testing.T) {
 	full := Limits{MaxBytes: testLimit, Reserve: func(int64) error { return fault.New(fault.Busy, "memory_full", "") }}
-	for _, sent := range append(packtest.Samples("text"), []byte("a\r\n"), []byte("e\u0301"), []byte(">a\nACGT")) {
+	for _, sent := range append(packtest.Samples("text"), []byte("a\r\nb"), []byte("e\u0301"), []byte(">a\nACGT")) {
 		_, err := Auto(t.Context(), sent, full)
 		packtest.WantFault(t, sent, err, "memory_full")
 	}

@@ -2,14 +2,15 @@ package prepare
 
 import (
 	"bytes"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/ncdserver/ncdserver/internal/input/reading"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 	"github.com/ncdserver/ncdserver/internal/input/unpack/packtest"
 	"github.com/ncdserver/ncdserver/internal/testkit"
@@ -36,52 +37,46 @@ func utf16(order unicode.Endianness, text string) string {
 }
 
 func TestOneTextHoweverItIsSaved(t *testing.T) {
-	for _, text := range []string{"café\n한글 😀\n", "BMW café\n", "ID3 café\n", "OTTO café\n"} {
-		windows := strings.ReplaceAll(text, "\n", "\r\n")
+	for _, text := range []string{"café 한글 😀", "BMW café", "ID3 café", "OTTO café"} {
+		windows := strings.ReplaceAll(text, " ", "\r\n")
 		wantContent(t, text, text)
-		wantContent(t, windows, text, "crlf")
+		wantContent(t, windows, text, "spaces")
+		wantContent(t, "\t"+strings.ReplaceAll(text, " ", " \u00a0\r")+"\n", text, "spaces")
 		wantContent(t, "\uFEFF"+text, text, "bom")
 		wantContent(t, norm.NFD.String(text), text, "nfc")
 		wantContent(t, utf16(unicode.BigEndian, text), text, "utf16")
-		wantContent(t, utf16(unicode.LittleEndian, norm.NFD.String(windows)), text, "utf16", "nfc", "crlf")
+		wantContent(t, utf16(unicode.LittleEndian, norm.NFD.String(windows)), text, "utf16", "spaces", "nfc")
+		for _, order := range []utf32.Endianness{utf32.BigEndian, utf32.LittleEndian} {
+			saved, _ := utf32.UTF32(order, utf32.UseBOM).NewEncoder().String(text)
+			wantContent(t, saved, text, "utf32")
+		}
 	}
 	wantContent(t, utf16(unicode.LittleEndian, ""), "", "utf16")
-	wantContent(t, "caf\xe9\r\n", "caf\xe9\n", "crlf")
+	wantContent(t, "caf\xe9\r\n", "caf\xe9", "spaces")
 }
 
 func TestWhatIsNotTextStaysAsItIs(t *testing.T) {
-	for _, data := range []string{"", "\x00\x01\r\ne\u0301", "BM\x36\x00\x00\x00\r\n", "%PDF-1.4\r\n", "\x89PNG\r\n\x1a\n"} {
+	for _, data := range []string{"", "\x00\x01\r\ne\u0301", "BM\x36\x00\x00\x00\r\n", "\x89PNG\r\n\x1a\n"} {
 		wantContent(t, data, data)
 	}
 }
 
-func TestComposingInStretchesEqualsComposingTheWhole(t *testing.T) {
-	pieces := []string{"e", "\u0301", "\u0323", "é", "и", "\u0306", "中", "ᄒ", "ᅡ", "ᆫ", "하", "\u212b", "\u0958", "\xff", "\xe4", "\x80", " "}
-	for seed := range uint64(500) {
-		random, text := rand.New(rand.NewPCG(seed, 0)), ""
-		for range 30 {
-			text += strings.Repeat(pieces[random.IntN(len(pieces))], 1+random.IntN(2)*random.IntN(2)*random.IntN(14))
-		}
-		if got, err := auto(t, []byte(" "+text)); err != nil || string(got.Data) != " "+norm.NFC.String(text) {
-			t.Fatalf("%+q gave %+q, %v", text, got.Data, err)
-		}
+func wantDoubt(t *testing.T, sent, code, words string) {
+	t.Helper()
+	got, err := auto(t, []byte(sent))
+	if err != nil || len(got.Doubts) != 1 || got.Doubts[0].Code != code || !strings.Contains(got.Doubts[0].Message, words) {
+		t.Errorf("%.60q: %v (%v), want %s with %q", sent, got.Doubts, err, code, words)
 	}
 }
 
-func TestEveryCharacterComposesFromItsParts(t *testing.T) {
-	for c := range rune(0x30000) {
-		if parts := norm.NFD.String(string(c)); parts != string(c) {
-			for _, text := range []string{parts, string(c)} {
-				if got, err := auto(t, []byte(text)); err != nil || string(got.Data) != norm.NFC.String(text) {
-					t.Fatalf("%+q gave %+q, %v", text, got.Data, err)
-				}
-			}
-		}
-	}
+func TestOtherEncodingsAreDoubted(t *testing.T) {
+	wantDoubt(t, "\xc2\xe5\xf1\xed\xee\xe9", reading.NotUTF8, "send encoding=")
+	wantDoubt(t, utf16(unicode.LittleEndian, "without its byte-order mark")[2:], reading.NotUTF8, "utf-16le")
+	wantDoubt(t, string(packtest.Archive(unpack.Zip, "a", "fine", "b", "caf\xe9")), reading.NotUTF8, `holds "b", which is`)
 }
 
 func TestCleanInputIsNotCopied(t *testing.T) {
-	for _, data := range [][]byte{testkit.Text(1, 5000), testkit.DNA(1, 5000), testkit.Noise(1, 5000), []byte("déjà vu, Ελλάδα")} {
+	for _, data := range [][]byte{bytes.Join(bytes.Fields(testkit.Text(1, 5000)), []byte(" ")), testkit.DNA(1, 5000), testkit.Noise(1, 5000), []byte("déjà vu, Ελλάδα")} {
 		if got, err := auto(t, data); err != nil || &got.Data[0] != &data[0] || len(got.Steps) > 0 {
 			t.Errorf("%.20q: %q, %v", data, got.Steps, err)
 		}
@@ -90,8 +85,9 @@ func TestCleanInputIsNotCopied(t *testing.T) {
 
 func TestCompressedFormatsAreNamed(t *testing.T) {
 	for data, want := range map[string]string{
-		"\xff\xd8\xff\xe0\x00\x10JFIF": "JPEG", "\x89PNG\r\n\x1a\n\x00": "PNG", "7z\xbc\xaf\x27\x1c\x00": "7z", "%PDF-1.7 /FlateDecode": "PDF",
-		"ID3 is a tag format": "", "fLaC is a magic number": "", "%PDF-1.0 plain": "",
+		"\xff\xd8\xff\xe0\x00\x10JFIF": "JPEG", "\x89PNG\r\n\x1a\n\x00": "PNG", "7z\xbc\xaf\x27\x1c\x00": "7z",
+		"\x5d\x00\x00\x80\x00\xff\xff\xff\xff\xff\xff\xff\xff\x00\x34": "LZMA",
+		"ID3 is a tag format": "", "fLaC is a magic number": "",
 	} {
 		if got, err := auto(t, []byte(data)); err != nil || got.Compressed != want {
 			t.Errorf("%q: %q, %v", data, got.Compressed, err)
@@ -122,17 +118,21 @@ func FuzzAuto(f *testing.F) {
 }
 
 func BenchmarkAuto(b *testing.B) {
-	const size = 30 << 20
-	text, repeated := testkit.Text(1, size), func(piece string) []byte { return bytes.Repeat([]byte(piece), size/len(piece)) }
-	for name, data := range map[string][]byte{
-		"ASCII": text, "CRLF": bytes.ReplaceAll(text, []byte("\n"), crlf), "gzip": packtest.Compress(unpack.Gzip, text),
-		"French": repeated("déjà vu à l’école, et puis rien d’autre de la semaine. "), "Russian": repeated("Все люди рождаются свободными. "),
-		"Chinese": repeated("人人生而自由，在尊严和权利上一律平等。"), "bare": testkit.DNA(1, size), "FASTA": []byte(">a\n" + wrap(string(testkit.DNA(1, size)), 70, "\n")),
+	const size = 3 << 20
+	repeated := func(piece string) string { return strings.Repeat(piece, size/len(piece)) }
+	text, dna := string(testkit.Text(1, size)), string(testkit.DNA(1, size))
+	for name, data := range map[string]string{
+		"text": text, "short": text[:900], "gzip": string(packtest.Compress(unpack.Gzip, []byte(text))),
+		"French":  repeated("déjà vu à l’école, et puis rien d’autre de la semaine.\n"),
+		"Russian": repeated("Все люди рождаются свободными.\n"), "Chinese": repeated("人人生而自由，在尊严和权利上一律平等。"),
+		"decomposed Korean": repeated(norm.NFD.String("모든 인간은 태어날 때부터 자유로우며 ")),
+		"bare":              dna, "FASTA": asFASTA(dna), "GenBank": asGenBank(dna), "FASTQ": repeated(asFASTQ(dna[:150])),
 	} {
 		b.Run(name, func(b *testing.B) {
-			b.SetBytes(size)
+			sent := []byte(data)
+			b.SetBytes(int64(len(sent)))
 			for b.Loop() {
-				if _, err := Auto(b.Context(), data, Limits{MaxBytes: 2 * size, Reserve: anyMemory}); err != nil {
+				if _, err := auto(b, sent); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -2,11 +2,17 @@ package prepare
 
 import (
 	"bytes"
+	"encoding/base64"
+	"fmt"
 	"math/rand/v2"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/unpack"
+	"github.com/ncdserver/ncdserver/internal/input/unpack/packtest"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
@@ -14,33 +20,163 @@ func wrap(sequence string, width int, end string) string {
 	return string(bytes.Join(slices.Collect(slices.Chunk([]byte(sequence), width)), []byte(end))) + end
 }
 
+func numbered(sequence string) string {
+	var lines strings.Builder
+	for at := 0; at < len(sequence); at += 60 {
+		fmt.Fprintf(&lines, "%9d %s\n", at+1, wrap(strings.ToLower(sequence[at:min(at+60, len(sequence))]), 10, " "))
+	}
+	return lines.String()
+}
+
+func asFASTA(sequence string) string { return ">s1 a sample\n" + wrap(sequence, 70, "\n") }
+
+func asFASTQ(sequence string) string {
+	return "@s1 a sample\n" + sequence + "\n+\n" + strings.Repeat("@", len(sequence)) + "\n"
+}
+
+func asGenBank(sequence string) string {
+	return "LOCUS       OLD   99 bp    DNA\nDEFINITION  a\n            sample\nVERSION     s1\nORIGIN\n" + numbered(sequence) + "//\n"
+}
+
+func asEMBL(sequence string) string {
+	return "ID   s1; SV 1; linear; 99 BP.\nDE   a\nDE   sample\nSQ   Sequence 99 BP;\n" + numbered(sequence) + "//\n"
+}
+
+func protein(seed, length int) string {
+	random, residues := rand.New(rand.NewPCG(uint64(seed), 1)), make([]byte, length)
+	for i := range residues {
+		residues[i] = "ACDEFGHIKLMNPQRSTVWY"[random.IntN(20)]
+	}
+	return string(residues)
+}
+
 func TestOneSequenceHoweverItIsWritten(t *testing.T) {
-	for seed := range 300 {
+	for seed := range 500 {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
-		sequence, end := string(testkit.DNA(seed, 64+random.IntN(300))), pick("\n", "\r\n", "\r")
-		written := pick(sequence, strings.ToLower(sequence), strings.ToLower(sequence[:30])+sequence[30:])
-		sent := pick("", "\uFEFF", end) + pick("", ">id"+end, "> id 5'->3' é"+end, ">"+end) + wrap(written, 1+random.IntN(120), pick("", " ")+end) + pick("", end)
-		if got, err := auto(t, []byte(sent)); err != nil || string(got.Data) != sequence {
-			t.Fatalf("%q gave %q, %v", sent, got.Data, err)
+		sequence := string(testkit.DNA(seed, 64+random.IntN(3000)))
+		written := pick(sequence, strings.ToLower(sequence), strings.ReplaceAll(sequence, "T", "U"))
+		header := pick("", ">id\n", "> id 5'->3' é\n", ">\n", ";note\n>id\n;note\n", "A title\n>id\n")
+		lines := pick(wrap(written, 10+random.IntN(120), pick("\n", " \n", "--\n")), numbered(written))
+		file := pick(header+lines, header+lines, asFASTQ(written), asGenBank(written), asEMBL(written))
+		sent := pick("", "\uFEFF") + strings.ReplaceAll(pick("", "\n")+file+pick("", "\n"), "\n", pick("\n", "\r\n", "\r"))
+		if got, err := auto(t, []byte(sent)); err != nil || string(got.Data) != sequence || got.Doubts != nil {
+			t.Fatalf("%q gave %q, %v, %v", sent, got.Data, got.Doubts, err)
+		}
+	}
+	residues := protein(1, 300) + "U"
+	for _, sent := range []string{wrap(residues, 60, "\n"), asFASTA(residues + "*"), asGenBank(residues), ">p\n" + numbered(residues)} {
+		if got, err := auto(t, []byte(sent)); err != nil || string(got.Data) != residues {
+			t.Errorf("%q gave %q, %v", sent, got.Data, err)
 		}
 	}
 }
 
-func TestRecordsArePartedByALineFeed(t *testing.T) {
+func TestBiopythonsFilesGiveItsSequences(t *testing.T) {
+	const script = `
+import sys
+from Bio import SeqIO, Seq, SeqRecord
+SeqIO.write([SeqRecord.SeqRecord(Seq.Seq(s), id=f"X{i}", description="a long title " * 9, annotations={"molecule_type": "DNA"},
+             letter_annotations={"phred_quality": [31] * len(s)}) for i, s in enumerate(sys.argv[2:])], sys.stdout, sys.argv[1])`
+	python, first, second := testkit.Python(t, "Bio"), string(testkit.DNA(1, 777)), string(testkit.DNA(2, 61))
+	for _, format := range []string{"fasta", "fastq", "genbank", "embl"} {
+		file, err := exec.Command(python, "-c", script, format, first, second).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantContent(t, string(file), first+"\n"+second, format)
+	}
+}
+
+func TestRecordsAreListedAndPartedByALineFeed(t *testing.T) {
 	wantContent(t, ">a\nacgt\nAC\n\n>b\nTTGACCATGACGATCAGT", "ACGTAC\nTTGACCATGACGATCAGT", "fasta")
-	wantContent(t, ">p1\nMKV-L*\n>p2\nMQ\n", "MKV-L*\nMQ", "fasta")
-	long := strings.Repeat("ACGT", (64 << 10))
-	wantContent(t, ">a\n"+long+"\n>empty\n>c\nA\n>last", long+"\n\nA\n", "fasta")
+	wantContent(t, ">p1\nMKV-L*\n>p2\nMQ\n", "MKVL\nMQ", "fasta")
+	long := string(testkit.DNA(1, 100_000))
+	wantContent(t, ">a\n"+long+"\n>empty\n>c\nA?>joined.1\nC\n>last", long+"\n\nAN\nC\n", "fasta")
+	wantContent(t, ">"+long[:40]+"\n"+long[:40]+"\n>"+long[40:80]+"\n"+long[40:80], long[:40]+"\n"+long[40:80], "fasta")
+
+	want := []reading.Record{{Name: "s1", Description: "a sample"}, {Name: "s1", Description: "a sample", Start: 101}}
+	for _, write := range []func(string) string{asFASTA, asGenBank, asEMBL} {
+		first, second := write(long[:100]), write(long[100:150])
+		for _, sent := range [][]byte{[]byte(first + second), packtest.Archive(unpack.Tar, "b", second, "a", first)} {
+			if got, err := auto(t, sent); err != nil || !slices.Equal(got.Records, want) {
+				t.Errorf("%.40q: %v, %v", first, got.Records, err)
+			}
+		}
+	}
+}
+
+func TestReadsAndRecordsWithoutASequenceAreDoubted(t *testing.T) {
+	read := string(testkit.DNA(1, 150))
+	wantDoubt(t, strings.Repeat(asFASTQ(read), 3), reading.Reads, "send formula=contained")
+	wantDoubt(t, strings.Repeat(asFASTA(read), 1000), reading.Reads, "assemble")
+	wantDoubt(t, "LOCUS       X   99 bp    DNA\nCONTIG      join(Y:1..99)\n//\n", reading.Unread, "without its sequence")
+	wantDoubt(t, "@HD\tVN:1.6\n", reading.Unread, "aligned reads")
 }
 
 func TestWordsAreNotTakenForSequences(t *testing.T) {
 	for _, text := range []string{
-		"> Are you coming?\nYes, at eight.\n", "> Are you coming?\nyes\n", ">Are you coming\nNo.\n", ">> old\n> newer\nOK\n", ">only a quotation\n",
-		">Who is it\n>at the door\n\nAnna\n", ">first line\n>second line\nOK\n", ">Which pet\nA cat\n", ">Thoughts\nthat sounds good to me so let us do it\n",
-		">a\n" + strings.Repeat("ACGT", 20) + ">b", ">a\n" + strings.Repeat("ACGT", (64<<10)) + "\nIs this right?\n",
-		strings.Repeat("a", 64-1) + "\n", strings.Repeat("acgt", 40) + "e",
+		"> Are you coming?\nYes, at eight.\n", "> Are you coming?\nyes\n", ">Are you coming\nNo.\n", ">> old\n> newer\nOK\n",
+		">only a quotation\n", ">Who is it\n>at the door\n\nAnna\n", ">first line\n>second line\nOK\n", ">Which pet\nA cat\n",
+		">Thoughts\nthat sounds good to me so let us do it\n", ">Did you delete it?\nYES\n>And the backup?\nNEVER\n",
+		">Coming\nYES\n", ">Send the key\n" + base64.StdEncoding.EncodeToString(testkit.Noise(1, 90)),
+		"@anna\nat\n+1\n", "LOCUS of control, in 3 parts", "ID   name\n1    Anna", "a cat can act at a tug; an ant cannot",
+		"ALL HUMAN BEINGS ARE BORN FREE AND EQUAL IN DIGNITY AND RIGHTS",
 	} {
-		wantContent(t, text, text)
+		if got, err := auto(t, []byte(text)); err != nil || string(got.Data) != strings.Join(strings.Fields(text), " ") {
+			t.Errorf("%q gave %q, %v", text, got.Data, err)
+		}
 	}
+}
+
+// differing returns how many bytes of the longer lie between the start and the end that two contents share.
+func differing(a, b []byte) int {
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	return max(len(a), len(b))
+}
+
+func TestOneChangedByteChangesLittleContent(t *testing.T) {
+	dna, residues := strings.ToLower(string(testkit.DNA(1, 400))), protein(1, 400)
+	prose := strings.ReplaceAll(string(testkit.Text(1, 400)), " ", "  \r\n")
+	for _, sample := range []struct{ head, body, tail string }{
+		{"", prose, ""}, {"", strings.Repeat("Весной\tвода  уходит. ", 12), ""}, {">Is that so?\n", prose, ""},
+		{"", dna, ""}, {"", wrap(dna, 60, "\n"), ""}, {"", numbered(dna), ""}, {"", wrap(residues, 60, "\n"), ""},
+		{">s\n", dna, "\n"}, {">s\n", wrap(dna, 60, "\n"), ""}, {">p\n", wrap(residues, 60, "\n"), ""},
+		{"@r\n", dna, "\n+\n" + strings.Repeat("I", 400)}, {"LOCUS  X 400 bp\nORIGIN\n", numbered(dna), "//\n"},
+	} {
+		file := []byte(sample.head + sample.body + sample.tail)
+		want, _ := auto(t, file)
+		for at := len(sample.head); at < len(file)-len(sample.tail); at++ {
+			for _, b := range []byte{0, '\n', ' ', '>', ';', '?', '@', '+', '#', '/', '1', 'y', 'E', 0xff, byte(at)} {
+				changed := bytes.Clone(file)
+				changed[at] = b
+				// At worst one line is taken for a comment.
+				if got, err := auto(t, changed); err != nil || differing(got.Data, want.Data) > 62 {
+					t.Fatalf("%q gave %q, %v", changed, got.Data, err)
+				}
+			}
+		}
+	}
+}
+
+func FuzzSequenceFiles(f *testing.F) {
+	for _, write := range []func(string) string{asFASTA, asFASTQ, asGenBank, asEMBL, numbered} {
+		f.Add(strings.Repeat(write(string(testkit.DNA(1, 80))), 2))
+	}
+	f.Fuzz(func(t *testing.T, file string) {
+		got, err := auto(t, []byte(file))
+		if err != nil {
+			packtest.WantFault(t, file, err, "")
+		}
+		for i, record := range got.Records {
+			if record.Start > len(got.Data) || i > 0 && record.Start < got.Records[i-1].Start {
+				t.Fatalf("%q has the records %v", file, got.Records)
+			}
+		}
+	})
 }

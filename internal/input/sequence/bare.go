@@ -14,8 +14,9 @@ func IsBare(text []byte) bool {
 	}
 	c := sampleOf(text)
 	if c.isNucleotides() {
-		// Numbered lines have ten bytes before each 60 bases, in blocks of ten.
-		return c.few(c.census[odd]) && c.bases() >= minBytes/2 && c.bases() >= 2*(c.census[digit]+c.census[space])
+		// Codons are the shortest words of a sequence. The numbers of lines come with spaces of their own.
+		digits, spaces := c.census[digit], c.census[space]
+		return c.few(c.census[odd]) && c.bases() >= max(minBytes/2, 2*(digits+spaces), 3*spaces-8*digits)
 	}
 	return c.few(c.census[odd]+c.census[digit]+c.letters()-c.upper()) && 4*c.inLongWords >= 3*c.letters() &&
 		c.letters() >= minBytes

@@ -85,9 +85,14 @@ func (a *appearance) addHeader(header []byte) {
 // isShortRecords recognises primers and peptides, which only their headers tell from one-word answers.
 func (a *appearance) isShortRecords() bool {
 	const minLetters = 4
-	return !a.prose && a.letters() > 0 && (a.identified || a.letters() >= minLetters) &&
-		a.words <= a.lines+a.letters()/20 && a.few(a.census[odd]+a.census[digit]) &&
-		(a.isNucleotides() || a.isOneCase() && (2*a.upper() > a.letters() || a.identified || a.letters() >= 20))
+	switch {
+	case a.prose || a.letters() == 0 || a.words > a.lines+a.letters()/20 || !a.few(a.census[odd]+a.census[digit]):
+		return false
+	case a.identified:
+		return a.isNucleotides() || a.isOneCase()
+	}
+	isPeptide := a.isOneCase() && 2*a.upper() > a.letters() && a.lines <= 2*a.headers
+	return a.letters() >= minLetters && (a.isNucleotides() || isPeptide)
 }
 
 // isResidues reports whether a line has at least minBytes, and starts with residues rather than with words.
@@ -95,13 +100,10 @@ func isResidues(line []byte, minBytes int) bool {
 	if len(line) < minBytes {
 		return false
 	}
-	line = line[:min(len(line), 64)]
-	for _, b := range line {
-		if class := classes[b]; class == odd || class == digit {
-			return false
-		}
+	c := censusOf(line[:min(len(line), 64)])
+	if c[odd]+c[digit] > 0 { // which only a numbered line may have
+		return c[odd] == 0 && c.bases() == c.letters() && c.bases() >= longWordBytes
 	}
-	c := censusOf(line)
 	return c.isNucleotides() || c[space] == 0 && c.isOneCase()
 }
 
@@ -144,7 +146,7 @@ func ReadFASTA(r *reading.Reading, text []byte) ([]byte, error) {
 		}
 		// Looking no further than this keeps a long line of marks linear.
 		start, _ := cutLine(records[mark+1 : min(mark+65, len(records))])
-		if at++; !rule.accepts(start, mark == 0 || classes[records[mark-1]] == space && records[mark-1] != ' ') {
+		if at++; !rule.accepts(start, mark == 0 || startsLine(records, mark)) {
 			continue
 		}
 		line, rest := cutLine(records[at:])
@@ -160,6 +162,11 @@ func ReadFASTA(r *reading.Reading, text []byte) ([]byte, error) {
 		j.doubtReads()
 	}
 	return j.finish()
+}
+
+func startsLine(text []byte, at int) bool {
+	before := bytes.TrimRight(text[max(0, at-8):at], " \t")
+	return len(before) > 0 && classes[before[len(before)-1]] == space
 }
 
 // markFinder finds '>' and ';'. It looks only a window ahead, so that the bytes are in the cache when they are copied.

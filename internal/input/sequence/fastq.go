@@ -11,10 +11,12 @@ func IsFASTQ(text []byte) bool {
 	if text = skipSpace(text); len(text) == 0 || text[0] != '@' {
 		return false
 	}
+	const minBases = 8
 	_, residues, rest := cutRead(text)
 	c := censusOf(residues[:min(len(residues), judgedBytes)])
 	// A long read may go past the start of the file, which is all that there is to see.
-	return c.letters() > 0 && c.isNucleotides() && c.few(c[odd]+c[digit]) && (rest != nil || c.letters() > judgedBytes/2)
+	return c.letters() >= minBases && c.isNucleotides() && c.few(c[odd]+c[digit]) &&
+		(rest != nil || c.letters() > judgedBytes/2)
 }
 
 // cutRead returns the header and the lines of residues of the first read, and what follows its qualities.

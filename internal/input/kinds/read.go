@@ -1,0 +1,35 @@
+package kinds
+
+import (
+	"github.com/ncdserver/ncdserver/internal/input/plaintext"
+	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/sequence"
+)
+
+// Reader returns what is compared of a file. It must not change data.
+type Reader func(r *reading.Reading, file *File, data []byte) ([]byte, error)
+
+// plain adapts a reader that needs only the bytes.
+func plain(read func(*reading.Reading, []byte) ([]byte, error)) Reader {
+	return func(r *reading.Reading, _ *File, data []byte) ([]byte, error) { return read(r, data) }
+}
+
+// unread is the reader of a format that is recognised and not read.
+func unread(what, cure string) Reader {
+	return func(r *reading.Reading, _ *File, data []byte) ([]byte, error) {
+		r.CannotRead(what, cure)
+		return data, nil
+	}
+}
+
+func readText(r *reading.Reading, _ *File, text []byte) ([]byte, error) {
+	if sequence.IsBare(text) {
+		return sequence.ReadBare(r, text)
+	}
+	return plaintext.Fold(r, text)
+}
+
+func doubtEncoding(r *reading.Reading, _ *File, data []byte) ([]byte, error) {
+	plaintext.DoubtEncoding(r)
+	return data, nil
+}
