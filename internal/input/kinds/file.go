@@ -101,10 +101,6 @@ func media(mediaType string) func(*File) bool {
 	return func(f *File) bool { return f.mediaType == mediaType }
 }
 
-func isCompressedPDF(f *File) bool {
-	return bytes.HasPrefix(f.Head, []byte("%PDF-")) && bytes.Contains(f.Head, []byte("/FlateDecode"))
-}
-
 // textThat tests the start of a text.
 func textThat(is func(text []byte) bool) func(*File) bool {
 	return func(f *File) bool { return f.isText && is(f.Text) }

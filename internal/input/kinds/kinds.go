@@ -3,6 +3,8 @@
 package kinds
 
 import (
+	"time"
+
 	"github.com/ncdserver/ncdserver/internal/input/sequence"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
@@ -27,12 +29,14 @@ type Kind struct {
 	Text bool
 	// Read is nil for a kind that is compared as its bytes.
 	Read Reader
-	// Slow marks a Read that can take long even for a small file.
-	Slow bool
+	// WorkPerByte is the time of a Read that is slower than that of plain text.
+	WorkPerByte time.Duration
 	// Separator follows the content where another file's comes after it in one item.
 	Separator string
 	// Compressed marks a format whose bytes hide what it holds.
 	Compressed bool
+	// Unknown marks bytes that are no text and of no format, unless an option says how to decode them.
+	Unknown bool
 }
 
 // RowFormat is how a table's rows are written.
@@ -54,4 +58,4 @@ func Of(file *File) *Kind {
 	return &other
 }
 
-var other = Kind{Name: "binary"}
+var other = Kind{Name: "binary", Unknown: true}

@@ -1,6 +1,8 @@
 package kinds
 
 import (
+	"github.com/ncdserver/ncdserver/internal/input/document"
+	"github.com/ncdserver/ncdserver/internal/input/document/pdf"
 	"github.com/ncdserver/ncdserver/internal/input/sequence"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
@@ -12,6 +14,16 @@ var table = []Kind{
 	{Name: "zstd", Is: packed(unpack.Zstd), Packing: unpack.Zstd, Compressed: true},
 	{Name: "xz", Is: packed(unpack.XZ), Packing: unpack.XZ, Compressed: true},
 
+	{Name: "docx", Is: office("word/"), Read: zipped("docx", document.Word), Separator: "\n"},
+	{Name: "pptx", Is: office("ppt/"), Read: zipped("pptx", document.Slides), Separator: "\n"},
+	{Name: "xlsb", Is: zipHolding("xl/workbook.bin"), Read: unread("an .xlsb file", "save it as .xlsx")},
+	{Name: "xlsx", Is: office("xl/"), Read: zipped("xlsx", document.Workbook), Separator: "\n"},
+	{Name: "OpenDocument", Is: zipThat(document.Parts.IsOpenDocument),
+		Read: zipped("opendocument", document.OpenDocument), Separator: "\n"},
+	{Name: "EPUB", Is: zipThat(document.Parts.IsEPUB), Read: zipped("epub", document.EPUB), Separator: "\n"},
+	{Name: "iWork", Is: zipHolding("Index/Document.iwa"),
+		Read: unread("a Pages, Numbers or Keynote file", "export it for Word, Excel or PowerPoint")},
+	{Name: "XPS", Is: office("Documents/"), Read: unread("an XPS file", "print it to PDF")},
 	{Name: "zip", Is: zipNamed(".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub"),
 		Packing: unpack.Zip, Whole: true, Compressed: true},
 	{Name: "zip", Is: zipNamed(".jar", ".war", ".apk", ".ipa", ".whl", ".npz", ".xpi"),
@@ -19,7 +31,15 @@ var table = []Kind{
 	{Name: "zip", Is: packed(unpack.Zip), Packing: unpack.Zip, Compressed: true},
 	{Name: "tar", Is: packed(unpack.Tar), Packing: unpack.Tar},
 
-	{Name: "PDF", Is: isCompressedPDF, Compressed: true},
+	{Name: "PDF", Is: isPDF, Read: asText("pdf", plain(pdf.Text)), Separator: "\n", Compressed: true},
+	{Name: "compound file", Is: magic(0, "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), Read: readCompoundFile},
+	{Name: "RTF", Is: magic(0, `{\rtf`), Read: unread("an RTF file", "save it as .docx")},
+	{Name: "Office XML", Is: textThat(isFlatOfficeXML), Read: unread("a document saved as XML", "save it as .docx")},
+	{Name: "HTML", Is: textThat(document.IsHTML), Text: true, Read: asText("html", plain(document.HTML)),
+		WorkPerByte: 8, Separator: "\n"},
+	{Name: "notebook", Is: textThat(document.IsNotebook), Text: true, Read: asText("notebook", readNotebook),
+		WorkPerByte: 8, Separator: "\n"},
+
 	{Name: "7z", Is: binaryMagic(0, "7z\xbc\xaf\x27\x1c"), Compressed: true},
 	{Name: "LZ4", Is: binaryMagic(0, "\x04\x22\x4d\x18"), Compressed: true},
 	{Name: "lzip", Is: binaryMagic(0, "LZIP\x01"), Compressed: true},
@@ -54,5 +74,5 @@ var table = []Kind{
 	{Name: "FASTA", Is: textThat(sequence.IsFASTA), Split: sequence.SplitFASTA,
 		Text: true, Read: plain(sequence.ReadFASTA), Separator: "\n"},
 	{Name: "text", Is: (*File).IsText, Text: true, Read: readText, Separator: "\n"},
-	{Name: "UTF-16", Is: isUnmarkedUTF16, Read: doubtEncoding},
+	{Name: "UTF-16", Is: isUnmarkedUTF16, Read: doubtEncoding, Unknown: true},
 }

@@ -43,13 +43,14 @@ type memberContent struct {
 
 // joinMembers returns the contents of an archive's files, in name order.
 func (p *preparer) joinMembers(each memberWalk, room int64, layers int) (part, error) {
-	if err := p.admitMembers(each, room); err != nil {
+	hasCode, err := p.admitMembers(each, room)
+	if err != nil {
 		return part{}, err
 	}
 	var files []memberContent
 	left := room
-	err := each(func(member unpack.Member) error {
-		if member.Folder || member.Skip != "" {
+	err = each(func(member unpack.Member) error {
+		if member.Folder || member.Skip != "" || p.leavesOut(member, hasCode) {
 			return nil
 		}
 		file, err := p.readMember(member, left, layers)
@@ -70,20 +71,21 @@ func (p *preparer) joinMembers(each memberWalk, room int64, layers int) (part, e
 }
 
 // admitMembers goes by the stated sizes, so it refuses too much before any of it is unpacked.
-func (p *preparer) admitMembers(each memberWalk, room int64) error {
+func (p *preparer) admitMembers(each memberWalk, room int64) (hasCode bool, err error) {
 	var stated int64
-	err := each(func(member unpack.Member) error {
+	err = each(func(member unpack.Member) error {
 		if p.members++; p.members > maxMembers {
 			return fault.New(fault.TooLarge, "too_many_entries",
 				"it has over %d members, the limit for one object; import it as a corpus", maxMembers)
 		}
 		stated += member.Size
+		hasCode = hasCode || p.Mode == Code && member.Skip == "" && !member.Folder && isCode(member)
 		return p.spend(member.Size, room-stated+member.Size)
 	})
 	if err != nil {
-		return err
+		return false, err
 	}
-	return p.Reserve(stated)
+	return hasCode, p.Reserve(stated)
 }
 
 func (p *preparer) readMember(member unpack.Member, room int64, layers int) (memberContent, error) {

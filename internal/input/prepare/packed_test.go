@@ -33,7 +33,7 @@ func TestAnyPackingGivesTheContentAndKeepsOnlyItsMemory(t *testing.T) {
 		for range 1 + random.IntN(unpack.MostLayers) {
 			sent = pack(formats[random.IntN(len(formats))], sent)
 		}
-		got, err := Auto(t.Context(), sent, Limits{MaxBytes: testLimit, Reserve: func(bytes int64) error { held += bytes; return nil }})
+		got, err := defaults.Prepare(t.Context(), "", sent, Limits{MaxBytes: testLimit, Reserve: func(bytes int64) error { held += bytes; return nil }})
 		if err != nil || !bytes.Equal(got.Data, want) || held < int64(len(want)) || held > int64(cap(got.Data)) {
 			t.Fatalf("seed %d: %d bytes by %q, holding %d: %v", seed, len(got.Data), got.Steps, held, err)
 		}
@@ -54,14 +54,14 @@ func TestTheLimitIsExact(t *testing.T) {
 	for _, format := range []unpack.Format{unpack.Gzip, unpack.Zip, unpack.Tar} {
 		for _, data := range [][]byte{make([]byte, 3<<20), testkit.Noise(1, 5000)} {
 			size, packed := int64(len(data)), pack(format, data)
-			if got, err := Auto(t.Context(), packed, Limits{MaxBytes: size, Reserve: anyMemory}); err != nil || !bytes.Equal(got.Data, data) {
+			if got, err := defaults.Prepare(t.Context(), "", packed, Limits{MaxBytes: size, Reserve: anyMemory}); err != nil || !bytes.Equal(got.Data, data) {
 				t.Errorf("%s: %v", format, err)
 			}
-			_, err := Auto(t.Context(), packed, Limits{MaxBytes: size - 1, Reserve: anyMemory})
+			_, err := defaults.Prepare(t.Context(), "", packed, Limits{MaxBytes: size - 1, Reserve: anyMemory})
 			packtest.WantFault(t, format, err, "object_too_large")
 		}
 	}
-	_, err := Auto(t.Context(), []byte(utf16(unicode.BigEndian, strings.Repeat("中", 100))), Limits{MaxBytes: 250, Reserve: anyMemory})
+	_, err := defaults.Prepare(t.Context(), "", []byte(utf16(unicode.BigEndian, strings.Repeat("中", 100))), Limits{MaxBytes: 250, Reserve: anyMemory})
 	packtest.WantFault(t, "text that grows", err, "object_too_large")
 }
 
@@ -99,7 +99,7 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 func TestRefusedMemoryStopsTheWork(t *testing.T) {
 	full := Limits{MaxBytes: testLimit, Reserve: func(int64) error { return fault.New(fault.Busy, "memory_full", "") }}
 	for _, sent := range append(packtest.Samples("text"), []byte("a\r\nb"), []byte("e\u0301"), []byte(">a\nACGT")) {
-		_, err := Auto(t.Context(), sent, full)
+		_, err := defaults.Prepare(t.Context(), "", sent, full)
 		packtest.WantFault(t, sent, err, "memory_full")
 	}
 }

@@ -7,9 +7,11 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"github.com/ncdserver/ncdserver/internal/input/document/pdf"
 	"github.com/ncdserver/ncdserver/internal/input/kinds"
 	"github.com/ncdserver/ncdserver/internal/input/plaintext"
 	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/sourcecode"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
@@ -36,30 +38,55 @@ func (c *Content) MemoryBytes() int64 {
 	return int64(bytes)
 }
 
-// None returns the bytes as they were sent.
-func None(data []byte) Content {
-	content := Content{Data: data, Report: reading.Report{Steps: []string{}}}
-	if kind := kinds.Of(kinds.NewFile("", data)); kind.Compressed {
-		content.Compressed = kind.Name
-	}
-	return content
+// Mode says how much is done to an input.
+type Mode int
+
+// The modes.
+const (
+	// Auto unpacks, reads documents and sequence files, and gives text one spelling.
+	Auto Mode = iota
+	// None leaves the bytes as they were sent.
+	None
+	// Code is as Auto, and makes tokens of source code.
+	Code
+	// Decoded only unpacks and makes text UTF-8. It is for text whose layout matters.
+	Decoded
+)
+
+// Options say how inputs become content. They are comparable, and the zero value is the default.
+type Options struct {
+	Mode Mode
+	// Encoding is that of the texts that are not UTF-8 and have no byte-order mark. It may be nil.
+	Encoding encoding.Encoding
+	// Language is that of source code. Where it is nil, a file's name tells.
+	Language *sourcecode.Language
+
+	ownLanguage *sourcecode.Language
 }
 
-// Packed reports whether Auto would unpack data.
-func Packed(data []byte) bool { return unpack.Sniff(data) != "" }
-
-// Work estimates the time that Auto takes, and says whether a file of this kind can take far longer.
-func Work(data []byte) (work time.Duration, open bool) {
-	const perPackedByte = 30 * time.Nanosecond
-	if kind := kinds.Of(kinds.NewFile("", data)); kind.Packing != "" || kind.Slow {
-		return time.Duration(len(data)) * perPackedByte, true
+// Work estimates the time that Prepare takes. unbounded is set for a kind of file that can take far longer.
+func (o Options) Work(data []byte) (work time.Duration, unbounded bool) {
+	const perPackedByte, perSourceByte, smallBytes = 30, 8, 16 << 10
+	size := time.Duration(len(data))
+	switch {
+	case o.Mode == None:
+		return 0, false
+	case unpack.Sniff(data) != "" || pdf.Is(data):
+		return size * perPackedByte, true
+	case o.Mode == Code:
+		work = size * perSourceByte
+	case len(data) > smallBytes:
+		work = size * kinds.Of(kinds.NewFile("", data)).WorkPerByte
 	}
-	return plaintext.Work(data), false
+	return work + plaintext.Work(data), false
 }
 
-// Auto unpacks data, and gives text and sequences one spelling. It does not change data, or copy it without need.
-func Auto(ctx context.Context, data []byte, limits Limits) (Content, error) {
-	p := preparer{Reading: reading.New(ctx, limits)}
+// Prepare returns the content of a file. It does not change data, or copy it without need.
+func (o Options) Prepare(ctx context.Context, name string, data []byte, limits Limits) (Content, error) {
+	if o.Mode == None {
+		return asSent(data), nil
+	}
+	p := preparer{Reading: reading.New(ctx, limits), Options: o.ForFile(name)}
 	found, err := p.content("", data, limits.MaxBytes, 0)
 	if err == nil { // text can grow as it is respelled
 		err = p.spend(0, limits.MaxBytes-int64(len(found.data)))
@@ -73,10 +100,18 @@ func Auto(ctx context.Context, data []byte, limits Limits) (Content, error) {
 	return content, nil
 }
 
+func asSent(data []byte) Content {
+	content := Content{Data: data, Report: reading.Report{Steps: []string{}}}
+	if kind := kinds.Of(kinds.NewFile("", data)); kind.Compressed {
+		content.Compressed = kind.Name
+	}
+	return content
+}
+
 // preparer prepares one input.
 type preparer struct {
 	*reading.Reading
-	encoding encoding.Encoding
+	Options
 	// Over all layers: the bytes that were unpacked, the members that were seen, and the memory kept for a decoder.
 	unpackedBytes, members, decoderBytes int64
 }
@@ -89,7 +124,8 @@ type part struct {
 	compressed string
 }
 
-// content returns what is compared of a file that is inside so many layers, in at most room bytes.
+// content returns what is compared of a file that is inside so many layers, in at most room bytes. Only the
+// members of archives have names here.
 func (p *preparer) content(name string, data []byte, room int64, layers int) (_ part, err error) {
 	// Content is kept by its digest, so a name has no say in what kind of file it is.
 	file := kinds.NewFile("", data)
@@ -100,10 +136,12 @@ func (p *preparer) content(name string, data []byte, room int64, layers int) (_ 
 		}
 		kind = kinds.Of(file)
 	}
-	if kind.Packing == "" {
+	switch {
+	case kind.Packing == "" && p.Mode == Code:
+		return p.readCode(name, file, kind, data)
+	case kind.Packing == "":
 		return p.read(file, kind, data)
-	}
-	if layers == unpack.MostLayers {
+	case layers == unpack.MostLayers:
 		return part{}, unpack.ErrTooDeep
 	}
 	p.Did(unpackSteps[kind.Packing])
@@ -118,12 +156,18 @@ func (p *preparer) content(name string, data []byte, room int64, layers int) (_ 
 
 // read returns the content of a file that is not packed.
 func (p *preparer) read(file *kinds.File, kind *kinds.Kind, data []byte) (_ part, err error) {
-	if kind.Text {
-		if data, err = plaintext.Decode(p.Reading, data, p.encoding); err != nil {
+	// UTF-16 without a byte-order mark looks binary until it is decoded.
+	isUTF16 := plaintext.IsUTF16(p.Encoding) && !file.IsText() && kind.Unknown
+	if kind.Text || isUTF16 {
+		if data, err = plaintext.Decode(p.Reading, data, p.Encoding); err != nil {
 			return part{}, err
 		}
 	}
-	if kind.Read != nil {
+	if isUTF16 {
+		file = kinds.NewFile("", data)
+		kind = kinds.Of(file)
+	}
+	if kind.Read != nil && p.Mode != Decoded {
 		data, err = kind.Read(p.Reading, file, data)
 		return part{data: data, separator: kind.Separator}, err
 	}

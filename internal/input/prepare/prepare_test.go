@@ -18,10 +18,12 @@ import (
 
 const testLimit = 4 << 20
 
+var defaults Options
+
 func anyMemory(int64) error { return nil }
 
 func auto(t testing.TB, data []byte) (Content, error) {
-	return Auto(t.Context(), data, Limits{MaxBytes: testLimit, Reserve: anyMemory})
+	return defaults.Prepare(t.Context(), "", data, Limits{MaxBytes: testLimit, Reserve: anyMemory})
 }
 
 func wantContent(t *testing.T, sent, want string, steps ...string) {
@@ -94,7 +96,7 @@ func TestCompressedFormatsAreNamed(t *testing.T) {
 		}
 	}
 	packed := packtest.Compress(unpack.Gzip, []byte("text"))
-	if got := None(packed); got.Compressed != "gzip" || !bytes.Equal(got.Data, packed) {
+	if got := asSent(packed); got.Compressed != "gzip" || !bytes.Equal(got.Data, packed) {
 		t.Errorf("%+v", got)
 	}
 }

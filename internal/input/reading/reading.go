@@ -124,8 +124,8 @@ func (r *Reading) CannotRead(what, cure string) {
 
 // TooLarge refuses content past MaxBytes.
 func (r *Reading) TooLarge() error {
-	return fault.New(fault.TooLarge, "object_too_large",
-		"it unpacks to over %s, the limit for one object (--max-object-size)", fault.Bytes(r.MaxBytes))
+	return fault.ObjectSize.Fault(fault.TooLarge, "object_too_large",
+		"it unpacks to over %s, the limit for one object", fault.Bytes(r.MaxBytes))
 }
 
 // Budget counts what a document unpacks to. Real ones stay far below it, and a bomb passes it early.
