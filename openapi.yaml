@@ -30,6 +30,8 @@ paths:
         - $ref: '#/components/parameters/codecParam'
         - $ref: '#/components/parameters/formulaParam'
         - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
         - $ref: '#/components/parameters/given_corpusParam'
@@ -73,6 +75,8 @@ paths:
         - $ref: '#/components/parameters/codecsParam'
         - $ref: '#/components/parameters/formulaParam'
         - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
         - $ref: '#/components/parameters/pointsParam'
@@ -128,6 +132,8 @@ paths:
         - $ref: '#/components/parameters/codecsParam'
         - $ref: '#/components/parameters/formulaParam'
         - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
         - $ref: '#/components/parameters/sampleParam'
@@ -189,6 +195,8 @@ paths:
         - $ref: '#/components/parameters/blockParam'
         - $ref: '#/components/parameters/formulaParam'
         - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
         - name: format
           in: query
           description: The form of the answer. `Accept` works too.
@@ -233,6 +241,8 @@ paths:
         - $ref: '#/components/parameters/codecParam'
         - $ref: '#/components/parameters/formulaParam'
         - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
         - $ref: '#/components/parameters/given_corpusParam'
@@ -303,6 +313,8 @@ paths:
         - $ref: '#/components/parameters/codecParam'
         - $ref: '#/components/parameters/formulaParam'
         - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
         - $ref: '#/components/parameters/given_corpusParam'
@@ -373,6 +385,8 @@ paths:
         - $ref: '#/components/parameters/codecParam'
         - $ref: '#/components/parameters/formulaParam'
         - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
         - $ref: '#/components/parameters/given_corpusParam'
@@ -438,6 +452,8 @@ paths:
       description: Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
       parameters:
         - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
         - $ref: '#/components/parameters/corpusParam'
         - $ref: '#/components/parameters/query_corpusParam'
         - name: top
@@ -510,6 +526,8 @@ paths:
         - $ref: '#/components/parameters/codecParam'
         - $ref: '#/components/parameters/formulaParam'
         - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
         - $ref: '#/components/parameters/separatorParam'
         - $ref: '#/components/parameters/overheadParam'
         - $ref: '#/components/parameters/corpusParam'
@@ -1036,8 +1054,18 @@ components:
     prepareParam:
       name: prepare
       in: query
-      description: '`auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.'
-      schema: {type: string, enum: [auto, none], default: auto}
+      description: '`auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.'
+      schema: {type: string, enum: [auto, code, none], default: auto}
+    encodingParam:
+      name: encoding
+      in: query
+      description: 'The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.'
+      schema: {type: string}
+    languageParam:
+      name: language
+      in: query
+      description: "With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells."
+      schema: {type: string}
     separatorParam:
       name: separator
       in: query
@@ -1339,7 +1367,7 @@ components:
       type: object
       required: [code, message]
       properties:
-        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, all_template, empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt]}
+        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, unread_format, not_utf8, unassembled_reads, unknown_language, not_source_code, all_template, empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt]}
         message: {type: string, description: 'What happened, and what to send instead.'}
         codec: {type: string, x-go-type-skip-optional-pointer: true}
         items: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The first 20 of the items concerned.'}
@@ -1353,6 +1381,7 @@ components:
         bytes: {type: integer, format: int64, description: 'The size in bytes after preparation.'}
         sha256: {type: string, description: 'Of the bytes as sent.'}
         prepared: {type: array, items: {type: string}, description: 'The steps that changed something.'}
+        description: {type: string, x-go-type-skip-optional-pointer: true, description: 'For a single sequence, its header after the first word.'}
     Compressed:
       description: C(x), C(y), C(xy) and C(yx), in bytes and with `overhead` applied. In an explanation they are in its `unit`.
       type: object

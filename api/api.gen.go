@@ -173,9 +173,14 @@ const (
 	WarningCodeEmptyInput        WarningCode = "empty_input"
 	WarningCodeLabelNotLearnt    WarningCode = "label_not_learnt"
 	WarningCodeNegativeBranches  WarningCode = "negative_branches"
+	WarningCodeNotSourceCode     WarningCode = "not_source_code"
+	WarningCodeNotUTF8           WarningCode = "not_utf8"
 	WarningCodeOverheadDominates WarningCode = "overhead_dominates"
 	WarningCodePairsLeftOut      WarningCode = "pairs_left_out"
 	WarningCodeRenamed           WarningCode = "renamed"
+	WarningCodeUnassembledReads  WarningCode = "unassembled_reads"
+	WarningCodeUnknownLanguage   WarningCode = "unknown_language"
+	WarningCodeUnreadFormat      WarningCode = "unread_format"
 	WarningCodeWindowExceeded    WarningCode = "window_exceeded"
 )
 
@@ -196,11 +201,21 @@ func (e WarningCode) Valid() bool {
 		return true
 	case WarningCodeNegativeBranches:
 		return true
+	case WarningCodeNotSourceCode:
+		return true
+	case WarningCodeNotUTF8:
+		return true
 	case WarningCodeOverheadDominates:
 		return true
 	case WarningCodePairsLeftOut:
 		return true
 	case WarningCodeRenamed:
+		return true
+	case WarningCodeUnassembledReads:
+		return true
+	case WarningCodeUnknownLanguage:
+		return true
+	case WarningCodeUnreadFormat:
 		return true
 	case WarningCodeWindowExceeded:
 		return true
@@ -296,6 +311,7 @@ func (e ModelParam) Valid() bool {
 // Defines values for PrepareParam.
 const (
 	PrepareParamAuto PrepareParam = "auto"
+	PrepareParamCode PrepareParam = "code"
 	PrepareParamNone PrepareParam = "none"
 )
 
@@ -303,6 +319,8 @@ const (
 func (e PrepareParam) Valid() bool {
 	switch e {
 	case PrepareParamAuto:
+		return true
+	case PrepareParamCode:
 		return true
 	case PrepareParamNone:
 		return true
@@ -359,6 +377,7 @@ func (e AuditParamsFormula) Valid() bool {
 // Defines values for AuditParamsPrepare.
 const (
 	AuditParamsPrepareAuto AuditParamsPrepare = "auto"
+	AuditParamsPrepareCode AuditParamsPrepare = "code"
 	AuditParamsPrepareNone AuditParamsPrepare = "none"
 )
 
@@ -366,6 +385,8 @@ const (
 func (e AuditParamsPrepare) Valid() bool {
 	switch e {
 	case AuditParamsPrepareAuto:
+		return true
+	case AuditParamsPrepareCode:
 		return true
 	case AuditParamsPrepareNone:
 		return true
@@ -434,6 +455,7 @@ func (e AuditParamsFormat) Valid() bool {
 // Defines values for ClassifyParamsPrepare.
 const (
 	ClassifyParamsPrepareAuto ClassifyParamsPrepare = "auto"
+	ClassifyParamsPrepareCode ClassifyParamsPrepare = "code"
 	ClassifyParamsPrepareNone ClassifyParamsPrepare = "none"
 )
 
@@ -441,6 +463,8 @@ const (
 func (e ClassifyParamsPrepare) Valid() bool {
 	switch e {
 	case ClassifyParamsPrepareAuto:
+		return true
+	case ClassifyParamsPrepareCode:
 		return true
 	case ClassifyParamsPrepareNone:
 		return true
@@ -590,6 +614,7 @@ func (e ExplainParamsFormula) Valid() bool {
 // Defines values for ExplainParamsPrepare.
 const (
 	ExplainParamsPrepareAuto ExplainParamsPrepare = "auto"
+	ExplainParamsPrepareCode ExplainParamsPrepare = "code"
 	ExplainParamsPrepareNone ExplainParamsPrepare = "none"
 )
 
@@ -597,6 +622,8 @@ const (
 func (e ExplainParamsPrepare) Valid() bool {
 	switch e {
 	case ExplainParamsPrepareAuto:
+		return true
+	case ExplainParamsPrepareCode:
 		return true
 	case ExplainParamsPrepareNone:
 		return true
@@ -656,6 +683,7 @@ func (e GroupsParamsFormula) Valid() bool {
 // Defines values for GroupsParamsPrepare.
 const (
 	GroupsParamsPrepareAuto GroupsParamsPrepare = "auto"
+	GroupsParamsPrepareCode GroupsParamsPrepare = "code"
 	GroupsParamsPrepareNone GroupsParamsPrepare = "none"
 )
 
@@ -663,6 +691,8 @@ const (
 func (e GroupsParamsPrepare) Valid() bool {
 	switch e {
 	case GroupsParamsPrepareAuto:
+		return true
+	case GroupsParamsPrepareCode:
 		return true
 	case GroupsParamsPrepareNone:
 		return true
@@ -764,6 +794,7 @@ func (e MatrixParamsFormula) Valid() bool {
 // Defines values for MatrixParamsPrepare.
 const (
 	MatrixParamsPrepareAuto MatrixParamsPrepare = "auto"
+	MatrixParamsPrepareCode MatrixParamsPrepare = "code"
 	MatrixParamsPrepareNone MatrixParamsPrepare = "none"
 )
 
@@ -771,6 +802,8 @@ const (
 func (e MatrixParamsPrepare) Valid() bool {
 	switch e {
 	case MatrixParamsPrepareAuto:
+		return true
+	case MatrixParamsPrepareCode:
 		return true
 	case MatrixParamsPrepareNone:
 		return true
@@ -884,6 +917,7 @@ func (e NCDParamsFormula) Valid() bool {
 // Defines values for NCDParamsPrepare.
 const (
 	NCDParamsPrepareAuto NCDParamsPrepare = "auto"
+	NCDParamsPrepareCode NCDParamsPrepare = "code"
 	NCDParamsPrepareNone NCDParamsPrepare = "none"
 )
 
@@ -891,6 +925,8 @@ const (
 func (e NCDParamsPrepare) Valid() bool {
 	switch e {
 	case NCDParamsPrepareAuto:
+		return true
+	case NCDParamsPrepareCode:
 		return true
 	case NCDParamsPrepareNone:
 		return true
@@ -947,6 +983,7 @@ func (e SearchParamsFormula) Valid() bool {
 // Defines values for SearchParamsPrepare.
 const (
 	SearchParamsPrepareAuto SearchParamsPrepare = "auto"
+	SearchParamsPrepareCode SearchParamsPrepare = "code"
 	SearchParamsPrepareNone SearchParamsPrepare = "none"
 )
 
@@ -954,6 +991,8 @@ const (
 func (e SearchParamsPrepare) Valid() bool {
 	switch e {
 	case SearchParamsPrepareAuto:
+		return true
+	case SearchParamsPrepareCode:
 		return true
 	case SearchParamsPrepareNone:
 		return true
@@ -1052,6 +1091,7 @@ func (e SweepParamsFormula) Valid() bool {
 // Defines values for SweepParamsPrepare.
 const (
 	SweepParamsPrepareAuto SweepParamsPrepare = "auto"
+	SweepParamsPrepareCode SweepParamsPrepare = "code"
 	SweepParamsPrepareNone SweepParamsPrepare = "none"
 )
 
@@ -1059,6 +1099,8 @@ const (
 func (e SweepParamsPrepare) Valid() bool {
 	switch e {
 	case SweepParamsPrepareAuto:
+		return true
+	case SweepParamsPrepareCode:
 		return true
 	case SweepParamsPrepareNone:
 		return true
@@ -1124,6 +1166,7 @@ func (e TreeParamsFormula) Valid() bool {
 // Defines values for TreeParamsPrepare.
 const (
 	TreeParamsPrepareAuto TreeParamsPrepare = "auto"
+	TreeParamsPrepareCode TreeParamsPrepare = "code"
 	TreeParamsPrepareNone TreeParamsPrepare = "none"
 )
 
@@ -1131,6 +1174,8 @@ const (
 func (e TreeParamsPrepare) Valid() bool {
 	switch e {
 	case TreeParamsPrepareAuto:
+		return true
+	case TreeParamsPrepareCode:
 		return true
 	case TreeParamsPrepareNone:
 		return true
@@ -1653,8 +1698,11 @@ type Input struct {
 // InputInfo An input as it was compared.
 type InputInfo struct {
 	// Bytes The size in bytes after preparation.
-	Bytes int64  `json:"bytes"`
-	Name  string `json:"name"`
+	Bytes int64 `json:"bytes"`
+
+	// Description For a single sequence, its header after the first word.
+	Description string `json:"description,omitempty"`
+	Name        string `json:"name"`
 
 	// Prepared The steps that changed something.
 	Prepared []string `json:"prepared"`
@@ -2075,6 +2123,9 @@ type DelimiterParam = string
 // EditsParam defines model for editsParam.
 type EditsParam = float64
 
+// EncodingParam defines model for encodingParam.
+type EncodingParam = string
+
 // ExcerptParam defines model for excerptParam.
 type ExcerptParam = int
 
@@ -2104,6 +2155,9 @@ type LabelColumnParam = string
 
 // LabelsParam defines model for labelsParam.
 type LabelsParam string
+
+// LanguageParam defines model for languageParam.
+type LanguageParam = string
 
 // LengthsParam defines model for lengthsParam.
 type LengthsParam = string
@@ -2179,8 +2233,14 @@ type AuditParams struct {
 	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *AuditParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
-	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
 	Prepare *AuditParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
 	// Separator Text put between x and y.
 	Separator *SeparatorParam `form:"separator,omitempty" json:"separator,omitempty"`
@@ -2245,8 +2305,14 @@ type AuditParamsFormat string
 
 // ClassifyParams defines parameters for Classify.
 type ClassifyParams struct {
-	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
 	Prepare *ClassifyParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
 	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
@@ -2410,8 +2476,14 @@ type ExplainParams struct {
 	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *ExplainParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
-	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
 	Prepare *ExplainParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
 	// Format The form of the answer. `Accept` works too.
 	Format *ExplainParamsFormat `form:"format,omitempty" json:"format,omitempty"`
@@ -2443,8 +2515,14 @@ type GroupsParams struct {
 	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *GroupsParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
-	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
 	Prepare *GroupsParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
 	// Separator Text put between x and y.
 	Separator *SeparatorParam `form:"separator,omitempty" json:"separator,omitempty"`
@@ -2542,8 +2620,14 @@ type MatrixParams struct {
 	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *MatrixParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
-	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
 	Prepare *MatrixParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
 	// Separator Text put between x and y.
 	Separator *SeparatorParam `form:"separator,omitempty" json:"separator,omitempty"`
@@ -2617,8 +2701,14 @@ type NCDParams struct {
 	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *NCDParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
-	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
 	Prepare *NCDParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
 	// Separator Text put between x and y.
 	Separator *SeparatorParam `form:"separator,omitempty" json:"separator,omitempty"`
@@ -2656,8 +2746,14 @@ type SearchParams struct {
 	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *SearchParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
-	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
 	Prepare *SearchParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
 	// Separator Text put between x and y.
 	Separator *SeparatorParam `form:"separator,omitempty" json:"separator,omitempty"`
@@ -2740,8 +2836,14 @@ type SweepParams struct {
 	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *SweepParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
-	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
 	Prepare *SweepParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
 	// Separator Text put between x and y.
 	Separator *SeparatorParam `form:"separator,omitempty" json:"separator,omitempty"`
@@ -2794,8 +2896,14 @@ type TreeParams struct {
 	// Formula `max` is max{C(xy)−C(x), C(yx)−C(y)} / max{C(x),C(y)}. `classic` is (C(xy)−min)/max, as in CompLearn. `min` is classic with the smaller order, and `mean` with the mean of both. `contained` is min{(C(yx)−C(y))/C(x), (C(xy)−C(x))/C(y)}, which is near 0 where either input lies inside the other.
 	Formula *TreeParamsFormula `form:"formula,omitempty" json:"formula,omitempty"`
 
-	// Prepare `auto` compares contents, however they were packed or saved. `none` compares the bytes as sent.
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
 	Prepare *TreeParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
 	// Separator Text put between x and y.
 	Separator *SeparatorParam `form:"separator,omitempty" json:"separator,omitempty"`
@@ -4228,6 +4336,30 @@ func NewAuditRequestWithBody(server string, params *AuditParams, contentType str
 
 		}
 
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Separator != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "separator", *params.Separator, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -4468,6 +4600,30 @@ func NewClassifyRequestWithBody(server string, params *ClassifyParams, contentTy
 		if params.Prepare != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "prepare", *params.Prepare, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -5524,6 +5680,30 @@ func NewExplainRequestWithBody(server string, params *ExplainParams, contentType
 
 		}
 
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Format != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "format", *params.Format, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -5644,6 +5824,30 @@ func NewGroupsRequestWithBody(server string, params *GroupsParams, contentType s
 		if params.Prepare != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "prepare", *params.Prepare, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -6237,6 +6441,30 @@ func NewMatrixRequestWithBody(server string, params *MatrixParams, contentType s
 
 		}
 
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Separator != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "separator", *params.Separator, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -6522,6 +6750,30 @@ func NewNCDRequestWithBody(server string, params *NCDParams, contentType string,
 
 		}
 
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Separator != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "separator", *params.Separator, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -6775,6 +7027,30 @@ func NewSearchRequestWithBody(server string, params *SearchParams, contentType s
 		if params.Prepare != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "prepare", *params.Prepare, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -7105,6 +7381,30 @@ func NewSweepRequestWithBody(server string, params *SweepParams, contentType str
 
 		}
 
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Separator != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "separator", *params.Separator, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -7321,6 +7621,30 @@ func NewTreeRequestWithBody(server string, params *TreeParams, contentType strin
 		if params.Prepare != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "prepare", *params.Prepare, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

@@ -114,7 +114,7 @@ func TestEveryInputFormGivesOneAnswer(t *testing.T) {
 	}
 
 	got, sent := s.pair(x, gzipped(y), "").Y, sha256.Sum256(gzipped(y))
-	if got.Bytes != int64(len(y)) || got.SHA256 != hex.EncodeToString(sent[:]) || !slices.Equal(got.Prepared, []string{"gunzip"}) {
+	if got.Bytes != int64(len(y)) || got.SHA256 != hex.EncodeToString(sent[:]) || !slices.Equal(got.Prepared, []string{"gunzip", "spaces"}) {
 		t.Errorf("%+v", got)
 	}
 }
@@ -132,7 +132,7 @@ func TestOptionsAgainstTheCLibrary(t *testing.T) {
 		"formula=classic&overhead=exclude": (xy - cx) / (cy - 6),
 		"formula=classic&overhead=+12&separator=%20": (spaced - cx) / (cy + 12),
 	} {
-		if got := s.pair(x, y, "codec=zlib&"+query).NCD; got != want {
+		if got := s.pair(x, y, "codec=zlib&prepare=none&"+query).NCD; got != want {
 			t.Errorf("%s: got %v, want %v", query, got, want)
 		}
 	}

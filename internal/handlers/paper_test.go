@@ -13,6 +13,7 @@ func TestAPointEqualsItsPair(t *testing.T) {
 	s, x := newTestServer(t), testkit.Text(1, 9000)
 	y := testkit.Edited(1, x[:7000], 50)
 	eachSetting(func(query string) {
+		query += "&prepare=none"
 		for _, parts := range [][]part{{{"x", "x", x}}, {{"x", "x", x}, {"y", "y", y}}} {
 			other := parts[len(parts)-1].data
 			series := decoded[api.Sweep](s.upload("/v1/sweep?points=3&"+query, parts...)).Series[0]

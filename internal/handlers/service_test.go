@@ -76,7 +76,7 @@ func TestMetricsCountWorkAndHoldNoUsersText(t *testing.T) {
 	mounted, _ := mounting(t, "private", map[string][]byte{"a": testkit.Text(1, 20_000)})
 	s := newTestServer(t, mounted)
 	for range 2 {
-		s.postJSON("/v1/ncd?codec=gzip:3", `{"x": {"ref": "private/a"}, "y": {"text": "`+strings.Repeat("private ", 2500)+`"}}`)
+		s.postJSON("/v1/ncd?codec=gzip:3&prepare=none", `{"x": {"ref": "private/a"}, "y": {"text": "`+strings.Repeat("private ", 2500)+`"}}`)
 	}
 	s.send("PRIVATE", "/private", nil)
 	text := string(s.send(http.MethodGet, "/metrics", nil).body)

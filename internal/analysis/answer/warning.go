@@ -29,6 +29,11 @@ const (
 	OverheadDominates Code = "overhead_dominates"
 	AlreadyCompressed Code = "already_compressed"
 	AllTemplate       Code = "all_template"
+	UnreadFormat      Code = "unread_format"
+	NotUTF8           Code = "not_utf8"
+	UnassembledReads  Code = "unassembled_reads"
+	UnknownLanguage   Code = "unknown_language"
+	NotSourceCode     Code = "not_source_code"
 	EmptyInput        Code = "empty_input"
 	Renamed           Code = "renamed"
 	Crowded           Code = "crowded"
@@ -44,6 +49,11 @@ var spoilsResult = map[Code]bool{
 	OverheadDominates: true,
 	AlreadyCompressed: true,
 	AllTemplate:       true,
+	UnreadFormat:      true,
+	NotUTF8:           true,
+	UnassembledReads:  true,
+	UnknownLanguage:   true,
+	NotSourceCode:     false,
 	EmptyInput:        false,
 	Renamed:           false,
 	Crowded:           false,

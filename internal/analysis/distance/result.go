@@ -23,6 +23,8 @@ type InputInfo struct {
 	SHA256 string `json:"sha256"`
 	// Prepared lists the steps of preparation that changed something.
 	Prepared []string `json:"prepared"`
+	// Description is the rest of the header of a single sequence.
+	Description string `json:"description,omitempty"`
 }
 
 // Compressed is C(x), C(y), C(xy) and C(yx).

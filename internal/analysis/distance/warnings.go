@@ -7,6 +7,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/codecs"
+	"github.com/ncdserver/ncdserver/internal/input/reading"
 )
 
 // BlindAbove is the distance of an input from itself past which a codec tells nothing about it.
@@ -22,6 +23,8 @@ type Subject struct {
 	SelfNCD float64
 	// Compressed names the compressed format that the input is still in.
 	Compressed string
+	// Doubts are those of its preparation.
+	Doubts []reading.Doubt
 	// Of the inputs that this one was compared with: the longest length, and the smallest compressed size.
 	PartnerBytes int
 	PartnerSize  float64
@@ -116,7 +119,7 @@ func (m *Measure) divisor(s *Subject) float64 {
 
 // InputWarnings returns the warnings that hold under any codec.
 func InputWarnings(subjects []Subject) []answer.Warning {
-	return apply("", subjects, rule{
+	return append(doubtWarnings(subjects), apply("", subjects, rule{
 		answer.AlreadyCompressed,
 		func(s *Subject) bool { return s.Compressed != "" },
 		func(s *Subject) string {
@@ -129,7 +132,26 @@ func InputWarnings(subjects []Subject) []answer.Warning {
 		func(s *Subject) string {
 			return fmt.Sprintf("%q is empty, so it shares nothing with any other input; check that the right file was sent", s.Name)
 		},
-	})
+	})...)
+}
+
+// doubtWarnings returns a warning for each kind of doubt that preparation had.
+func doubtWarnings(subjects []Subject) []answer.Warning {
+	var rules []rule
+	for i := range subjects {
+		for _, doubt := range subjects[i].Doubts {
+			if slices.ContainsFunc(rules, func(r rule) bool { return string(r.code) == doubt.Code }) {
+				continue
+			}
+			sameCode := func(other reading.Doubt) bool { return other.Code == doubt.Code }
+			rules = append(rules, rule{
+				answer.Code(doubt.Code),
+				func(s *Subject) bool { return slices.ContainsFunc(s.Doubts, sameCode) },
+				func(s *Subject) string { return fmt.Sprintf("%q %s", s.Name, doubt.Message) },
+			})
+		}
+	}
+	return apply("", subjects, rules...)
 }
 
 // Warnings returns all the warnings for a result under one codec.

@@ -12,6 +12,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/prepare"
 	"github.com/ncdserver/ncdserver/internal/options"
 )
 
@@ -104,6 +105,9 @@ func addStep(result *explain.Result, of, text string) float64 {
 func loadShortTexts(b *plan.Builder) ([]plan.Item, error) {
 	if err := b.Need(role.X, 1); err != nil {
 		return nil, err
+	}
+	if b.Preparation.Mode == prepare.Auto { // the string is explained as it was typed
+		b.Preparation.Mode = prepare.Decoded
 	}
 	items, err := b.Load(b.Inputs(role.X), b.Inputs(role.Y))
 	if err != nil {

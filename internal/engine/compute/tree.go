@@ -14,6 +14,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/input/ingest"
 	"github.com/ncdserver/ncdserver/internal/input/matrixfile"
+	"github.com/ncdserver/ncdserver/internal/input/prepare"
 	"github.com/ncdserver/ncdserver/internal/options"
 )
 
@@ -138,7 +139,7 @@ func sourceFromFile(b *plan.Builder, method *treeMethod) (treeSource, error) {
 
 func readMatrixFile(b *plan.Builder) (parsed matrixfile.Matrix, err error) {
 	const workPerByte = 10 * time.Nanosecond
-	b.Preparation.AsSent = false // the option is about what is compared, and this file is only read
+	b.Preparation.Mode = prepare.Decoded // the option is about what is compared, and this file is only read
 	files, err := b.Load(b.Inputs(role.Matrix))
 	if err != nil {
 		return parsed, err

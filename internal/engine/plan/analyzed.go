@@ -157,7 +157,7 @@ func (s *AnalyzedSet) fillLocked(ctx context.Context, i int) (err error) {
 		return nil
 	}
 	key := s.key
-	key.Digest = it.Input.Digest
+	key.Digest, key.Preparation = it.Input.Digest, key.Preparation.ForFile(it.Input.Name)
 	var analyzed codec.Object
 	cached := s.cache != nil && it.Input.Lasting()
 	if cached {

@@ -10,6 +10,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/prepare"
 	"github.com/ncdserver/ncdserver/internal/options"
 )
 
@@ -33,7 +34,7 @@ type Planner func(b *Builder) (Finisher, error)
 type Builder struct {
 	Options options.Set
 	// Preparation is how Load makes content of inputs.
-	Preparation Preparation
+	Preparation prepare.Options
 	// Direct is false for a job.
 	Direct bool
 
@@ -48,11 +49,14 @@ type Builder struct {
 // Build loads a task's inputs, and cuts its work into tiles. The ticket holds the plan's memory.
 func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planner Planner, direct bool) (*Plan, error) {
 	p := &Plan{host: h, ticket: ticket, kind: task.Kind, stated: task.Options.Stated()}
+	preparation, err := readPreparation(task.Options)
+	if err != nil {
+		return nil, err
+	}
 	b := &Builder{
-		Options: task.Options, Preparation: readPreparation(task.Options), Direct: direct,
+		Options: task.Options, Preparation: preparation, Direct: direct,
 		ctx: ctx, host: h, task: task, plan: p,
 	}
-	var err error
 	if p.finisher, err = planner(b); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/cache"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
+	"github.com/ncdserver/ncdserver/internal/input/prepare"
 )
 
 // CacheKey names cached work.
@@ -16,7 +17,7 @@ type CacheKey struct {
 	// Digest is that of the object that the work is on, and Corpus identifies the contents of the corpus. One is set.
 	Digest      object.Digest
 	Corpus      string
-	Preparation Preparation
+	Preparation prepare.Options
 	// Work says what was made of it, with all else that this depends on, such as a codec's name and version.
 	Work string
 }

@@ -23,13 +23,23 @@ func (it Item) Data() []byte { return it.Content.Data }
 func (it Item) Info() distance.InputInfo {
 	return distance.InputInfo{
 		Name: it.Input.Name, Bytes: int64(len(it.Data())), SHA256: it.Input.Digest.String(), Prepared: it.Content.Steps,
+		Description: it.Description(),
 	}
+}
+
+// Description returns what the header of a single sequence says after its first word.
+func (it Item) Description() string {
+	if len(it.Content.Records) != 1 {
+		return ""
+	}
+	return it.Content.Records[0].Description
 }
 
 // Subject returns what the warnings need to know of the item.
 func (it Item) Subject(compressedSize float64) distance.Subject {
 	return distance.Subject{
 		Name: it.Input.Name, Bytes: len(it.Data()), Size: compressedSize, Compressed: it.Content.Compressed,
+		Doubts: it.Content.Doubts,
 	}
 }
 

@@ -65,7 +65,7 @@ func (b *Builder) ReserveNames(items int, totalBytes, longestBytes int64) error 
 }
 
 func (b *Builder) contentKey(input *object.Input) CacheKey {
-	return CacheKey{Digest: input.Digest, Preparation: b.Preparation, Work: "content"}
+	return CacheKey{Digest: input.Digest, Preparation: b.Preparation.ForFile(input.Name), Work: "content"}
 }
 
 func (b *Builder) prepare(items []*Item) error {
@@ -75,19 +75,19 @@ func (b *Builder) prepare(items []*Item) error {
 	}
 	var work time.Duration
 	for _, data := range sent {
-		work += ReadingWork(data)
+		work += preparationWork(b.Preparation, data)
 	}
 	limits := prepare.Limits{MaxBytes: b.host.Limits.ObjectBytes, Reserve: b.TryReserve}
 	var uploadedBytes atomic.Int64
 	return b.plan.ticket.Each(b.ctx, pool.Batch{Tasks: len(items), Work: work}, func(ctx context.Context, i int) error {
 		it := items[i]
-		content, err := b.Preparation.apply(ctx, sent[i], limits)
+		content, err := b.Preparation.Prepare(ctx, it.Input.Name, sent[i], limits)
 		if err != nil {
 			return fault.In(it.Input.Name, err)
 		}
 		it.Content = &content
 		if it.Input.Lasting() {
-			b.host.Cache.Put(b.contentKey(it.Input), it.Content, int64(cap(content.Data)))
+			b.host.Cache.Put(b.contentKey(it.Input), it.Content, content.MemoryBytes())
 			return nil
 		}
 		if limit := b.host.Limits.RequestBytes; uploadedBytes.Add(int64(len(content.Data))) > limit {

@@ -1,45 +1,69 @@
 package plan
 
 import (
-	"context"
+	"strings"
 	"time"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/plaintext"
 	"github.com/ncdserver/ncdserver/internal/input/prepare"
+	"github.com/ncdserver/ncdserver/internal/input/sourcecode"
 	"github.com/ncdserver/ncdserver/internal/options"
 )
 
-var prepareOption = options.Choice{
-	Name: "prepare", Default: "auto", Choices: []string{"auto", "none"},
-	Help: "auto compares contents, however they were packed or saved; none compares the bytes as sent.",
-}
+var (
+	prepareOption = options.Choice{
+		Name: "prepare", Default: "auto", Choices: []string{"auto", "code", "none"},
+		Help: "auto compares contents, however they were packed or saved; code also drops the comments, layout and " +
+			"names of source code; none compares the bytes as sent.",
+	}
+	encodingOption = options.Custom[encoding.Encoding]{
+		Name: "encoding", Parse: plaintext.Encoding,
+		Help: "The encoding of texts and tables that are not UTF-8 and have no byte-order mark, such as windows-1251.",
+	}
+	languageOption = options.Custom[*sourcecode.Language]{
+		Name: "language", Parse: parseLanguage,
+		Help: "With prepare=code, the programming language, such as java. By default each file's name tells.",
+	}
+)
 
 // PreparationOptions are taken by every computation.
-var PreparationOptions = options.List{prepareOption}
+var PreparationOptions = options.List{prepareOption, encodingOption, languageOption}
 
-// Preparation says how inputs become content. It is part of the cache's keys.
-type Preparation struct {
-	// AsSent leaves the bytes as they are.
-	AsSent bool
-}
+var preparationModes = map[string]prepare.Mode{"auto": prepare.Auto, "code": prepare.Code, "none": prepare.None}
 
-func readPreparation(set options.Set) Preparation {
-	return Preparation{AsSent: prepareOption.Get(set) == "none"}
-}
-
-func (p Preparation) apply(ctx context.Context, sent []byte, limits prepare.Limits) (prepare.Content, error) {
-	if p.AsSent {
-		return prepare.None(sent), nil
+func parseLanguage(name string) (*sourcecode.Language, error) {
+	if language := sourcecode.Named(strings.TrimSpace(name)); language != nil {
+		return language, nil
 	}
-	return prepare.Auto(ctx, sent, limits)
+	return nil, options.Refuse("language", "one of "+strings.Join(sourcecode.Names(), ", "), name)
 }
 
-// ReadingWork estimates the time to prepare or split data. A few packed bytes can take seconds, so they never count as
-// short work.
+func readPreparation(set options.Set) (prepare.Options, error) {
+	read := prepare.Options{
+		Mode:     preparationModes[prepareOption.Get(set)],
+		Encoding: encodingOption.Get(set),
+		Language: languageOption.Get(set),
+	}
+	if read.Language != nil && read.Mode != prepare.Code {
+		return read, fault.New(fault.Invalid, "bad_option", "language is for source code; send prepare=code with it")
+	}
+	return read, nil
+}
+
+// ReadingWork estimates the time to split data.
 func ReadingWork(data []byte) time.Duration {
-	const plainPerByte, packedPerByte = time.Nanosecond, 30 * time.Nanosecond
-	if prepare.Packed(data) {
-		return pool.ShortWork + time.Duration(len(data))*packedPerByte
+	return max(preparationWork(prepare.Options{}, data), time.Duration(len(data))*time.Nanosecond)
+}
+
+// preparationWork never counts a packed file or a PDF as short work, since a few bytes of one can take long.
+func preparationWork(how prepare.Options, data []byte) time.Duration {
+	work, unbounded := how.Work(data)
+	if unbounded {
+		work += pool.ShortWork
 	}
-	return time.Duration(len(data)) * plainPerByte
+	return work
 }

@@ -23,7 +23,8 @@ func (b *Builder) Template() (t distance.Template, err error) {
 	lasting := true
 	for _, it := range items {
 		bytes += int64(len(it.Data()))
-		digests = append(digests, it.Input.Digest[:]...)
+		// A name may tell the language in which the content is read.
+		digests = append(append(digests, it.Input.Digest[:]...), it.Input.Name...)
 		lasting = lasting && it.Input.Lasting()
 	}
 	if limit := b.host.Limits.ObjectBytes; bytes > limit {

@@ -27,7 +27,7 @@ func Encoding(label string) (encoding.Encoding, error) {
 	}
 	found, err := htmlindex.Get(label)
 	if err != nil || found == encoding.Replacement {
-		return nil, fault.New(fault.Invalid, "invalid_option",
+		return nil, fault.New(fault.Invalid, "bad_option",
 			"encoding %.60q is not known; send a WHATWG label such as windows-1252, windows-1251 or shift_jis", label)
 	}
 	return found, nil
