@@ -60,8 +60,13 @@ func (e *Engine) corpus(ctx context.Context, ticket *pool.Ticket, name string) (
 	return members, revision, err
 }
 
+// memberList is a corpus's members as the cache holds them.
+type memberList struct {
+	members []object.Input
+	bytes   int64
+}
+
 func (e *Engine) cachedMembers(ctx context.Context, ticket *pool.Ticket, name string) ([]object.Input, string, error) {
-	const memberBytes = 120
 	keyOf := func(revision string) plan.CacheKey {
 		return plan.CacheKey{Corpus: name + "/" + revision, Work: "members"}
 	}
@@ -69,19 +74,19 @@ func (e *Engine) cachedMembers(ctx context.Context, ticket *pool.Ticket, name st
 	if err != nil {
 		return nil, "", err
 	}
-	if members, ok := e.host.Cache.Get(keyOf(revision)).([]object.Input); ok {
-		return members, keyOf(revision).Corpus, nil
+	if list, ok := e.host.Cache.Get(keyOf(revision)).(memberList); ok {
+		// The cache may drop the list while this request still holds it.
+		return list.members, keyOf(revision).Corpus, ticket.Reserve(ctx, list.bytes)
 	}
-	admit := func(count int64) error { return ticket.TryReserve(count * 2 * memberBytes) }
-	revision, members, err := e.store.Members(ctx, name, admit)
+	var listBytes int64
+	revision, members, err := e.store.Members(ctx, name, func(bytes int64) error {
+		listBytes += bytes
+		return ticket.TryReserve(bytes)
+	})
 	if err != nil {
 		return nil, "", err
 	}
-	var size int64
-	for i := range members {
-		size += int64(memberBytes + len(members[i].Name) + len(members[i].Label))
-	}
-	e.host.Cache.Put(keyOf(revision), members, size)
+	e.host.Cache.Put(keyOf(revision), memberList{members, listBytes}, listBytes)
 	return members, keyOf(revision).Corpus, nil
 }
 

@@ -34,8 +34,8 @@ type Config struct {
 type ObjectStore interface {
 	// Revision never repeats for different contents of a corpus.
 	Revision(ctx context.Context, corpus string) (string, error)
-	// Members returns a corpus's revision and its members then, in name order. admit is first told how many there are.
-	Members(ctx context.Context, corpus string, admit func(count int64) error) (string, []object.Input, error)
+	// Members returns a corpus's revision and its members then, in name order. reserve is told of their memory.
+	Members(ctx context.Context, corpus string, reserve func(bytes int64) error) (string, []object.Input, error)
 	Member(ctx context.Context, corpus, name string) (object.Input, error)
 	Object(ctx context.Context, digest object.Digest) (object.Input, error)
 	Read(ctx context.Context, digests []object.Digest, each func(object.Digest, []byte) error) error

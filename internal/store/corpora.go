@@ -140,14 +140,19 @@ func (s *Store) Revision(ctx context.Context, name string) (revision string, err
 	return revision, err
 }
 
-// Members returns one snapshot of a corpus, in name order. admit is first told how many members it has.
-func (s *Store) Members(ctx context.Context, name string, admit func(count int64) error) (revision string, members []object.Input, err error) {
-	err = s.inCorpus(ctx, name, func(tx session, corpus corpusRow) (err error) {
-		if err = admit(corpus.Objects); err == nil {
-			revision = corpus.revision
-			members, err = tx.members(corpus.id, ` ORDER BY name`)
+// Members returns one snapshot of a corpus, in name order. reserve is told of their memory.
+func (s *Store) Members(
+	ctx context.Context, name string, reserve func(bytes int64) error,
+) (revision string, members []object.Input, err error) {
+	err = s.inCorpus(ctx, name, func(tx session, corpus corpusRow) error {
+		if err := reserve(corpus.Objects * object.InputBytes); err != nil {
+			return err
 		}
-		return err
+		revision, members = corpus.revision, make([]object.Input, 0, corpus.Objects)
+		return tx.eachMember(corpus.id, ` ORDER BY name`, nil, func(member object.Input) error {
+			members = append(members, member)
+			return reserve(int64(len(member.Name) + len(member.Label)))
+		})
 	})
 	return revision, members, err
 }

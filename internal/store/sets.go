@@ -139,11 +139,16 @@ func (c *Change) drop(set int64, condition string, args ...any) (members, bytes 
 	return int64(len(ids)), bytes, c.free(ids)
 }
 
-// members returns those of a set that meet a condition, which may also order and limit them.
-func (s session) members(set int64, condition string, args ...any) (members []object.Input, err error) {
+// eachMember takes those of a set that meet a condition, which may also order and limit them.
+func (s session) eachMember(set int64, condition string, args []any, take func(object.Input) error) error {
 	var member object.Input
 	columns := []any{&member.Name, &member.Label, digestColumn{&member.Digest}, &member.Size}
-	err = s.each(`SELECT name, label, digest, size FROM members WHERE set_id = ?`+condition, append([]any{set}, args...), columns, func() error {
+	query := `SELECT name, label, digest, size FROM members WHERE set_id = ?` + condition
+	return s.each(query, append([]any{set}, args...), columns, func() error { return take(member) })
+}
+
+func (s session) members(set int64, condition string, args ...any) (members []object.Input, err error) {
+	err = s.eachMember(set, condition, args, func(member object.Input) error {
 		members = append(members, member)
 		return nil
 	})

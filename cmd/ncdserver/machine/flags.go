@@ -4,6 +4,7 @@ package machine
 import (
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"time"
 
@@ -49,16 +50,17 @@ func (f SharedFlags) Config() (engine.Config, error) {
 			return engine.Config{}, fmt.Errorf("cannot tell how much memory there is, so give --memory: %w", err)
 		}
 	}
-	cacheBytes := memory / cacheParts
+	liveBytes := float64(heapBytes(memory)) * liveShare
+	cacheBytes := int64(liveBytes * cacheShare)
 	if f.CacheSize != nil {
 		cacheBytes = int64(*f.CacheSize)
 	}
-	if cacheBytes > memory/2 {
-		return engine.Config{}, errors.New("--cache-size may be at most half of --memory")
+	if cacheBytes > int64(math.Ceil(liveBytes*maxCacheShare)) {
+		return engine.Config{}, errors.New("--cache-size may be at most half of --memory, and less under 280MiB")
 	}
 	tuneRuntime(f.Workers, memory)
 	return engine.Config{
-		Pool:       pool.Config{Workers: f.Workers, Queue: f.Queue, MemoryBytes: int64(float64(memory)*liveShare) - cacheBytes, ObserveClose: collectAfterLarge},
+		Pool:       pool.Config{Workers: f.Workers, Queue: f.Queue, MemoryBytes: int64(liveBytes) - cacheBytes},
 		CacheBytes: cacheBytes,
 		Limits: engine.Limits{
 			ObjectBytes: int64(f.MaxObjectSize), RequestBytes: int64(f.MaxRequestSize), Items: f.MaxItems,

@@ -14,18 +14,26 @@ import (
 )
 
 const (
-	// Of the process's memory, requests and the cache together may hold liveShare, and the collector keeps the heap
-	// under heapShare. The gap is room for garbage, and the rest is for the database and the program itself.
-	liveShare  = 0.625
-	heapShare  = 0.8
-	cacheParts = 8
-	// An idle heap is a few MB, and a request of a few more would start a collection every time.
-	leastHeapBytes = 24 << 20
+	// The collector keeps the heap under heapShare of the process's memory. The rest, and at least programBytes, is for
+	// the program's code and the embedded database.
+	heapShare    = 0.8
+	programBytes = 56 << 20
+	// Requests and the cache together may hold liveShare of the heap. The gap is room for garbage.
+	liveShare = 0.625 / heapShare
+	// The cache has cacheShare of that by default, and at most maxCacheShare.
+	cacheShare, maxCacheShare = 0.2, 0.8
+	minHeapBytes              = 24 << 20
 )
 
-// ballast paces the collector without taking memory. Made before the first collection, it has new pages, which nothing
-// touches even to clear them.
-var ballast = make([]byte, leastHeapBytes)
+// ballast makes the collector take the heap for at least minHeapBytes. An idle heap is a few MB, so without it each
+// request of a few more would start a collection: a pair of 500 kB takes 15% more CPU. Its pages are never touched, and
+// so take no memory.
+var ballast = make([]byte, minHeapBytes)
+
+// heapBytes returns what the heap may have of a process's memory.
+func heapBytes(memoryBytes int64) int64 {
+	return max(min(int64(float64(memoryBytes)*heapShare), memoryBytes-programBytes), memoryBytes/4)
+}
 
 func machineMemory() (int64, error) {
 	total, err := memlimit.FromSystem()
@@ -37,28 +45,17 @@ func machineMemory() (int64, error) {
 
 func tuneRuntime(workers int, memoryBytes int64) {
 	// With a thread to spare, a small request wakes at once, and does not wait for a busy worker to be preempted.
+	// Beside a long matrix, that takes its median from 20 ms to 4 ms.
 	if workers >= runtime.GOMAXPROCS(0) && os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(workers + 1)
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(int64(float64(memoryBytes)*heapShare) + int64(len(ballast)))
-	}
-}
-
-// collectAfterLarge lets the next request reuse a large one's pages. Left to itself, the collector would first let the heap
-// double into new pages, which cost far more to touch than this collection does.
-func collectAfterLarge(freedBytes int64) {
-	const leastBytes, perScannedByte = 64 << 20, 8
-	if freedBytes < leastBytes {
-		return
-	}
-	toScan := []metrics.Sample{{Name: "/gc/scan/heap:bytes"}}
-	if metrics.Read(toScan); uint64(freedBytes) > perScannedByte*toScan[0].Value.Uint64() {
-		go runtime.GC()
+		debug.SetMemoryLimit(heapBytes(memoryBytes) + int64(len(ballast)))
 	}
 }
 
 // TrimWhenIdle gives memory back to the system once work has stopped, which the runtime would take minutes to do.
+// After one upload of 60 MB, an idle server holds 36 MB with it and 196 MB without.
 func TrimWhenIdle(ctx context.Context, workers *pool.Pool) {
 	const every, idleBytes = 5 * time.Second, 1 << 20
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
@@ -71,7 +68,7 @@ func TrimWhenIdle(ctx context.Context, workers *pool.Pool) {
 		}
 		metrics.Read(allocated)
 		now := allocated[0].Value.Uint64()
-		if now-atLastTick < idleBytes && now-atLastTrim > leastHeapBytes && workers.Busy() == 0 {
+		if now-atLastTick < idleBytes && now-atLastTrim > minHeapBytes && workers.Busy() == 0 {
 			runtime.GC() // pooled scratch space outlives one collection
 			debug.FreeOSMemory()
 			atLastTrim = now

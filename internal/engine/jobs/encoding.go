@@ -1,17 +1,23 @@
 package jobs
 
 import (
+	"bufio"
 	"bytes"
+	"context"
+	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
+	"io"
 	"math"
-	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/engine/compute"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
+	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/options"
@@ -19,36 +25,57 @@ import (
 
 // All that is encoded here is stored data: a change needs a new store.Format.
 
-// storedTask has users' text as bytes, which JSON would otherwise change where it is not UTF-8.
 type storedTask struct {
 	Kind    string                   `json:"kind"`
-	Options map[string][]byte        `json:"options"`
+	Options map[string]rawText       `json:"options"`
 	Inputs  map[string][]storedInput `json:"inputs"`
 }
 
 type storedInput struct {
-	Name   []byte `json:"name"`
-	Label  []byte `json:"label,omitempty"`
-	Digest []byte `json:"sha256"`
-	Size   int64  `json:"bytes"`
+	Name   rawText `json:"name"`
+	Label  rawText `json:"label,omitempty"`
+	Digest []byte  `json:"sha256"`
+	Size   int64   `json:"bytes"`
+}
+
+// rawText is stored as base64, since JSON would change users' text where it is not UTF-8.
+type rawText string
+
+func (t rawText) MarshalText() ([]byte, error) {
+	return base64.StdEncoding.AppendEncode(nil, []byte(t)), nil
+}
+
+func (t *rawText) UnmarshalText(encoded []byte) error {
+	text, err := base64.StdEncoding.AppendDecode(nil, encoded)
+	*t = rawText(text)
+	return err
 }
 
 var errDamaged = errors.New("a job's stored data is damaged")
 
-func encodeTask(task plan.Task) object.Input {
-	stored := storedTask{Kind: task.Kind, Options: map[string][]byte{}, Inputs: map[string][]storedInput{}}
+func encodeTask(ctx context.Context, ticket *pool.Ticket, task plan.Task) (object.Input, error) {
+	const inputFieldBytes = 100
+	stored := storedTask{Kind: task.Kind, Options: map[string]rawText{}, Inputs: map[string][]storedInput{}}
 	for name, value := range task.Options.Sent() {
-		stored.Options[name] = []byte(value)
+		stored.Options[name] = rawText(value)
 	}
+	var estimatedBytes int64
 	for r, inputs := range task.Inputs {
+		list := make([]storedInput, len(inputs))
 		for i := range inputs {
 			input := &inputs[i]
-			stored.Inputs[r.Name] = append(stored.Inputs[r.Name], storedInput{[]byte(input.Name), []byte(input.Label), input.Digest[:], input.Size})
+			list[i] = storedInput{rawText(input.Name), rawText(input.Label), input.Digest[:], input.Size}
+			estimatedBytes += int64(inputFieldBytes + len(input.Name) + len(input.Label))
 		}
+		stored.Inputs[r.Name] = list
 	}
-	encoded, _ := json.Marshal(stored) // strings, bytes and integers always encode
-	return object.New("", "", encoded)
+	return makeDocument(ctx, ticket, estimatedBytes, func(w io.Writer) error {
+		return json.MarshalWrite(w, stored, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	})
 }
+
+// decodedTaskBytes is decodedBytes for a task, whose strings shrink by a quarter.
+func decodedTaskBytes(document []byte) int64 { return decodedBytes(document) - int64(len(document))/4 }
 
 func decodeTask(encoded []byte) (plan.Task, error) {
 	var stored storedTask
@@ -79,22 +106,6 @@ func decodeTask(encoded []byte) (plan.Task, error) {
 	return task, err
 }
 
-// appendRows writes each row as its length and then its numbers, all in 8 little-endian bytes.
-func appendRows(encoded []byte, rows [][]float64) []byte {
-	count := len(rows)
-	for _, row := range rows {
-		count += len(row)
-	}
-	encoded = slices.Grow(encoded, 8*count)
-	for _, row := range rows {
-		encoded = binary.LittleEndian.AppendUint64(encoded, uint64(len(row)))
-		for _, number := range row {
-			encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(number))
-		}
-	}
-	return encoded
-}
-
 func decodeRows(encoded []byte) (rows [][]float64, err error) {
 	for len(encoded) > 0 {
 		if len(encoded) < 8 || binary.LittleEndian.Uint64(encoded) >= uint64(len(encoded)/8) {
@@ -110,16 +121,32 @@ func decodeRows(encoded []byte) (rows [][]float64, err error) {
 }
 
 // encodeResult writes a line of JSON. The rows of an answer.Numeric follow it.
-func encodeResult(result answer.Result) (object.Input, error) {
+func encodeResult(ctx context.Context, p *plan.Plan, result answer.Result) (object.Input, error) {
 	var rows [][]float64
 	if numeric, ok := result.(answer.Numeric); ok {
 		result, rows = numeric.SplitRows()
 	}
-	var line bytes.Buffer
-	if err := answer.WriteJSON(&line, result); err != nil {
-		return object.Input{}, err
+	return makeDocument(ctx, p.Ticket(), p.ResultBytes(), func(w io.Writer) error {
+		if err := answer.WriteJSON(w, result); err != nil {
+			return err
+		}
+		return writeRows(w, rows)
+	})
+}
+
+// writeRows writes each row as its length and then its numbers, all in 8 little-endian bytes.
+func writeRows(w io.Writer, rows [][]float64) error {
+	buffered := bufio.NewWriter(w)
+	put := func(word uint64) {
+		_, _ = buffered.Write(binary.LittleEndian.AppendUint64(buffered.AvailableBuffer(), word)) // errors stick
 	}
-	return object.New("", "", appendRows(line.Bytes(), rows)), nil
+	for _, row := range rows {
+		put(uint64(len(row)))
+		for _, number := range row {
+			put(math.Float64bits(number))
+		}
+	}
+	return buffered.Flush()
 }
 
 // decodeResult fills an empty result.

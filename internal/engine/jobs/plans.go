@@ -72,10 +72,10 @@ func (p *plans) closeIdle(id string) {
 func (m *Manager) loadPlan(ctx context.Context, job *store.Job) (loaded *plan.Plan, ticket *pool.Ticket, err error) {
 	ticket = m.config.Engine.Pool.Ticket()
 	var task plan.Task
-	document, err := m.store.Document(ctx, job, func(bytes int64) error { return ticket.Reserve(ctx, 2*bytes) })
-	if err == nil {
+	err = m.readDocument(ctx, ticket, job, decodedTaskBytes, func(document []byte) (err error) {
 		task, err = decodeTask(document)
-	}
+		return err
+	})
 	if err == nil {
 		loaded, err = m.config.Engine.Plan(ctx, ticket, task)
 	}

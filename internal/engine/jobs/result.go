@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"bytes"
 	"context"
 	"time"
 
@@ -32,10 +33,8 @@ func makeResult(ctx context.Context, p *plan.Plan, outputs plan.Outputs, storedT
 	var result newResult
 	if _, isOutline := value.(answer.Outline); isOutline {
 		result = newResult{isOutline: true, firstTile: storedTiles, outputs: outputs[storedTiles:]}
-	} else {
-		clear(outputs) // the encoded result takes their place in the plan's memory
 	}
-	result.document, err = encodeResult(value)
+	result.document, err = encodeResult(ctx, p, value)
 	return result, err
 }
 
@@ -51,21 +50,25 @@ func (r newResult) store(c *store.Change, job *store.Job) error {
 // writeOutputs stores the outputs of the tiles from firstTile on, unless they are there already.
 func writeOutputs(tx store.Tx, job *store.Job, firstTile int, outputs plan.Outputs) error {
 	const rowBytes = 1 << 20
-	var encoded []byte
-	from := 0
+	var encoded bytes.Buffer
+	from, size := 0, 0
 	for tile := range outputs {
-		encoded = appendRows(encoded, outputs[tile:tile+1])
-		if len(encoded) < rowBytes && tile < len(outputs)-1 {
+		size += 8 * (1 + len(outputs[tile]))
+		if size < rowBytes && tile < len(outputs)-1 {
 			continue
 		}
-		added, err := tx.AddOutputs(job, firstTile+from, encoded)
+		encoded.Reset()
+		if err := writeRows(&encoded, outputs[from:tile+1]); err != nil {
+			return err
+		}
+		added, err := tx.AddOutputs(job, firstTile+from, encoded.Bytes())
 		if err != nil {
 			return err
 		}
 		if !added {
 			return errNotNeeded
 		}
-		encoded, from = encoded[:0], tile+1
+		from, size = tile+1, 0
 	}
 	return nil
 }
@@ -78,8 +81,6 @@ type Result struct {
 
 // Result reads a job's result into the ticket's memory.
 func (m *Manager) Result(ctx context.Context, ticket *pool.Ticket, id string) (Result, error) {
-	// Decoded, and beside its bytes, a result takes about this many times their size.
-	const growth = 2
 	job, err := m.store.Job(ctx, id)
 	if err != nil {
 		return Result{}, err
@@ -91,18 +92,15 @@ func (m *Manager) Result(ctx context.Context, ticket *pool.Ticket, id string) (R
 	if err != nil {
 		return Result{}, err
 	}
-	document, err := m.store.Document(ctx, &job, func(bytes int64) error { return ticket.Reserve(ctx, growth*bytes) })
-	if err != nil {
-		return Result{}, err
-	}
-	defer ticket.Release(int64(len(document)))
 	result := Result{Kind: job.Kind, Format: job.Format, Value: computation.NewResult()}
-	if !job.KeepsOutputs {
-		return result, decodeResult(document, result.Value)
+	var outline answer.Outline
+	if job.KeepsOutputs {
+		outline = computation.NewOutline()
+		result.Value = outline
 	}
-	outline := computation.NewOutline()
-	if err := decodeResult(document, outline); err != nil {
-		return Result{}, err
+	decode := func(document []byte) error { return decodeResult(document, result.Value) }
+	if err := m.readDocument(ctx, ticket, &job, decodedBytes, decode); err != nil || outline == nil {
+		return result, err
 	}
 	result.Value, err = m.assemble(ctx, ticket, &job, outline)
 	return result, err

@@ -109,13 +109,13 @@ func (m *Manager) runPlanned(ctx context.Context, d delivery, job *store.Job, p 
 	if job.State == api.JobStateQueued {
 		go m.markRunning(ctx, b)
 	}
-	outputs := make(plan.Outputs, p.Tiles())
-	var err error
+	needed := 0
 	if b.Last {
-		err = m.readOutputs(ctx, job, outputs[:min(b.From, p.FinishingTiles())], true)
+		needed = min(b.From, p.FinishingTiles())
 	} else if p.ReadsEarlier(span) {
-		err = m.readOutputs(ctx, job, outputs[:b.From], false)
+		needed = p.StageOf(b.From).From
 	}
+	outputs, err := p.StoredOutputs(needed, func(outputs plan.Outputs) error { return m.readOutputs(ctx, job, outputs) })
 	if err != nil {
 		return err
 	}
@@ -162,18 +162,15 @@ func (m *Manager) commit(ctx context.Context, d delivery, seen *store.Job, p *pl
 	})
 }
 
-// readOutputs fills in the outputs that are stored. With all, every one must be.
-func (m *Manager) readOutputs(ctx context.Context, job *store.Job, outputs plan.Outputs, all bool) error {
+// readOutputs fills in the first outputs, which must all be stored.
+func (m *Manager) readOutputs(ctx context.Context, job *store.Job, outputs plan.Outputs) error {
 	missing := len(outputs)
-	if missing == 0 {
-		return nil
-	}
 	err := m.store.Outputs(ctx, job, len(outputs), func(firstTile int, data []byte) error {
 		rows, err := decodeRows(data)
 		missing -= copy(outputs[firstTile:], rows)
 		return err
 	})
-	if err == nil && missing > 0 && all {
+	if err == nil && missing > 0 {
 		return errDamaged // or else the job has just ended, which the next attempt will find
 	}
 	return err

@@ -145,7 +145,10 @@ func (m *Manager) enqueue(
 	if err := ticket.Reserve(ctx, largestMounted); err != nil {
 		return err
 	}
-	document := encodeTask(task)
+	document, err := encodeTask(ctx, ticket, task)
+	if err != nil {
+		return err
+	}
 	job.ChargedBytes = p.ResultBytes()
 	return m.store.Change(ctx, func(c *store.Change) error {
 		if err := m.checkRoomInQueue(c.Tx); err != nil {

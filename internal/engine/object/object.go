@@ -52,6 +52,9 @@ type Input struct {
 	Mounted bool
 }
 
+// InputBytes is the memory of an Input in a list, beside its name, its label and its data.
+const InputBytes = 120
+
 // Lasting reports whether the server keeps the object, so that work on it is worth caching. Uploads leave no trace.
 func (in *Input) Lasting() bool { return in.Data == nil }
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -81,6 +82,9 @@ type Plan struct {
 	versions []string
 	finisher Finisher
 	done     atomic.Int64
+
+	storedMutex sync.Mutex
+	stored      Outputs
 }
 
 // Tiles returns the number of tiles.
@@ -88,6 +92,14 @@ func (p *Plan) Tiles() int { return len(p.tiles) }
 
 // Stages returns the stages, in order.
 func (p *Plan) Stages() []Span { return p.stages }
+
+// StageOf returns the stage that a tile is in.
+func (p *Plan) StageOf(tile int) Span {
+	return p.stages[slices.IndexFunc(p.stages, func(stage Span) bool { return tile < stage.To })]
+}
+
+// Ticket returns the ticket that holds the plan's memory.
+func (p *Plan) Ticket() *pool.Ticket { return p.ticket }
 
 // Work returns the estimated time of a tile on one core.
 func (p *Plan) Work(tile int) time.Duration { return p.tiles[tile].Work }
@@ -127,6 +139,27 @@ func (p *Plan) Compute(ctx context.Context) (answer.Result, error) {
 		}
 	}
 	return p.Finish(ctx, outputs)
+}
+
+// StoredOutputs returns a place for every tile's output, with those of the first tiles filled in by read. The plan has
+// memory for one copy of them, so a job's bundles share it, and read is called only for more than was read before.
+func (p *Plan) StoredOutputs(tiles int, read func(Outputs) error) (Outputs, error) {
+	outputs := make(Outputs, len(p.tiles))
+	if tiles == 0 {
+		return outputs, nil
+	}
+	p.storedMutex.Lock()
+	defer p.storedMutex.Unlock()
+	if tiles > len(p.stored) {
+		p.stored = nil
+		stored := make(Outputs, tiles)
+		if err := read(stored); err != nil {
+			return nil, err
+		}
+		p.stored = stored
+	}
+	copy(outputs, p.stored[:tiles])
+	return outputs, nil
 }
 
 // Run computes a span of one stage under the pool, into outputs, which has a place for every tile of the plan.

@@ -48,6 +48,10 @@ func (t *Ticket) TryReserve(bytes int64) error {
 	}
 	t.pool.memory.mutex.Lock()
 	defer t.pool.memory.mutex.Unlock()
+	// The task that asks holds scratch space until it ends, so sending the request again would not help.
+	if _, err := t.ceilingFor(bytes + t.scratchBytes); err != nil && bytes > 0 {
+		return err
+	}
 	return t.claim(bytes)
 }
 
@@ -84,9 +88,7 @@ func (t *Ticket) Reserve(ctx context.Context, bytes int64) error {
 }
 
 // Release gives back up to bytes of the ticket's memory.
-func (t *Ticket) Release(bytes int64) { t.release(bytes) }
-
-func (t *Ticket) release(bytes int64) int64 {
+func (t *Ticket) Release(bytes int64) {
 	m := &t.pool.memory
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -96,7 +98,6 @@ func (t *Ticket) release(bytes int64) int64 {
 		close(m.freed)
 		m.freed = make(chan struct{})
 	}
-	return bytes
 }
 
 // Fits refuses bytes that the ticket could not have beside its memory even on an idle server.
@@ -139,6 +140,9 @@ func (t *Ticket) claim(bytes int64) error {
 func (t *Ticket) hold(bytes int64) {
 	t.heldBytes += bytes
 	t.pool.memory.used += bytes
+	if t.owner != nil {
+		t.owner.scratchBytes += bytes
+	}
 	if t.waits > 0 {
 		t.pool.memory.stuck += bytes
 	}

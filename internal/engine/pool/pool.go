@@ -36,8 +36,6 @@ type Config struct {
 	Queue int
 	// ObserveWait, if set, is told how long each batch waited for its first slot.
 	ObserveWait func(time.Duration)
-	// ObserveClose, if set, is told how much memory each request held at its end.
-	ObserveClose func(bytes int64)
 }
 
 // Pool is safe for concurrent use.
@@ -76,6 +74,8 @@ type Ticket struct {
 	// Guarded by the pool's memory.
 	heldBytes int64
 	waits     int
+	// scratchBytes is what the tickets that this one owns hold.
+	scratchBytes int64
 	// owner is set where the ticket holds only the scratch space of one of its batches. Batches that run side by side
 	// may have to wait for each other's, but do not make their request too large.
 	owner *Ticket
@@ -86,11 +86,8 @@ func (p *Pool) Ticket() *Ticket { return &Ticket{pool: p} }
 
 // Close gives back the ticket's memory and its place in the queue.
 func (t *Ticket) Close() {
-	held := t.release(t.pool.memory.budget)
+	t.Release(t.pool.memory.budget)
 	_ = t.join(nil) // leaving cannot fail
-	if observe := t.pool.config.ObserveClose; observe != nil && t.owner == nil {
-		observe(held)
-	}
 }
 
 // Batch describes a set of independent tasks.

@@ -97,6 +97,17 @@ func TestTasksThatRunPastTheirTurnDoNotHoldUpTheirLane(t *testing.T) {
 	}
 }
 
+func TestARequestThatItsOwnScratchSpaceLeavesNoRoomIsTooLarge(t *testing.T) {
+	ticket := New(Config{Workers: 1, MemoryBytes: 100 * mebibyte}).Ticket()
+	defer ticket.Close()
+	err := ticket.Each(t.Context(), Batch{Tasks: 1, ScratchBytes: 50 * mebibyte}, func(context.Context, int) error {
+		return ticket.TryReserve(50 * mebibyte)
+	})
+	if code(err) != "memory_limit" {
+		t.Errorf("got %v, want memory_limit", err)
+	}
+}
+
 func TestAPausedTaskHoldsNoSlot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := New(Config{Workers: 1})

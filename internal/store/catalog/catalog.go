@@ -16,7 +16,7 @@ import (
 // source is where some corpora are.
 type source interface {
 	Revision(ctx context.Context, corpus string) (string, error)
-	Members(ctx context.Context, corpus string, admit func(count int64) error) (string, []object.Input, error)
+	Members(ctx context.Context, corpus string, reserve func(bytes int64) error) (string, []object.Input, error)
 	Member(ctx context.Context, corpus, name string) (object.Input, error)
 	Page(ctx context.Context, corpus string, selection store.Selection) ([]object.Input, error)
 	Corpus(ctx context.Context, corpus string, mostLabels int) (api.Corpus, error)
@@ -53,11 +53,11 @@ func (c *Catalog) Revision(ctx context.Context, corpus string) (string, error) {
 	return c.sourceOf(corpus).Revision(ctx, corpus)
 }
 
-// Members returns one snapshot of a corpus, in name order. admit is first told how many members it has.
+// Members returns one snapshot of a corpus, in name order. reserve is told of their memory.
 func (c *Catalog) Members(
-	ctx context.Context, corpus string, admit func(count int64) error,
+	ctx context.Context, corpus string, reserve func(bytes int64) error,
 ) (revision string, members []object.Input, err error) {
-	return c.sourceOf(corpus).Members(ctx, corpus, admit)
+	return c.sourceOf(corpus).Members(ctx, corpus, reserve)
 }
 
 // Member finds one member of a corpus.

@@ -62,7 +62,7 @@ func (m *mounted) Revision(ctx context.Context, corpus string) (string, error) {
 }
 
 func (m *mounted) Members(
-	ctx context.Context, _ string, admit func(count int64) error,
+	ctx context.Context, _ string, reserve func(bytes int64) error,
 ) (revision string, members []object.Input, err error) {
 	if err := m.scanning.Acquire(ctx, 1); err != nil {
 		return "", nil, err
@@ -77,7 +77,11 @@ func (m *mounted) Members(
 	if err != nil {
 		return "", nil, err
 	}
-	if err := admit(int64(len(files))); err != nil {
+	listBytes := int64(len(files)) * object.InputBytes
+	for _, file := range files {
+		listBytes += int64(len(file.Name))
+	}
+	if err := reserve(listBytes); err != nil {
 		return "", nil, err
 	}
 	sum, buffer := sha256.New(), make([]byte, copyBufferBytes)
