@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,6 +23,7 @@ const trainSuffix, testSuffix = ".train.jsonl", ".test.jsonl"
 type labelsCommand struct {
 	Data   string `arg:"" type:"existingdir" help:"A folder of NAME.train.jsonl and NAME.test.jsonl, with label and text."`
 	Python string `default:"python3" help:"The interpreter for the peer, which needs scikit-learn."`
+	Grams  int    `help:"Give the peer character n-grams of up to this length, in place of words."`
 	Search bool   `help:"Also label by the vote of a search, which is slow."`
 }
 
@@ -80,7 +82,7 @@ func textsForm(data []byte) rig.Body {
 }
 
 func (cmd *labelsCommand) linearModel(set string) (accuracy float64, spent time.Duration) {
-	script := exec.Command(cmd.Python, "-c", linearModelScript, set+trainSuffix, set+testSuffix)
+	script := exec.Command(cmd.Python, "-c", linearModelScript, set+trainSuffix, set+testSuffix, strconv.Itoa(cmd.Grams))
 	script.Stderr = os.Stderr
 	var seconds float64
 	must(fmt.Sscan(string(must(script.Output())), &accuracy, &seconds))

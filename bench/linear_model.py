@@ -1,6 +1,8 @@
 """Prints the accuracy of scikit-learn's linear SVM on TF-IDF, and the median CPU seconds of three runs with training.
 
-usage: linear_model.py TRAIN.jsonl TEST.jsonl
+usage: linear_model.py TRAIN.jsonl TEST.jsonl LONGEST
+
+Its features are words where LONGEST is 0, and otherwise character n-grams of up to that length.
 """
 
 import json
@@ -20,12 +22,14 @@ def read(path: str) -> Labelled:
     return [row["text"] for row in rows], [row["label"] for row in rows]
 
 
-def run(train: Labelled, test: Labelled) -> tuple[float, float]:
-    start, words = time.process_time(), TfidfVectorizer(sublinear_tf=True)
-    model = LinearSVC().fit(words.fit_transform(train[0]), train[1])
-    return model.score(words.transform(test[0]), test[1]), time.process_time() - start
+def run(train: Labelled, test: Labelled, longest: int) -> tuple[float, float]:
+    start, features = time.process_time(), TfidfVectorizer(sublinear_tf=True)
+    if longest:
+        features.set_params(analyzer="char", ngram_range=(1, longest))
+    model = LinearSVC().fit(features.fit_transform(train[0]), train[1])
+    return model.score(features.transform(test[0]), test[1]), time.process_time() - start
 
 
 if __name__ == "__main__":
-    runs = [run(read(sys.argv[1]), read(sys.argv[2])) for _ in range(3)]
+    runs = [run(read(sys.argv[1]), read(sys.argv[2]), int(sys.argv[3])) for _ in range(3)]
     print(runs[0][0], statistics.median(seconds for _, seconds in runs))

@@ -26,7 +26,7 @@ const (
 	markWeight  = 0.5
 	stemWeight  = 0.7
 	pairWeight  = 0.4
-	gramWeight  = 0.5
+	gramWeight  = 0.6
 	kmerWeight  = 0.5
 	placeWeight = 1
 )
@@ -38,7 +38,7 @@ const (
 	// get shortTextOpening, and longer ones less. A small corpus gets more: up to smallCorpusOpenings in all.
 	minOpening, maxOpening                = 24, 8 << 10
 	shortTextBytes, shortTextOpening      = 256, 64
-	smallCorpusBytes, smallCorpusOpenings = 1 << 20, 256 << 10
+	smallCorpusBytes, smallCorpusOpenings = 1 << 20, 512 << 10
 	// places is how many bytes count by their places.
 	places = 64
 	// Titles come first, so the first word counts double, and the word at leadWords one and a half times.
@@ -217,7 +217,8 @@ func (e *extractor) addText(ctx context.Context, data []byte, opening int) {
 	}
 }
 
-// addOpening adds the n-grams of 2 to 4 characters at the start of a text, as if a space stood before it.
+// addOpening adds the n-grams of 2 to 4 characters at the start of a text, as if a space stood before it. A letter
+// outside ASCII also counts alone, since it can tell a language.
 func (e *extractor) addOpening(data []byte, length int) {
 	// ends[n] is the hash of the last n+1 characters.
 	ends := [4]uint64{combine(gramSalt, ' ')}
@@ -230,6 +231,9 @@ func (e *extractor) addOpening(data []byte, length int) {
 			e.add(ends[n], gramWeight, e.textLimit)
 		}
 		ends[0] = combine(gramSalt, next)
+		if r >= utf8.RuneSelf && unicode.IsLetter(r) {
+			e.add(ends[0], gramWeight, e.textLimit)
+		}
 	}
 }
 
