@@ -97,8 +97,8 @@ func TestBehindNginxWithAPathPrefix(t *testing.T) {
 }
 
 func TestAPathPrefixHidesNothingFromTheGuard(t *testing.T) {
-	server := start(t, t.TempDir(), "--token", "one,1", "--token", "two", "--path-prefix", "/ncd")
-	for path, prefix := range map[string]string{"/ncd/v1/jobs": "", "/v1/jobs": "", "/healthz/v1/jobs": "/healthz"} {
+	server := start(t, t.TempDir(), "--token", "one,1", "--token", "two")
+	for path, prefix := range map[string]string{"/ncd/v1/jobs": "/ncd", "/v1/jobs": "//x.org", "/healthz/v1/jobs": "/healthz"} {
 		_, err := server.Send(http.MethodGet, path, rig.Body{}, "X-Forwarded-Prefix", prefix)
 		wantRefusal(t, err, 401, "missing_token")
 		for _, token := range []string{"one,1", "two"} {

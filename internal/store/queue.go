@@ -81,6 +81,14 @@ func (s *Store) RequeueFromLostWorkers(ctx context.Context, silence time.Duratio
 		(SELECT 1 FROM workers WHERE workers.id = attempted_by[array_length(attempted_by, 1)])`)
 }
 
+// HasInterruptedBundles reports whether any unfinished bundle of a job, but for one, has been tried in vain.
+func (tx Tx) HasInterruptedBundles(j *Job, except int64) (bool, error) {
+	// River counts an attempt when it hands a bundle out.
+	return tx.row(`SELECT 1 FROM river_job WHERE state IN ('available', 'retryable', 'running', 'scheduled')
+		AND attempt > CASE WHEN state = 'running' THEN 1 ELSE 0 END AND args ->> 'job' = ? AND id <> ?
+		AND CAST(args ->> 'generation' AS BIGINT) = ? LIMIT 1`, []any{j.ID, except, j.Generation}, new(int))
+}
+
 // requeue puts back the running bundles that meet a condition, and counts one crash against each of their jobs.
 func (s session) requeue(condition string) error {
 	interrupted := map[string]bool{}

@@ -116,10 +116,7 @@ func (m *Manager) queueSettings() *river.Config {
 // startQueue tries until it succeeds. A full disk or a read-only database must not keep the server from starting.
 func (m *Manager) startQueue() {
 	for tries := 0; m.stopping.Err() == nil; tries++ {
-		var err error
-		if m.store.Shared() { // before it takes a bundle, which others would otherwise take for a dead worker's
-			err = m.store.Heartbeat(m.stopping, m.queue.ID())
-		}
+		err := m.joinWorkers()
 		if err == nil {
 			err = m.queue.Start(context.Background())
 		}

@@ -157,7 +157,9 @@ func (m *Manager) commit(ctx context.Context, d delivery, seen *store.Job, p *pl
 			return err
 		}
 		job.Done, job.Bundles = job.Done+len(outputs), job.Bundles-1
-		acquit(job, d)
+		if err := passTrial(tx, job, d); err != nil {
+			return err
+		}
 		return m.advance(ctx, tx, job, p)
 	})
 }

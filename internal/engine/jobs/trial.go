@@ -11,8 +11,8 @@ import (
 )
 
 // A process that dies cannot say which of its jobs killed it, or whether any did. So a job that was running at two
-// crashes is put on trial: one of its bundles runs while no other does, after that fact has been written down. If the
-// process dies then, the job fails. If it lives, the job is cleared.
+// crashes is put on trial: each of its interrupted bundles runs while no other does, after that fact has been written
+// down. If the process dies then, the job fails. If it outlives them all, the job is cleared.
 
 const (
 	suspiciousCrashes = 2
@@ -64,6 +64,15 @@ func (m *Manager) beginTrial(ctx context.Context, d delivery) (leave func(), err
 		if job.Trial != 0 {
 			return errAwaitsTrial
 		}
+		if d.Attempt == 1 { // those that were running at the crashes go first
+			waits, err := tx.HasInterruptedBundles(job, d.ID)
+			if err != nil {
+				return err
+			}
+			if waits {
+				return errAwaitsTrial
+			}
+		}
 		job.Trial = d.ID
 		return tx.SaveJob(job)
 	})
@@ -75,11 +84,17 @@ func (m *Manager) beginTrial(ctx context.Context, d delivery) (leave func(), err
 	return leave, nil
 }
 
-// acquit clears a locked job whose bundle on trial has run to its end.
-func acquit(job *store.Job, d delivery) {
-	if job.Trial == d.ID {
-		job.Trial, job.Crashes = 0, 0
+// passTrial records that a locked job's bundle has run to its end, if it was on trial.
+func passTrial(tx store.Tx, job *store.Job, d delivery) error {
+	if job.Trial != d.ID {
+		return nil
 	}
+	job.Trial = 0
+	stillSuspect, err := tx.HasInterruptedBundles(job, d.ID)
+	if !stillSuspect {
+		job.Crashes = 0
+	}
+	return err
 }
 
 // endTrial records that the process has outlived a trial, whatever became of the bundle. Since the lack of that record

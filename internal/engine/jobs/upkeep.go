@@ -22,10 +22,22 @@ func (m *Manager) expireJobs(ctx context.Context) {
 	}
 }
 
+// joinWorkers comes before this worker takes a bundle, which others would otherwise take for a dead worker's. It also
+// counts the crashes so far, in case the next bundle is of the job that caused them.
+func (m *Manager) joinWorkers() error {
+	if !m.store.Shared() {
+		return nil
+	}
+	if err := m.store.Heartbeat(m.stopping, m.queue.ID()); err != nil {
+		return err
+	}
+	return m.store.RequeueFromLostWorkers(m.stopping, longestSilence)
+}
+
 // watchWorkers says that this worker lives, and takes back the bundles of those that do not.
 func (m *Manager) watchWorkers(ctx context.Context) {
 	var lastFailure time.Time
-	for going := true; going; going = pause(ctx, heartbeatInterval) {
+	for pause(ctx, heartbeatInterval) {
 		if m.store.Heartbeat(ctx, m.queue.ID()) != nil {
 			lastFailure = time.Now()
 		}

@@ -1,0 +1,204 @@
+package jobs
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/plan"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
+	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/store/mount"
+	"github.com/ncdserver/ncdserver/internal/testkit"
+	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
+)
+
+func TestBundlesHaveEachTileOnceAndWaitForWhatTheyRead(t *testing.T) {
+	rig(t, cellTime, nil)
+	n := newNode(t, nodeConfig{store: store.Config{Folder: t.TempDir()}})
+	for _, kind := range []string{"matrix", "tree", "audit", "sweep", "groups"} {
+		ticket := n.config.Engine.Pool.Ticket()
+		defer ticket.Close()
+		task, err := n.config.Engine.Resolve(t.Context(), ticket, newRequest(kind, riggedCodec, texts(14, 300)))
+		must(t, err)
+		p, err := n.config.Engine.Plan(t.Context(), ticket, task)
+		must(t, err)
+		job, bundles := &store.Job{Total: p.Tiles()}, 0
+		for last := false; !last; {
+			next, ready := nextBundle(job, p)
+			if !ready {
+				if job.Bundles == 0 {
+					t.Fatalf("%s waits for nothing at tile %d", kind, job.Queued)
+				}
+				job.Done, job.Bundles = job.Queued, 0
+				continue
+			}
+			for _, stage := range p.Stages() {
+				reads := next.Last || p.ReadsEarlier(plan.Span{From: next.From, To: next.To})
+				if reads && stage.To <= next.From && job.Done < stage.To {
+					t.Errorf("%s: %+v is queued before stage %v is done", kind, next, stage)
+				}
+			}
+			if next.From != job.Queued || next.To == next.From && !next.Last {
+				t.Fatalf("%s: %+v follows tile %d", kind, next, job.Queued)
+			}
+			job.Queued, job.Bundles, last = next.To, job.Bundles+1, next.Last
+			bundles++
+		}
+		if job.Queued != p.Tiles() || bundles < 2 && p.TotalWork() > shortJob {
+			t.Errorf("%s: %d bundles have %d of %d tiles", kind, bundles, job.Queued, p.Tiles())
+		}
+	}
+}
+
+func TestALargeMatrixIsServedFromItsTiles(t *testing.T) {
+	rig(t, 100*time.Microsecond, nil) // which makes many bundles
+	items := texts(290, 40)
+	testdb.Each(t, func(t *testing.T, where store.Config) {
+		n := newNode(t, nodeConfig{store: where, workers: 2})
+		for _, c := range []struct {
+			query          string
+			against, given int
+		}{
+			{query: "condensed=true"}, {query: "formula=contained", against: 150, given: 1},
+			{query: riggedCodec + "&overhead=-2"}, {query: riggedCodec + "&formula=classic", against: 150},
+		} {
+			request := newRequest("matrix", c.query, items)
+			if c.against > 0 {
+				request.Sources[role.Against] = items[:c.against]
+			}
+			if c.given > 0 {
+				request.Sources[role.Given] = items[:c.given]
+			}
+			id := n.submit(request).ID
+			if got, want := n.result(id), n.direct(request); got != want {
+				t.Errorf("%+v:\n%.300s\n%.300s", c, got, want)
+			}
+			job, err := n.store.Job(t.Context(), id)
+			must(t, err)
+			document, err := n.store.Document(t.Context(), &job, func(int64) error { return nil })
+			if err != nil || len(document) > 100_000 || n.usage() < 290*150*8 {
+				t.Errorf("%+v: a document of %d bytes, and %d in all: %v", c, len(document), n.usage(), err)
+			}
+			must(t, n.Delete(t.Context(), id))
+			if n.usage() != 0 {
+				t.Errorf("%+v: %d bytes are left", c, n.usage())
+			}
+		}
+	})
+}
+
+func TestAResultIsChargedWhenItsJobIsAccepted(t *testing.T) {
+	testdb.Each(t, func(t *testing.T, where store.Config) {
+		where.QuotaBytes = 4 << 20
+		server, request := newNode(t, nodeConfig{store: where}), newRequest("matrix", "", texts(210, 20))
+		fill := func(byReader bool) (ids []string) {
+			for {
+				job, err := server.trySubmit(Submission{Request: request, ByReader: byReader})
+				if err != nil {
+					wantFault(t, err, "quota_exceeded")
+					return ids
+				}
+				ids = append(ids, job.ID)
+			}
+		}
+		ids, charged := fill(true), server.usage()
+		if len(ids) < 5 || len(ids)*210*210*8 > int(where.QuotaBytes) || charged > where.QuotaBytes*91/100 {
+			t.Fatalf("a read token has sent %d jobs, and holds %d bytes", len(ids), charged)
+		}
+		_, err := server.Cancel(t.Context(), ids[0])
+		must(t, err)
+		ids = append(ids[1:], fill(false)...)
+		charged = server.usage()
+		server.close()
+
+		worker := newNode(t, nodeConfig{store: where, workers: 2})
+		for _, id := range ids {
+			worker.result(id)
+		}
+		if worker.usage() > charged {
+			t.Errorf("the results take %d bytes, and were charged as %d", worker.usage(), charged)
+		}
+		worker.exec(`UPDATE jobs SET expires_at = 1`)
+		must(t, worker.store.DeleteExpiredJobs(t.Context()))
+		if counts, _ := worker.store.CountJobs(t.Context()); worker.usage() != 0 || len(counts) > 0 {
+			t.Errorf("%d bytes are left, and the jobs %v", worker.usage(), counts)
+		}
+	})
+}
+
+func TestShortWorkIsDoneAtOnceOrElseQueued(t *testing.T) {
+	var stall atomic.Bool
+	rig(t, time.Millisecond, func(ctx context.Context, _ []byte) error {
+		if stall.Swap(false) {
+			<-ctx.Done()
+		}
+		return ctx.Err()
+	})
+	inputs := []engine.Source{{Name: "a", Data: testkit.Noise(1, 1<<20)}, {Name: "b", Data: testkit.Noise(2, 1<<20)}}
+	n := newNode(t, nodeConfig{store: store.Config{Folder: t.TempDir()}, workers: 2})
+	large := newRequest("matrix", riggedCodec+"&prepare=none", inputs)
+	job := n.submit(large)
+	for tries := 0; job.State != api.JobStateSucceeded && tries < 50; tries++ { // the machine was busy
+		n.await(job.ID)
+		job = n.submit(large)
+	}
+	if n.usage() > 1<<20 || n.result(job.ID) != n.direct(large) {
+		t.Errorf("%+v holds %d bytes", job, n.usage())
+	}
+	stall.Store(true)
+	small := newRequest("matrix", riggedCodec, texts(2, 100))
+	if job := n.submit(small); job.State != api.JobStateQueued || n.result(job.ID) != n.direct(small) {
+		t.Errorf("work that took longer than it should was not queued: %+v", job)
+	}
+}
+
+func TestAJobKeepsMountedFilesAsTheyWere(t *testing.T) {
+	folder, where := t.TempDir(), store.Config{Folder: t.TempDir()}
+	for _, source := range texts(3, 200) {
+		must(t, os.WriteFile(filepath.Join(folder, source.Name), source.Data, 0o600))
+	}
+	mounts, err := mount.New(map[string]string{"m": folder})
+	must(t, err)
+	server, request := newNode(t, nodeConfig{store: where, mounts: mounts}), newRequest("matrix", "corpus=m", nil)
+	want, id := server.direct(request), server.submit(request).ID
+	server.close()
+	must(t, os.WriteFile(filepath.Join(folder, "t0"), []byte("changed"), 0o600))
+	if newNode(t, nodeConfig{store: where, workers: 1}).result(id) != want {
+		t.Error("the job differs from the direct call")
+	}
+}
+
+func TestAJobSaysWhatItWorksOn(t *testing.T) {
+	n := newNode(t, nodeConfig{store: store.Config{Folder: t.TempDir()}})
+	long := []engine.Source{{Name: strings.Repeat("é", 500), Data: []byte("a")}, {Data: []byte("b")}}
+	table := []engine.Source{{Name: "t.csv", Data: []byte("name,text\na,one\nb,two\nc,three\n")}}
+	for want, items := range map[string][]engine.Source{
+		"t0, t1": texts(2, 9), "t0, t1, t2 and 4 more": texts(7, 9), "t.csv (3 items)": table,
+		strings.Repeat("é", 100) + "…, 1": long,
+	} {
+		job, err := n.Get(t.Context(), n.submit(newRequest("matrix", "codec=gzip", items)).ID)
+		if err != nil || job.Subject != want || len(job.Options) != 1 || job.Options["codec"] != "gzip" {
+			t.Errorf("want %q, got %+v: %v", want, job, err)
+		}
+	}
+}
+
+func TestARepeatFindsAJobOfFormat1ByItsKeyAsSent(t *testing.T) {
+	n := newNode(t, nodeConfig{store: store.Config{Folder: t.TempDir()}})
+	request := newRequest("matrix", "", texts(2, 9))
+	old, err := n.trySubmit(Submission{Request: request, Key: "k", SentKey: "k"})
+	must(t, err)
+	for key, byReader := range map[string]bool{"full token's k": false, "read token's k": true} {
+		job, err := n.trySubmit(Submission{Request: request, Key: key, SentKey: "k", ByReader: byReader})
+		if err != nil || (job.ID == old.ID) == byReader {
+			t.Errorf("%s gave %s, and the old job is %s: %v", key, job.ID, old.ID, err)
+		}
+	}
+}
