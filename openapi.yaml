@@ -792,6 +792,22 @@ paths:
           description: Deleted.
         default:
           $ref: '#/components/responses/Problem'
+  /v1/corpora/{corpus}/excerpts/{name}:
+    parameters:
+      - $ref: '#/components/parameters/corpusNameParam'
+      - $ref: '#/components/parameters/memberNameParam'
+    get:
+      operationId: getMemberExcerpt
+      tags: [Stored data]
+      summary: The first 10,000 characters of a member, as it is compared
+      responses:
+        '200':
+          description: The text, with an ellipsis where it goes on. It is empty for a member that is no text.
+          content:
+            text/plain:
+              schema: {type: string}
+        default:
+          $ref: '#/components/responses/Problem'
   /v1/corpora/{corpus}/import:
     parameters:
       - $ref: '#/components/parameters/corpusNameParam'

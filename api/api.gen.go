@@ -3188,6 +3188,11 @@ type ClientInterface interface {
 	// Corresponds with GET /v1/corpora/{corpus} (the `GetCorpus` operationId).
 	GetCorpus(ctx context.Context, corpus CorpusNameParam, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetMemberExcerpt The first 10,000 characters of a member, as it is compared
+	//
+	// Corresponds with GET /v1/corpora/{corpus}/excerpts/{name} (the `GetMemberExcerpt` operationId).
+	GetMemberExcerpt(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ImportCorpusWithBody Import files, all or nothing
 	//
 	// Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
@@ -3604,6 +3609,21 @@ func (c *Client) DeleteCorpus(ctx context.Context, corpus CorpusNameParam, reqEd
 // Corresponds with GET /v1/corpora/{corpus} (the `GetCorpus` operationId).
 func (c *Client) GetCorpus(ctx context.Context, corpus CorpusNameParam, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetCorpusRequest(c.Server, corpus)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetMemberExcerpt The first 10,000 characters of a member, as it is compared
+//
+// Corresponds with GET /v1/corpora/{corpus}/excerpts/{name} (the `GetMemberExcerpt` operationId).
+func (c *Client) GetMemberExcerpt(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetMemberExcerptRequest(c.Server, corpus, name)
 	if err != nil {
 		return nil, err
 	}
@@ -4987,6 +5007,47 @@ func NewGetCorpusRequest(server string, corpus CorpusNameParam) (*http.Request, 
 	}
 
 	operationPath := "/v1/corpora/" + pathParam0
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetMemberExcerptRequest constructs an http.Request for the GetMemberExcerpt method
+func NewGetMemberExcerptRequest(server string, corpus CorpusNameParam, name MemberNameParam) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "corpus", corpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "name", name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/corpora/" + pathParam0 + "/excerpts/" + pathParam1
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -8024,6 +8085,13 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /v1/corpora/{corpus} (the `GetCorpus` operationId).
 	GetCorpusWithResponse(ctx context.Context, corpus CorpusNameParam, reqEditors ...RequestEditorFn) (*GetCorpusReply, error)
 
+	// GetMemberExcerptWithResponse The first 10,000 characters of a member, as it is compared
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /v1/corpora/{corpus}/excerpts/{name} (the `GetMemberExcerpt` operationId).
+	GetMemberExcerptWithResponse(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, reqEditors ...RequestEditorFn) (*GetMemberExcerptReply, error)
+
 	// ImportCorpusWithBodyWithResponse Import files, all or nothing
 	//
 	// Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
@@ -8782,6 +8850,47 @@ func (r GetCorpusReply) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetCorpusReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GetMemberExcerptReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetMemberExcerptReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetMemberExcerptReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetMemberExcerptReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetMemberExcerptReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetMemberExcerptReply) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -10182,6 +10291,19 @@ func (c *ClientWithResponses) GetCorpusWithResponse(ctx context.Context, corpus 
 	return ParseGetCorpusReply(rsp)
 }
 
+// GetMemberExcerptWithResponse The first 10,000 characters of a member, as it is compared
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /v1/corpora/{corpus}/excerpts/{name} (the `GetMemberExcerpt` operationId).
+func (c *ClientWithResponses) GetMemberExcerptWithResponse(ctx context.Context, corpus CorpusNameParam, name MemberNameParam, reqEditors ...RequestEditorFn) (*GetMemberExcerptReply, error) {
+	rsp, err := c.GetMemberExcerpt(ctx, corpus, name, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetMemberExcerptReply(rsp)
+}
+
 // ImportCorpusWithBodyWithResponse Import files, all or nothing
 //
 // Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
@@ -11008,6 +11130,32 @@ func ParseGetCorpusReply(rsp *http.Response) (*GetCorpusReply, error) {
 		}
 		response.JSON200 = &dest
 
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseGetMemberExcerptReply parses an HTTP response from a GetMemberExcerptWithResponse call
+func ParseGetMemberExcerptReply(rsp *http.Response) (*GetMemberExcerptReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetMemberExcerptReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest Problem
 		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {

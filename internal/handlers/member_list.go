@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"io"
 	"net/http"
 
 	"github.com/ncdserver/ncdserver/api"
@@ -15,10 +16,13 @@ import (
 // excerptedBytes bounds what one page reads for its excerpts, beside its first member.
 const excerptedBytes = 32 << 20
 
+// longestExcerpt is in characters.
+const longestExcerpt = 10_000
+
 var (
 	nameFilter    = options.Text{Name: "name", Help: "Lists only those with this in their name, in any case."}
 	labelFilter   = options.Text{Name: "label", Help: "Lists only those with this label."}
-	excerptOption = options.Int{Name: "excerpt", Max: 10_000, Help: "How many characters of each text to give."}
+	excerptOption = options.Int{Name: "excerpt", Max: longestExcerpt, Help: "How many characters of each text to give."}
 )
 
 // ListMembers answers GET /v1/corpora/{corpus}/objects.
@@ -75,4 +79,25 @@ func (s *Server) addExcerpts(
 		}
 	}
 	return nil
+}
+
+// GetMemberExcerpt answers GET /v1/corpora/{corpus}/excerpts/{name}.
+func (s *Server) GetMemberExcerpt(w http.ResponseWriter, r *http.Request) {
+	corpus, name := request.Path(r, "corpus"), request.Path(r, "name")
+	s.withTicket(w, r, func(*pool.Ticket) error {
+		if _, err := request.Options(r); err != nil {
+			return err
+		}
+		member, err := s.Catalog.Member(r.Context(), corpus, name)
+		if err != nil {
+			return err
+		}
+		excerpt, err := s.Engine.Excerpt(r.Context(), corpus, member, longestExcerpt)
+		if err != nil {
+			return err
+		}
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		_, _ = io.WriteString(w, excerpt) // a client that has gone cannot be told
+		return nil
+	})
 }

@@ -44,6 +44,7 @@ func (s *Server) routes() []route {
 		{"POST", "/v1/corpora/{corpus}/import/cancel", write, s.CancelImport},
 		{"GET", "/v1/corpora/{corpus}/objects", read, s.ListMembers},
 		{"GET", "/v1/corpora/{corpus}/objects/{name}", read, s.GetMember},
+		{"GET", "/v1/corpora/{corpus}/excerpts/{name}", read, s.GetMemberExcerpt},
 		{"PUT", "/v1/corpora/{corpus}/objects/{name}", write, s.PutMember},
 		{"PATCH", "/v1/corpora/{corpus}/objects/{name}", write, s.PatchMember},
 		{"DELETE", "/v1/corpora/{corpus}/objects/{name}", write, s.DeleteMember},
