@@ -542,6 +542,7 @@ paths:
           in: query
           description: How many of the closest pairs to list. The groups follow all of them.
           schema: {type: integer, minimum: 1, maximum: 2000000, default: 100000}
+        - $ref: '#/components/parameters/excerptParam'
         - $ref: '#/components/parameters/splitParam'
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
@@ -1777,6 +1778,7 @@ components:
       properties:
         names: {type: array, items: {type: string}}
         labels: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'Beside `names`, where any member has one.'}
+        excerpts: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'Beside `names`, with `excerpt`.'}
         representative: {type: string, description: 'The member that is in the most pairs. Of several, the longest, and then the first.'}
     CodecLevel:
       description: One level of a codec.

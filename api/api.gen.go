@@ -1571,6 +1571,9 @@ type Form struct {
 
 // Group Inputs that a chain of pairs joins. Two of them can be farther apart than the threshold.
 type Group struct {
+	// Excerpts Beside `names`, with `excerpt`.
+	Excerpts []string `json:"excerpts,omitempty"`
+
 	// Labels Beside `names`, where any member has one.
 	Labels []string `json:"labels,omitempty"`
 	Names  []string `json:"names"`
@@ -2547,6 +2550,9 @@ type GroupsParams struct {
 
 	// MaxPairs How many of the closest pairs to list. The groups follow all of them.
 	MaxPairs *int `form:"max_pairs,omitempty" json:"max_pairs,omitempty"`
+
+	// Excerpt How many characters of each text to give with its name.
+	Excerpt *ExcerptParam `form:"excerpt,omitempty" json:"excerpt,omitempty"`
 
 	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
 	Split *GroupsParamsSplit `form:"split,omitempty" json:"split,omitempty"`
@@ -6005,6 +6011,18 @@ func NewGroupsRequestWithBody(server string, params *GroupsParams, contentType s
 		if params.MaxPairs != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "max_pairs", *params.MaxPairs, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Excerpt != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "excerpt", *params.Excerpt, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

@@ -75,6 +75,10 @@ func TestNamesStayTextInTheFormatsOfGroups(t *testing.T) {
 			t.Errorf("%s: %q, %v", format, rows, err)
 		}
 	}
+	if group := decoded[api.Groups](s.upload("/v1/groups?excerpt=3", files...)).Groups[0]; len(group.Excerpts) != 2 ||
+		!strings.HasPrefix(group.Excerpts[0], string(text[:2])) {
+		t.Errorf("%+v", group)
+	}
 	page := string(s.upload("/v1/groups?format=html", files...).body)
 	if strings.Contains(page, "<script") || !strings.Contains(page, "&lt;script&gt;alert(1)") || !strings.Contains(page, "1 pair within 0.5") {
 		t.Error(page)

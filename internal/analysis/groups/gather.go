@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 )
 
@@ -13,6 +14,9 @@ type Items interface {
 	// Subject has no sizes yet.
 	Subject(item int) distance.Subject
 }
+
+// Shape says how much a result shows.
+type Shape struct{ MaxPairs, ExcerptCharacters int }
 
 // Listed returns the closest pairs of all that the steps found, in order, and how many there are in all.
 func (j *Join) Listed(found *Found, maxPairs int) (listed []Edge, count int64) {
@@ -60,29 +64,30 @@ func (j *Join) withCopies(found *Found) iter.Seq[Edge] {
 }
 
 // Result makes the result of all that the steps found. Its pairs are those of Listed.
-func (j *Join) Result(found *Found, maxPairs int, items Items) *Result {
+func (j *Join) Result(found *Found, shape Shape, items Items) *Result {
 	m := j.Measure
-	listed, count := j.Listed(found, maxPairs)
+	listed, count := j.Listed(found, shape.MaxPairs)
+	components, degrees := j.components(found)
 	result := &Result{
 		Codec: m.Name, CodecVersion: m.Family.Version, Formula: string(m.Formula), Threshold: j.Threshold,
 		Items: len(j.Contents), Exhaustive: j.Exhaustive(), PairsMeasured: found.Measured, PairsFound: count,
-		Pairs: make([]Pair, len(listed)), Groups: []Group{},
+		Pairs: make([]Pair, len(listed)), Groups: make([]Group, len(components)),
 	}
 	name := func(item int32) string { return items.Subject(int(item)).Name }
-	members, degrees := j.components(found)
 	groupOf := make([]int32, len(j.Contents))
-	for number, members := range members {
-		group := Group{Names: make([]string, len(members)), Representative: name(j.representative(members, degrees))}
-		for i, item := range members {
-			group.Names[i], groupOf[item] = name(item), int32(number)
-			if label := items.Label(int(item)); label != "" {
-				if group.Labels == nil {
-					group.Labels = make([]string, len(members))
-				}
-				group.Labels[i] = label
+	for number, members := range components {
+		group := &result.Groups[number]
+		group.Representative = name(j.representative(members, degrees))
+		for _, item := range members {
+			groupOf[item] = int32(number)
+			group.Names, group.Labels = append(group.Names, name(item)), append(group.Labels, items.Label(int(item)))
+			if shape.ExcerptCharacters > 0 {
+				group.Excerpts = append(group.Excerpts, answer.Excerpt(j.Contents[item], shape.ExcerptCharacters))
 			}
 		}
-		result.Groups = append(result.Groups, group)
+		if slices.Max(group.Labels) == "" {
+			group.Labels = nil
+		}
 	}
 	for i, edge := range listed {
 		result.Pairs[i] = Pair{X: name(edge.X), Y: name(edge.Y), NCD: edge.NCD, Group: int(groupOf[edge.X])}

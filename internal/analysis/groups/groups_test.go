@@ -71,7 +71,7 @@ func solve(t *testing.T, r Request, runSteps, maxPairs int) *Result {
 		run := must(join.Run(t.Context(), from, min(from+runSteps, join.Steps())))
 		found.Add(run.Numbers())
 	}
-	return join.Result(&found, maxPairs, numbered(r.Contents))
+	return join.Result(&found, Shape{MaxPairs: maxPairs}, numbered(r.Contents))
 }
 
 // families returns distinct texts, of which most are edited pieces of a few.

@@ -38,6 +38,8 @@ type Group struct {
 	Names []string `json:"names"`
 	// Labels stand beside Names, where any member has one.
 	Labels []string `json:"labels,omitempty"`
+	// Excerpts stand beside Names too, where they were asked for.
+	Excerpts []string `json:"excerpts,omitempty"`
 	// Representative is the member that is in the most pairs. Of several, it is the longest, and then the first.
 	Representative string `json:"representative"`
 }

@@ -45,7 +45,7 @@ func Patience(probes int, pairWork time.Duration) int {
 }
 
 // Verify appends an edge for each partner that lies within the threshold of an item, the lower of the two as X.
-// promising says that the last partners were near, so that any that were left off the list might have been too.
+// promising says that a partner late in the list was within it, so that any left off the list might have been too.
 func (v *Verifier) Verify(ctx context.Context, edges []Edge, item int32, partners []int32) (
 	_ []Edge, promising bool, _ error,
 ) {
@@ -57,7 +57,7 @@ func (v *Verifier) Verify(ctx context.Context, edges []Edge, item int32, partner
 	if err != nil {
 		return nil, false, err
 	}
-	far, lastHit := 0, math.MinInt/2
+	far, lastHit := 0, -1
 	for done := 0; done < len(partners) && (v.Patience == 0 || far < v.Patience); done += len(v.batch) {
 		if err := v.measureBatch(ctx, row, partners[done:]); err != nil {
 			return nil, false, err
@@ -79,7 +79,7 @@ func (v *Verifier) Verify(ctx context.Context, edges []Edge, item int32, partner
 	}
 	// Not deferred: after a failure the scratch space is in an unknown state.
 	row.Close()
-	return edges, len(partners) >= minPatience && lastHit >= len(partners)-minPatience/2, nil
+	return edges, len(partners) >= minPatience && lastHit >= len(partners)/2, nil
 }
 
 // Assess measures an item against itself.

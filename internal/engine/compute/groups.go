@@ -23,7 +23,7 @@ var Groups = &Computation{
 		{Role: role.Against, Help: "What the items are compared with, in place of each other", Corpus: "against", Splits: true},
 		givenInput,
 	},
-	Options:   oneMeasure(groupsThresholdOption, exhaustiveOption, maxPairsOption),
+	Options:   oneMeasure(groupsThresholdOption, exhaustiveOption, maxPairsOption, excerptOption(0)),
 	NewResult: func() answer.Result { return new(groups.Result) },
 	Plan:      planGroups,
 }
@@ -74,7 +74,8 @@ func planGroups(b *plan.Builder) (plan.Finisher, error) {
 	if err != nil {
 		return plan.Finisher{}, err
 	}
-	p := &groupsPlan{join: join, items: items, maxPairs: maxPairsOption.Get(b.Options)}
+	shape := groups.Shape{MaxPairs: maxPairsOption.Get(b.Options), ExcerptCharacters: excerptOption(0).Get(b.Options)}
+	p := &groupsPlan{join: join, items: items, shape: shape}
 	if p.tiles, err = b.AddSteps(join.Steps(), join.Work, 2*set.ScratchBytes, p.measure); err != nil {
 		return plan.Finisher{}, err
 	}
@@ -120,10 +121,10 @@ func contentsOf(items []plan.Item) [][]byte {
 
 // groupsPlan is the tiles of a join, each of which puts out a groups.Found.
 type groupsPlan struct {
-	join     *groups.Join
-	items    []plan.Item
-	maxPairs int
-	tiles    plan.Span
+	join  *groups.Join
+	items []plan.Item
+	shape groups.Shape
+	tiles plan.Span
 }
 
 func (p *groupsPlan) measure(ctx context.Context, steps plan.Span) ([]float64, error) {
@@ -140,7 +141,7 @@ func (p *groupsPlan) gather(outputs plan.Outputs) *groups.Found {
 }
 
 func (p *groupsPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Result, error) {
-	return p.join.Result(p.gather(outputs), p.maxPairs, p), nil
+	return p.join.Result(p.gather(outputs), p.shape, p), nil
 }
 
 // Label implements groups.Items.
@@ -149,18 +150,24 @@ func (p *groupsPlan) Label(item int) string { return p.items[item].Input.Label }
 // Subject implements groups.Items.
 func (p *groupsPlan) Subject(item int) distance.Subject { return p.items[item].Subject(0) }
 
-func (p *groupsPlan) mostListed() int64 { return min(p.join.MaxPairs(), int64(p.maxPairs)) }
+func (p *groupsPlan) mostListed() int64 { return min(p.join.MaxPairs(), int64(p.shape.MaxPairs)) }
+
+func (p *groupsPlan) mostMembers() int64 { return min(int64(len(p.items)), 2*p.join.MaxPairs()) }
+
+func (p *groupsPlan) excerptBytes() int64 {
+	return p.mostMembers() * answer.ExcerptBytes(p.shape.ExcerptCharacters)
+}
 
 // resultBytes counts each name twice in the groups, where it may be a representative.
 func (p *groupsPlan) resultBytes() int64 {
 	const pairFieldBytes, memberFieldBytes = 150, 30
 	names, longest := plan.NameBytes(p.items)
-	members := min(int64(len(p.items)), 2*p.join.MaxPairs())
-	return p.mostListed()*(pairFieldBytes+2*longest) + 2*min(names, members*longest) + members*memberFieldBytes
+	members := 2*min(names, p.mostMembers()*longest) + p.mostMembers()*memberFieldBytes + p.excerptBytes()
+	return p.mostListed()*(pairFieldBytes+2*longest) + members
 }
 
 // gatheringBytes covers the tiles' outputs, and the result that is made of them.
 func (p *groupsPlan) gatheringBytes() int64 {
 	const edgeBytes, pairBytes, itemBytes = 64, 160, 200
-	return p.join.MaxEdges()*edgeBytes + p.mostListed()*pairBytes + int64(len(p.items))*itemBytes
+	return p.join.MaxEdges()*edgeBytes + p.mostListed()*pairBytes + int64(len(p.items))*itemBytes + p.excerptBytes()
 }
