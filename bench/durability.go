@@ -18,15 +18,22 @@ import (
 )
 
 type durabilityCommand struct {
-	Kills int      `default:"100" help:"How often to kill the server."`
-	Seed  uint64   `default:"1" help:"Chooses the moments."`
-	Only  []string `help:"Some of: kills, imports, jobs, takeover, restart. Those on PostgreSQL need scripts/with-postgres."`
+	Kills     int           `default:"100" help:"How often to kill the server."`
+	Seed      uint64        `default:"1" help:"Chooses the moments."`
+	JobLength time.Duration `default:"30s" help:"How long the job for a second worker takes on one."`
+	Workers   int           `default:"16" help:"How many workers to measure the database's share with."`
+	Only      []string      `help:"Some of: kills, imports, jobs, two-workers, many-workers, takeover, restart."`
 }
 
 func (cmd *durabilityCommand) Run(l *lab) error {
 	return l.runSections(cmd.Only,
-		section{"kills", func() { l.kills(cmd.Kills, cmd.Seed) }}, section{"imports", l.imports}, section{"jobs", l.jobCosts},
-		section{"takeover", withPostgres(l.takeover)}, section{"restart", withPostgres(l.restart)})
+		section{"kills", func() { l.kills(cmd.Kills, cmd.Seed) }},
+		section{"imports", l.imports},
+		section{"jobs", l.jobCosts},
+		section{"two-workers", withPostgres(func(database string) { l.secondWorker(database, cmd.JobLength) })},
+		section{"many-workers", withPostgres(func(database string) { l.manyWorkers(database, cmd.Workers) })},
+		section{"takeover", withPostgres(l.takeover)},
+		section{"restart", withPostgres(l.restart)})
 }
 
 // newDatabase returns the flag for an empty database on the throw-away PostgreSQL, or false where there is none.
@@ -75,34 +82,6 @@ func (l *lab) imports() {
 			database, _ := newDatabase()
 			return []string{database}
 		})
-	})()
-}
-
-// longWork takes some ten seconds of one core.
-func longWork() work {
-	return work{kind: "matrix", query: "codec=zlib", inputs: pieces(sourceCode(26e5), 260)}
-}
-
-func (l *lab) jobCosts() {
-	w := longWork()
-	header("A long matrix", "Time", "")
-	compare := func(name string, server *rig.Process) {
-		direct, job := once(w.overHTTP(server)), once(w.asJob(server))
-		direct, job = min(direct, once(w.overHTTP(server))), min(job, once(w.asJob(server)))
-		row("Direct", direct, "")
-		row("Job on "+name, job, overhead(job, direct))
-		server.Kill()
-	}
-	compare("SQLite", l.start())
-	withPostgres(func(database string) {
-		compare("PostgreSQL", l.start(database))
-		send := w.asJob(l.start(database, "--leave-jobs"))
-		l.start("worker", database, "--workers=1")
-		one := min(once(send), once(send))
-		l.start("worker", database, "--workers=1")
-		two := min(once(send), once(send))
-		row("One worker of one core", one, "")
-		row("Two", two, ratio(one, two))
 	})()
 }
 
