@@ -56,7 +56,7 @@ func (f SharedFlags) Config() (engine.Config, error) {
 		cacheBytes = int64(*f.CacheSize)
 	}
 	if cacheBytes > int64(math.Ceil(liveBytes*maxCacheShare)) {
-		return engine.Config{}, errors.New("--cache-size may be at most half of --memory, and less under 280MiB")
+		return engine.Config{}, errors.New("--cache-size may be at most half of --memory, and less under 500MiB")
 	}
 	tuneRuntime(f.Workers, memory)
 	return engine.Config{

@@ -15,9 +15,9 @@ import (
 
 const (
 	// The collector keeps the heap under heapShare of the process's memory. The rest, and at least programBytes, is for
-	// the program's code and the embedded database.
+	// the program's code and the embedded database's cache.
 	heapShare    = 0.8
-	programBytes = 56 << 20
+	programBytes = 100 << 20
 	// Requests and the cache together may hold liveShare of the heap. The gap is room for garbage.
 	liveShare = 0.625 / heapShare
 	// The cache has cacheShare of that by default, and at most maxCacheShare.

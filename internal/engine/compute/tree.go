@@ -134,7 +134,24 @@ func sourceFromFile(b *plan.Builder, method *treeMethod) (treeSource, error) {
 		Common: answer.Common{Warnings: parsed.Warnings},
 	}
 	source := treeSource{from.Names, from.Labels, func(plan.Outputs) *matrix.Result { return from }}
+	if err := reserveTexts(b, from); err != nil {
+		return treeSource{}, err
+	}
 	return source, method.admit(b, len(source.names))
+}
+
+// reserveTexts counts the names and the warnings that a matrix file brings, as Load counts those of items.
+func reserveTexts(b *plan.Builder, from *matrix.Result) error {
+	texts := slices.Concat(from.Names, from.Labels, []string{from.Codec, from.CodecVersion, from.Formula})
+	for _, warning := range from.Warnings {
+		texts = append(append(texts, warning.Message, warning.Codec), warning.Items...)
+	}
+	var totalBytes, longestBytes int64
+	for _, text := range texts {
+		totalBytes += plan.TextBytes(text)
+		longestBytes = max(longestBytes, plan.TextBytes(text))
+	}
+	return b.ReserveNames(len(from.Names), totalBytes, longestBytes)
 }
 
 func readMatrixFile(b *plan.Builder) (parsed matrixfile.Matrix, err error) {

@@ -72,13 +72,27 @@ func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planne
 	for _, t := range p.tiles {
 		scratchBytes = max(scratchBytes, t.ScratchBytes)
 	}
-	if !direct { // a job ends by encoding its result, which must not be what fails it
-		scratchBytes = max(scratchBytes, p.finisher.ResultBytes)
+	if !direct {
+		if err := p.checkStorable(); err != nil {
+			return nil, err
+		}
 	}
 	if err := ticket.Fits(scratchBytes); err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// checkStorable refuses a job that could be computed, but whose result could not be encoded or read back.
+func (p *Plan) checkStorable() error {
+	if p.finisher.Tiles > 0 { // an outline's numbers stay where its tiles put them
+		return nil
+	}
+	if err := p.ticket.Fits(p.ResultBytes()); err != nil {
+		return err
+	}
+	const readingFactor = 2.5 // for the stored bytes, and what they decode to
+	return p.ticket.FitsAlone(int64(readingFactor * float64(p.ResultBytes())))
 }
 
 // commonBytes bounds the size of what every result has.

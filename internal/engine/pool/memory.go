@@ -108,6 +108,9 @@ func (t *Ticket) Fits(bytes int64) error {
 	return err
 }
 
+// FitsAlone refuses bytes that no request could have, even on an idle server.
+func (t *Ticket) FitsAlone(bytes int64) error { return t.pool.Ticket().Fits(bytes) }
+
 func (t *Ticket) ceilingFor(bytes int64) (int64, error) {
 	m := &t.pool.memory
 	wanted, ceiling := t.heldBytes+bytes, m.budget

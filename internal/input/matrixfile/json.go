@@ -68,13 +68,18 @@ func parseJSON(text []byte) (Matrix, error) {
 
 // checkLists refuses a list that is too long before it is decoded, when its entries would take far more than their text.
 func checkLists(text []byte) error {
-	const mostWarnings = 64
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(text))
+	const mostWarnings, mostMembers, mostStringBytes = 64, 200, 32 << 10
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 	var key string
 	for {
+		start := decoder.InputOffset()
 		token, err := decoder.ReadToken()
 		if err != nil {
 			return nil //nolint:nilerr // the text has ended, or is for Unmarshal to refuse
+		}
+		if token.Kind() == '"' && decoder.InputOffset()-start > mostStringBytes {
+			return fault.New(fault.TooLarge, "name_too_long",
+				"in the JSON, the string at byte %d is over %s, which is the limit", start, fault.Bytes(mostStringBytes))
 		}
 		depth := decoder.StackDepth()
 		kind, count := decoder.StackIndex(depth)
@@ -89,6 +94,9 @@ func checkLists(text []byte) error {
 			most = answer.MaxNamedItems
 		case key == "condensed":
 			most = MostItems * MostItems / 2
+		}
+		if kind == '{' && count > 2*mostMembers { // keys and values are counted apart
+			return bad("an object in the JSON has over %d keys; send what /v1/matrix answers", mostMembers)
 		}
 		if kind == '[' && count > most {
 			return fault.New(fault.TooLarge, "too_many_items",
