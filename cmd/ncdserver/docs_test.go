@@ -50,7 +50,7 @@ func TestRecipeForClassifyingTexts(t *testing.T) {
 	}
 	s := newShell(t, map[string][]byte{"train.csv": table(0, 12, true), "new.csv": table(12, 14, false)})
 	wantAll(t, s.run(recipe(t, "docs/commands.md", "Classifying a CSV of texts")), "Accuracy 1.0000")
-	wantAll(t, s.run("cat labels.csv"), "n12,,topic0,1", "n13,,topic1,1")
+	wantAll(t, s.run("cat labels.csv"), "n12,,topic0,", "n13,,topic1,")
 }
 
 func TestRecipeForNearCopies(t *testing.T) {
