@@ -26,46 +26,64 @@ type Index struct {
 	probers  sync.Pool
 }
 
-// pollItems are handled between two looks at the context.
-const pollItems = 1 << 10
+const (
+	// pollItems are handled between two looks at the context.
+	pollItems = 1 << 10
+	// batchAnchors go through each step of a loop together, so that their cache misses overlap.
+	batchAnchors = 64
+)
 
-// NewIndex returns the index of sketches, whose anchors it keeps.
+// NewIndex returns the index of sketches.
 func NewIndex(ctx context.Context, sketches []Sketch) (*Index, error) {
 	x := new(Index)
 	x.rankBySize(sketches)
-	count := CountAnchors(sketches)
-	width := bitsFor(count / 2)
+	anchors := x.copyAnchors()
+	width := bitsFor(len(anchors) / 2)
 	x.shift = 32 - width
-	x.postings, x.starts = huge.Make[uint64](count), huge.Make[uint32](1<<width+1)
+	x.postings, x.starts = huge.Make[uint64](len(anchors)), huge.Make[uint32](1<<width+1)
 
 	// A counting sort: starts first holds each bucket's end, and moves down as the bucket fills.
-	err := x.eachAnchor(ctx, func(anchors []anchor, _ int) {
-		for _, anchor := range anchors {
-			x.starts[anchor.key>>x.shift]++
-		}
-	})
-	if err != nil {
-		return nil, err
+	for _, anchor := range anchors {
+		x.starts[anchor.key>>x.shift]++
 	}
 	for bucket := 1; bucket < len(x.starts); bucket++ {
 		x.starts[bucket] += x.starts[bucket-1]
 	}
-	err = x.eachAnchor(ctx, func(anchors []anchor, rank int) {
-		for _, anchor := range anchors {
-			start := &x.starts[anchor.key>>x.shift]
-			*start--
-			x.postings[*start] = uint64(anchor.key)<<32 | uint64(rank)
+	batch := make([]uint64, 0, batchAnchors)
+	for rank, sketch := range slices.Backward(x.sketches) {
+		if rank%pollItems == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
-	})
-	if err != nil {
-		return nil, err
+		for _, layer := range sketch.layers {
+			for _, anchor := range layer.anchors {
+				batch = append(batch, uint64(anchor.key)<<32|uint64(rank))
+				if len(batch) == batchAnchors {
+					x.place(batch)
+					batch = batch[:0]
+				}
+			}
+		}
 	}
+	x.place(batch)
 	for bucket := range len(x.starts) - 1 {
 		if postings := x.postings[x.starts[bucket]:x.starts[bucket+1]]; len(postings) > 1 {
 			slices.Sort(postings)
 		}
 	}
 	return x, ctx.Err()
+}
+
+// place puts a batch of postings in their buckets.
+func (x *Index) place(batch []uint64) {
+	var places [batchAnchors]uint32
+	for i, posting := range batch {
+		start := &x.starts[posting>>32>>x.shift]
+		*start--
+		places[i] = *start
+	}
+	for i, posting := range batch {
+		x.postings[places[i]] = posting
+	}
 }
 
 // rankBySize copies the sketches in their new order, so that later passes read memory from start to end.
@@ -90,17 +108,17 @@ func (x *Index) rankBySize(sketches []Sketch) {
 	}
 }
 
-// eachAnchor visits the anchors of each layer, from the last rank to the first.
-func (x *Index) eachAnchor(ctx context.Context, visit func(anchors []anchor, rank int)) error {
-	for rank, sketch := range slices.Backward(x.sketches) {
-		if rank%pollItems == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		for _, layer := range sketch.layers {
-			visit(layer.anchors, rank)
+// copyAnchors moves the anchors of the ranked sketches to one list, and returns it.
+func (x *Index) copyAnchors() []anchor {
+	anchors := huge.Make[anchor](CountAnchors(x.sketches))[:0]
+	for _, sketch := range x.sketches {
+		for i := range sketch.layers {
+			layer, start := &sketch.layers[i], len(anchors)
+			anchors = append(anchors, layer.anchors...)
+			layer.anchors = anchors[start:]
 		}
 	}
-	return nil
+	return anchors
 }
 
 // Len returns the number of items.
@@ -109,9 +127,9 @@ func (x *Index) Len() int { return len(x.items) }
 // Item returns the item of a rank, as its place among the sketches.
 func (x *Index) Item(rank int) int { return int(x.items[rank]) }
 
-// IndexBytes returns the most memory that the index of sketches takes beside them, with a few probers.
+// IndexBytes returns the most memory that the index of sketches takes, with a few probers.
 func IndexBytes(sketches []Sketch) int64 {
-	const bytesPerAnchor, bytesPerItem = 8 + 4, 64 + sketchBytes + layerBytes
+	const bytesPerAnchor, bytesPerItem = anchorBytes + 8 + 4, 64 + sketchBytes + 2*layerBytes
 	return bytesPerAnchor*int64(CountAnchors(sketches)) + bytesPerItem*int64(len(sketches))
 }
 

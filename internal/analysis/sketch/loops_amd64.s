@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func chooseAVX2(masks *uint32, data *uint8, n int, near int, far int, limit uint32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·chooseAVX2(SB), NOSPLIT, $0-44
 	MOVQ         masks+0(FP), AX
 	MOVQ         data+8(FP), CX
@@ -25,59 +25,60 @@ TEXT ·chooseAVX2(SB), NOSPLIT, $0-44
 	VPBROADCASTD byte3<>+0(SB), Y7
 
 mask:
-	VMOVDQU   (CX), Y8
-	VPADDD    (CX)(SI*1), Y8, Y8
-	VMOVDQU   (CX)(BX*1), Y9
-	VPADDD    (CX)(DI*1), Y9, Y9
-	VPMULLD   Y1, Y8, Y8
-	VPMULLD   Y2, Y9, Y9
-	VPADDD    Y8, Y9, Y8
-	VPADDD    Y3, Y8, Y8
-	VPMINUD   Y0, Y8, Y9
-	VPCMPEQD  Y8, Y9, Y8
-	VPAND     Y4, Y8, Y8
-	VMOVDQU   1(CX), Y9
-	VPADDD    1(CX)(SI*1), Y9, Y9
-	VMOVDQU   1(CX)(BX*1), Y10
-	VPADDD    1(CX)(DI*1), Y10, Y10
-	VPMULLD   Y1, Y9, Y9
-	VPMULLD   Y2, Y10, Y10
-	VPADDD    Y9, Y10, Y9
-	VPADDD    Y3, Y9, Y9
-	VPMINUD   Y0, Y9, Y10
-	VPCMPEQD  Y9, Y10, Y9
-	VPAND     Y5, Y9, Y9
-	VPOR      Y8, Y9, Y9
-	VMOVDQU   2(CX), Y8
-	VPADDD    2(CX)(SI*1), Y8, Y8
-	VMOVDQU   2(CX)(BX*1), Y10
-	VPADDD    2(CX)(DI*1), Y10, Y10
-	VPMULLD   Y1, Y8, Y8
-	VPMULLD   Y2, Y10, Y10
-	VPADDD    Y8, Y10, Y8
-	VPADDD    Y3, Y8, Y8
-	VPMINUD   Y0, Y8, Y10
-	VPCMPEQD  Y8, Y10, Y8
-	VPAND     Y6, Y8, Y8
-	VPOR      Y9, Y8, Y8
-	VMOVDQU   3(CX), Y9
-	VPADDD    3(CX)(SI*1), Y9, Y9
-	VMOVDQU   3(CX)(BX*1), Y10
-	VPADDD    3(CX)(DI*1), Y10, Y10
-	VPMULLD   Y1, Y9, Y9
-	VPMULLD   Y2, Y10, Y10
-	VPADDD    Y9, Y10, Y9
-	VPADDD    Y3, Y9, Y9
-	VPMINUD   Y0, Y9, Y10
-	VPCMPEQD  Y9, Y10, Y9
-	VPAND     Y7, Y9, Y9
-	VPOR      Y8, Y9, Y9
-	VPMOVMSKB Y9, R8
-	MOVL      R8, (AX)
-	ADDQ      $0x20, CX
-	ADDQ      $0x04, AX
-	DECQ      DX
-	JNE       mask
+	PREFETCHT0 1024(CX)
+	VMOVDQU    (CX), Y8
+	VPADDD     (CX)(SI*1), Y8, Y8
+	VMOVDQU    (CX)(BX*1), Y9
+	VPADDD     (CX)(DI*1), Y9, Y9
+	VPMULLD    Y1, Y8, Y8
+	VPMULLD    Y2, Y9, Y9
+	VPADDD     Y8, Y9, Y8
+	VPADDD     Y3, Y8, Y8
+	VPMINUD    Y0, Y8, Y9
+	VPCMPEQD   Y8, Y9, Y8
+	VPAND      Y4, Y8, Y8
+	VMOVDQU    1(CX), Y9
+	VPADDD     1(CX)(SI*1), Y9, Y9
+	VMOVDQU    1(CX)(BX*1), Y10
+	VPADDD     1(CX)(DI*1), Y10, Y10
+	VPMULLD    Y1, Y9, Y9
+	VPMULLD    Y2, Y10, Y10
+	VPADDD     Y9, Y10, Y9
+	VPADDD     Y3, Y9, Y9
+	VPMINUD    Y0, Y9, Y10
+	VPCMPEQD   Y9, Y10, Y9
+	VPAND      Y5, Y9, Y9
+	VPOR       Y8, Y9, Y9
+	VMOVDQU    2(CX), Y8
+	VPADDD     2(CX)(SI*1), Y8, Y8
+	VMOVDQU    2(CX)(BX*1), Y10
+	VPADDD     2(CX)(DI*1), Y10, Y10
+	VPMULLD    Y1, Y8, Y8
+	VPMULLD    Y2, Y10, Y10
+	VPADDD     Y8, Y10, Y8
+	VPADDD     Y3, Y8, Y8
+	VPMINUD    Y0, Y8, Y10
+	VPCMPEQD   Y8, Y10, Y8
+	VPAND      Y6, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VMOVDQU    3(CX), Y9
+	VPADDD     3(CX)(SI*1), Y9, Y9
+	VMOVDQU    3(CX)(BX*1), Y10
+	VPADDD     3(CX)(DI*1), Y10, Y10
+	VPMULLD    Y1, Y9, Y9
+	VPMULLD    Y2, Y10, Y10
+	VPADDD     Y9, Y10, Y9
+	VPADDD     Y3, Y9, Y9
+	VPMINUD    Y0, Y9, Y10
+	VPCMPEQD   Y9, Y10, Y9
+	VPAND      Y7, Y9, Y9
+	VPOR       Y8, Y9, Y9
+	VPMOVMSKB  Y9, R8
+	MOVL       R8, (AX)
+	ADDQ       $0x20, CX
+	ADDQ       $0x04, AX
+	DECQ       DX
+	JNE        mask
 	VZEROUPPER
 	RET
 

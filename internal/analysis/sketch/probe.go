@@ -136,7 +136,6 @@ func (p *Prober) probe(sketch *Sketch, own *layer, among ranks) {
 
 // countRare counts the rare anchors of a layer. It sets the common ones aside, and adds up their spans.
 func (p *Prober) countRare(own *layer, among ranks) (commonSpans int) {
-	const batchAnchors = 64
 	p.common = p.common[:0]
 	for anchors := range slices.Chunk(own.anchors, batchAnchors) {
 		p.batch = p.index.lookUp(p.batch[:0], anchors)

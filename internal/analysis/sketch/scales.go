@@ -1,6 +1,7 @@
 package sketch
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/ncdserver/ncdserver/internal/nucleotide"
@@ -65,7 +66,7 @@ var (
 
 func scalesFor(content []byte) []scale {
 	switch {
-	case !startsWithLetters(content):
+	case !mayBeSequence(content):
 		return byteScales
 	case nucleotide.Is(content):
 		return nucleotideScales
@@ -75,20 +76,10 @@ func scalesFor(content []byte) []scale {
 	return byteScales
 }
 
-// startsWithLetters is a quick test that prose and most binaries fail: a sequence has next to no spaces or zeros.
-func startsWithLetters(content []byte) bool {
-	const sampleBytes, maxBlanks = 128, 8
-	blanks := 0
-	for _, b := range content[:min(len(content), sampleBytes)] {
-		if b&^' ' == 0 {
-			blanks++
-		}
-		if blanks > maxBlanks {
-			// A long sequence may have a wordy header, and is worth the full test.
-			return len(content) > 32*sampleBytes
-		}
-	}
-	return true
+// mayBeSequence spares short prose the full tests: a sequence has next to no spaces. A long one may have a wordy header.
+func mayBeSequence(content []byte) bool {
+	const sampleBytes, maxSpaces, longBytes = 128, 8, 4096
+	return len(content) > longBytes || bytes.Count(content[:min(len(content), sampleBytes)], []byte(" ")) <= maxSpaces
 }
 
 // isProtein reports whether content is nearly all upper-case letters, as prepared amino acids are.

@@ -2,6 +2,7 @@ package sketch
 
 import (
 	"context"
+	"math/bits"
 
 	"github.com/ncdserver/ncdserver/internal/huge"
 )
@@ -48,7 +49,7 @@ type repeatFilter struct {
 
 func (f repeatFilter) place(key uint32) (word *uint64, mask uint64) {
 	mixed := uint64(key) * uint64(f.seed)
-	return &f.words[uint32(mixed)>>f.shift], 1<<(mixed>>32&31) | 1<<(mixed>>37&31) | 1<<(mixed>>42&31)
+	return &f.words[uint64(uint32(mixed))>>(f.shift%64)], 1<<(mixed>>32&31) | 1<<(mixed>>37&31) | 1<<(mixed>>42&31)
 }
 
 func (f repeatFilter) add(l *layer) {
@@ -60,12 +61,21 @@ func (f repeatFilter) add(l *layer) {
 	}
 }
 
+// keepRepeated judges a batch before it moves any of it. A store whose place depends on a cache miss can hold up all
+// the loads after it.
 func (f repeatFilter) keepRepeated(l *layer) {
 	anchors, kept := l.anchors, 0
-	for _, anchor := range anchors {
-		word, mask := f.place(anchor.key)
-		anchors[kept] = anchor
-		kept += int((mask&^(*word>>32) - 1) >> 63)
+	for from := 0; from < len(anchors); from += batchAnchors {
+		batch := anchors[from:min(from+batchAnchors, len(anchors))]
+		var repeated uint64
+		for i, anchor := range batch {
+			word, mask := f.place(anchor.key)
+			repeated |= (mask&^(*word>>32) - 1) >> 63 << (i % batchAnchors)
+		}
+		for ; repeated != 0; repeated &= repeated - 1 {
+			anchors[kept] = batch[bits.TrailingZeros64(repeated)]
+			kept++
+		}
 	}
 	l.anchors = anchors[:kept]
 }

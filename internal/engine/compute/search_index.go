@@ -77,7 +77,6 @@ func (c *searchedCorpus) index(settings sketch.Settings, template distance.Templ
 	x, sketches := &corpusIndex{doubtful: map[int32]distance.Subject{}}, make([]sketch.Sketch, len(members))
 	for place, member := range members {
 		sketches[place] = member.Sketch
-		x.bytes += member.Footprint()
 		if member.doubt != nil {
 			subject := *member.doubt
 			subject.Name = c.members[place].Name
@@ -87,7 +86,7 @@ func (c *searchedCorpus) index(settings sketch.Settings, template distance.Templ
 	if x.Index, err = groups.BuildIndex(b, sketches); err != nil {
 		return nil, err
 	}
-	x.bytes += sketch.IndexBytes(sketches)
+	x.bytes = sketch.IndexBytes(sketches)
 	cache.Put(x, x.bytes)
 	return x, nil
 }

@@ -31,6 +31,7 @@ func main() {
 
 	// A vector hashes every fourth k-mer. Each of four vectors fills one byte of every lane with its verdict.
 	Label("mask")
+	PREFETCHT0(data.Offset(1024)) // past a short item, this is mostly the next one
 	var chosen reg.VecVirtual
 	for offset := range ownByte {
 		at := data.Offset(offset)
