@@ -1,14 +1,35 @@
 package mix
 
-const (
-	// missPenalty is what a differing byte counts against a copy while it grows, in coarse units.
-	missPenalty = minRarity * coarseBit
+// scoring steers the growth of a copy. A byte that agrees counts for it with its own cost. All is in coarse units.
+type scoring struct {
+	// missPenalty is what a differing byte counts against it. Less follows more distant kin, and more false trails.
+	missPenalty int
 	// dropOff is how far the score may fall below its best before the growth stops, as in BLAST's X-drop.
 	// More carries copies across longer bad patches, and wastes more time at each end.
-	dropOff = 50 * coarseBit
-	// maxOvershoot is how many bytes the growth goes on without a new best. It keeps the time linear.
-	maxOvershoot = 256
+	dropOff int
+	// Blocks with at most maxBlockMisses are passed over without weighing each word.
+	maxBlockMisses int
+	// A chain looks for gaps once it has gappedBytes, which chance seldom gives. It looks at one more window for each
+	// windowPoints that it has.
+	gappedBytes, windowPoints int
+	// minWindowHits of a window must agree on a diagonal before a gap to it is tried.
+	minWindowHits int
+	// Up to maxFilled bytes between two segments are coded as a part of them, and more as literals.
+	maxFilled int
+}
+
+var (
+	byteScoring = scoring{
+		missPenalty: 4 * coarseBit, dropOff: 25 * coarseBit, maxBlockMisses: 0,
+		gappedBytes: 28, windowPoints: 96 * coarseBit, minWindowHits: 8, maxFilled: 6,
+	}
+	sequenceScoring = scoring{
+		missPenalty: 5 * coarseBit / 2, dropOff: 12 * coarseBit, maxBlockMisses: 12,
+		gappedBytes: 20, windowPoints: 24 * coarseBit, minWindowHits: 16, maxFilled: 20,
+	}
 )
+
+func (s *scoring) score(t tally) int { return t.hitCost - t.misses*s.missPenalty }
 
 // tally sums up how a stretch of y compares with x.
 type tally struct {
@@ -17,14 +38,21 @@ type tally struct {
 }
 
 func (t tally) plus(u tally) tally { return tally{t.hitCost + u.hitCost, t.misses + u.misses} }
-func (t tally) score() int         { return t.hitCost - t.misses*missPenalty }
 
 // tallyWord compares eight bytes, given their exclusive or and their costs.
 func tallyWord(diff, costs uint64) tally {
-	const low7, ones = 0x7F7F7F7F7F7F7F7F, 0x0101010101010101
-	missed := (diff&low7 + low7 | diff) >> 7 & ones
-	return tally{sumWord(costs &^ (missed * 255)), int(missed * ones >> 56)}
+	missed := missFlags(diff)
+	return tally{sumWord(costs &^ (missed * 255)), int(missed * 0x0101010101010101 >> 56)}
 }
+
+// missFlags turns each byte of a word that is not 0 into 1.
+func missFlags(diff uint64) uint64 {
+	const low7, ones = 0x7F7F7F7F7F7F7F7F, 0x0101010101010101
+	return (diff&low7 + low7 | diff) >> 7 & ones
+}
+
+// missBits has a bit for each byte of a word that is not 0.
+func missBits(diff uint64) uint8 { return uint8(missFlags(diff) * 0x0102040810204080 >> 56) }
 
 // alignment is the part of y that faces x at one shift.
 type alignment struct {
@@ -34,13 +62,13 @@ type alignment struct {
 
 // growGo compares at most room bytes, forwards from a position (direction 1) or backwards from before it (-1).
 // It returns the number of bytes that scores best, with their tally.
-func (a *alignment) growGo(from, room, direction int) (length int, best tally) {
+func (a *alignment) growGo(from, room, direction int, s *scoring) (length int, best tally) {
 	back := direction >> 1 // -1 backwards, else 0
-	length, best = a.growWords(from+8*back, room, 8*direction)
+	length, best = a.growWords(from+8*back, room, 8*direction, s)
 	x, y, costs, sum := a.x, a.y[:len(a.x)], a.costs[:len(a.x)], best
 	for n, last, at := length, min(length+7, room), from+back+length*direction; n < last; n, at = n+1, at+direction {
-		missed := (int(x[at]^y[at]) + 255) >> 8
-		if sum = sum.plus(tally{int(costs[at]) & (missed - 1), missed}); sum.score() >= best.score() {
+		missed := differs(x[at], y[at])
+		if sum = sum.plus(tally{int(costs[at]) & (missed - 1), missed}); s.score(sum) >= s.score(best) {
 			length, best = n+1, sum
 		}
 	}
@@ -48,24 +76,41 @@ func (a *alignment) growGo(from, room, direction int) (length int, best tally) {
 }
 
 // growWords grows in whole words of eight bytes, from the word at a position and in steps of 8 or -8.
-func (a *alignment) growWords(at, room, step int) (length int, best tally) {
+func (a *alignment) growWords(at, room, step int, s *scoring) (length int, best tally) {
 	var sum tally
-	for n := 8; n <= room && n-length <= maxOvershoot && sum.score() >= best.score()-dropOff; n, at = n+8, at+step {
-		if sum = sum.plus(tallyWord(load64(a.x, at)^load64(a.y, at), load64(a.costs, at))); sum.score() >= best.score() {
+	for n := 8; n <= room && s.score(sum) >= s.score(best)-s.dropOff; n, at = n+8, at+step {
+		if sum = sum.plus(tallyWord(load64(a.x, at)^load64(a.y, at), load64(a.costs, at))); s.score(sum) >= s.score(best) {
 			length, best = n, sum
 		}
 	}
 	return length, best
 }
 
-// compareGo tallies the bytes from one position to another. Where more than maxMisses differ, that is all it tells.
-func (a *alignment) compareGo(from, to, maxMisses int) (sum tally) {
+// compareGo tallies the bytes from one place to another.
+func (a *alignment) compareGo(from, to int) (sum tally) {
 	x, y, costs := a.x[:to], a.y[:to], a.costs[:to]
-	for ; from+8 <= to && sum.misses <= maxMisses; from += 8 {
+	for ; from+8 <= to; from += 8 {
 		sum = sum.plus(tallyWord(load64(x, from)^load64(y, from), load64(costs, from)))
 	}
-	for ; from < to && sum.misses <= maxMisses; from++ {
-		sum = sum.plus(tallyWord(uint64(x[from]^y[from]), uint64(costs[from])))
+	for ; from < to; from++ {
+		missed := differs(x[from], y[from])
+		sum = sum.plus(tally{int(costs[from]) & (missed - 1), missed})
 	}
 	return sum
+}
+
+// skimBytes are judged at a time where x and y are much alike.
+const skimBytes = 32
+
+// skimGo passes over blocks that have at most maxMisses each, but for the last of them, in which a copy may best end.
+func (a *alignment) skimGo(from, room, direction, maxMisses int) (length int, sum tally) {
+	var held tally
+	for n, at := 0, from+skimBytes*(direction>>1); n+skimBytes <= room; n, at = n+skimBytes, at+skimBytes*direction {
+		block := a.compareGo(at, at+skimBytes)
+		if block.misses > maxMisses {
+			break
+		}
+		length, sum, held = n, sum.plus(held), block
+	}
+	return length, sum
 }

@@ -3,6 +3,7 @@ package mix
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
@@ -17,9 +18,10 @@ func BenchmarkKernel(b *testing.B) {
 	text := testkit.Text(1, 2*n)
 	r, y := primed(b, text[n:n+n/16]), analyzed(b, text[:n])
 	defer r.Close()
-	data, twin, costs, keys := y.data, bytes.Clone(y.data), make([]uint8, n), make([]uint32, len(y.short))
-	a, kin := new(analyzer), alignment{x: testkit.Edited(1, data, 100), y: data, costs: y.costs}
-	var anchors index
+	data, twin, costs := y.data, bytes.Clone(y.data), make([]uint8, n)
+	g, kin := new(guesser), alignment{x: testkit.Edited(1, data, 100), y: data, costs: y.costs}
+	table, x := r.table(b.Context()), index{anchors: y.short}
+	var blocks blockAnchors
 	for _, kernel := range []struct {
 		name string
 		run  func()
@@ -31,24 +33,20 @@ func BenchmarkKernel(b *testing.B) {
 			}
 			sink = sum
 		}},
-		{"short anchors", func() { shortAnchors(keys, data) }},
-		{"long anchors", func() { longAnchors(keys[:len(y.long)], data) }},
-		{"guess", func() { a.own.guesser.reset(); a.own.guesser.read(data, costs, 0, n) }},
-		{"count trigrams", func() {
-			for from := 0; from < n; from += sampleBytes {
-				a.model(data[from:])
-				a.counter.reset(data[from:])
-			}
-		}},
-		{"fill index", func() { anchors.fill(y.short, indexBits(len(y.short))) }},
+		{"anchors", func() { blocks.reset(n); blocks.extend(data) }},
+		{"guess", func() { g.reset(); g.read(data, costs, 0, n) }},
+		{"count trigrams", func() { countTrigrams(b.Context(), data) }},
+		{"fill index", func() { x.fill(len(x.keys), indexBits(len(x.keys))) }},
 		{"find anchors", func() {
-			for block := 0; block < len(y.short); block++ {
-				block, _ = r.shortIndex().find(y.short, block)
+			var hits [batchKeys]hit
+			for keys := range slices.Chunk(y.short.keys, batchKeys) {
+				sink = r.index(shortKeys).findAll(&hits, keys)
 			}
 		}},
 		{"exact match", func() { sink = commonPrefix(data, twin) }},
-		{"rough match", func() { sink, _ = kin.grow(0, n, 1) }},
-		{"mixture", func() { sink = mixtureGain(r.table(), data, y.costs, 2, n) }},
+		{"close match", func() { sink, _ = kin.skim(0, n, forwards, skimBytes) }},
+		{"rough match", func() { sink, _ = kin.grow(0, n, forwards, &byteScoring) }},
+		{"mixture", func() { sink = mixtureGain(table, data, y.costs, 2, n) }},
 	} {
 		b.Run(kernel.name, func(b *testing.B) {
 			b.SetBytes(n)
@@ -86,6 +84,40 @@ func BenchmarkFloors(b *testing.B) {
 	for b.Loop() {
 		if err := (mixCodec{}).Floors(b.Context(), x, ys, xy, yx); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+// BenchmarkWorstCases shows that the time for a byte stays the same at ten times the size, on the inputs in which an
+// anchor stands in many places.
+func BenchmarkWorstCases(b *testing.B) {
+	repeated := func(unit []byte) func(n int) []byte {
+		return func(n int) []byte { return bytes.Repeat(unit, n/len(unit)) }
+	}
+	for name, kind := range map[string]func(n int) []byte{
+		"zeros":             repeated([]byte{0}),
+		"one base":          repeated([]byte("A")),
+		"only N":            repeated([]byte("N")),
+		"microsatellite":    repeated([]byte("AC")),
+		"satellite":         repeated(testkit.DNA(1, 171)),
+		"drifted satellite": func(n int) []byte { return mutated(1, repeated(testkit.DNA(1, 171))(n), 0.05, bases) },
+		"own other strand":  func(n int) []byte { return append(testkit.DNA(1, n/2), otherStrand(testkit.DNA(1, n/2))...) },
+		"runs":              func(n int) []byte { return runs(1, n) },
+		"two letters":       func(n int) []byte { return twoLetters(1, n) },
+		"genome":            func(n int) []byte { return testkit.DNA(1, n) },
+	} {
+		for _, n := range []int{25 << 20, 256 << 20} {
+			b.Run(fmt.Sprint(name, n>>20), func(b *testing.B) {
+				x := kind(n)
+				y := slices.Concat(x[n/3:], x[:n/3])
+				for at := 500; at < len(y); at += 1000 {
+					y[at] = "CGTA"[at/1000%4]
+				}
+				b.SetBytes(int64(2 * n))
+				for b.Loop() {
+					sizesOf(b, x, y)
+				}
+			})
 		}
 	}
 }

@@ -2,10 +2,13 @@ package mix
 
 import (
 	"bytes"
+	"encoding/base64"
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"testing"
 
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
@@ -78,9 +81,9 @@ func TestRightAtEverySizeAndKind(t *testing.T) {
 }
 
 func TestSharedStatisticsCountAtAnySize(t *testing.T) {
-	const n = 3 * headBytes
+	const n = 3 << 20
 	text := testkit.Text(1, 2*n)
-	within(t, "one vocabulary", ncd(t, text[:n], text[n:])-ncd(t, text[:headBytes], text[n:n+headBytes]), -0.04, 0.04)
+	within(t, "one vocabulary", ncd(t, text[:n], text[n:])-ncd(t, text[:n/10], text[n:n+n/10]), -0.04, 0.04)
 }
 
 func TestMoreEditsAreFarther(t *testing.T) {
@@ -97,8 +100,8 @@ func TestMoreEditsAreFarther(t *testing.T) {
 }
 
 func TestAPartIsFoundAnywhereInAWhole(t *testing.T) {
-	whole := testkit.Noise(1, 3*headBytes)
-	for _, at := range []int{0, headBytes - 500, len(whole) - 1000} {
+	whole := testkit.Noise(1, 3<<20)
+	for _, at := range []int{0, 1 << 20, len(whole) - 1000} {
 		part := testkit.Edited(1, whole[at:at+1000], 200)
 		s := sizesOf(t, whole, part)
 		within(t, "the part given the whole", (s.XY-s.X)/s.Y, 0, 0.05)
@@ -112,7 +115,7 @@ func TestAnObjectsOwnRepeatsAreNearlyFree(t *testing.T) {
 	within(t, "unrelated but for padding", ncd(t, slices.Concat(a, padding), slices.Concat(b, padding)), 0.9, 1)
 }
 
-// Tables double, and the trigram sample and the head end, at powers of two.
+// Tables double, anchors thin out and chunks end at powers of two.
 func TestNoJumpWhereAParameterChanges(t *testing.T) {
 	const longest = 2<<20 + 100
 	text, genome := testkit.Text(1, 2*longest), testkit.DNA(1, longest)
@@ -122,8 +125,8 @@ func TestNoJumpWhereAParameterChanges(t *testing.T) {
 		"reordered":      {text, slices.Concat(shuffled(text[:2000], 100), shuffled(text[2000:longest], 100))},
 	} {
 		var lengths []int
-		for n := 1 << 12; n < longest; n *= 2 {
-			lengths = append(lengths, n-40, n+40)
+		for n := denseBelow; n < longest; n *= 2 {
+			lengths = append(lengths, n-4, n+4)
 		}
 		sizes, err := mixCodec{}.Sweep(t.Context(), pair[0], pair[1], lengths)
 		if err != nil {
@@ -134,4 +137,35 @@ func TestNoJumpWhereAParameterChanges(t *testing.T) {
 			within(t, fmt.Sprint(name, " at ", lengths[i]), (b.XY-b.X)/b.Y-(a.XY-a.X)/a.Y, -0.015, 0.015)
 		}
 	}
+}
+
+func TestWhatXKnowsCountsWhereverItStands(t *testing.T) {
+	text := testkit.Text(1, 220_000)
+	kin, y := text[:200_000], text[200_000:]
+	saved := func(x []byte) float64 {
+		s := sizesOf(t, x, y)
+		return 1 - (s.XY-s.X)/s.Y
+	}
+	alone := saved(kin)
+	for _, n := range []int{70_000, 1_200_000} {
+		noise := testkit.Noise(1, n)
+		for name, filler := range map[string][]byte{
+			"noise": noise, "hex": []byte(hex.EncodeToString(noise)), "base64": base64.StdEncoding.AppendEncode(nil, noise),
+		} {
+			before, behind := saved(slices.Concat(kin, filler)), saved(slices.Concat(filler, kin))
+			within(t, fmt.Sprint("before ", n, name), before/alone, 0.7, 1.1)
+			within(t, fmt.Sprint("behind ", n, name), behind/before, 0.9, 1.1)
+		}
+	}
+}
+
+func TestASentenceIsFoundInABook(t *testing.T) {
+	book, found := analyzed(t, testkit.Text(1, 200_000)), 0
+	for at := 1000; at <= 100_000; at += 1000 {
+		sentence := analyzed(t, book.data[at:at+60])
+		if xy, err := codec.Joint(t.Context(), mixCodec{}, book, sentence); err == nil && xy-book.Size() < sentence.Size()/4 {
+			found++
+		}
+	}
+	within(t, "of 100 sentences", float64(found), 97, 100)
 }

@@ -39,7 +39,7 @@ type guessTables struct {
 	flagCosts [2][8]int16
 	// The low halves are the logarithm of each count, and what ruling a byte out saves on the others. The high halves
 	// are the byte and its negative, so that one sum also tells whether a guess was right.
-	byteLogs, reliefs [256]int32
+	byteLogs, exclusionGains [256]int32
 	// These are about each byte of the latest run. Only assembly uses sums and costs.
 	sums             [maxInterval]int32
 	costs, histories [maxInterval]uint8
@@ -56,7 +56,7 @@ func (t *guessTables) guessFor(data []byte, at int) *byte {
 
 // price returns the cost of b, and the history after it.
 func (t *guessTables) price(history uint8, guess, b byte) (uint8, uint8) {
-	sum := t.byteLogs[b] + t.reliefs[guess]
+	sum := t.byteLogs[b] + t.exclusionGains[guess]
 	wrong := (uint32(sum)>>16 + 0xFFFF) >> 16
 	cost := int32(t.flagCosts[wrong&1][history&7]) - sum&0xFFFF&-int32(wrong)
 	return roundUp(cost), (history*2 + uint8(wrong)) & historyMask
@@ -100,7 +100,7 @@ func (g *guesser) reset() {
 	g.guessCounts = guessCounts{history: historyMask, stride: 1}
 	clear(g.guesses[:])
 	for b := range int32(256) {
-		g.byteLogs[b], g.reliefs[b] = b<<16, -b<<16
+		g.byteLogs[b], g.exclusionGains[b] = b<<16, -b<<16
 	}
 	g.refresh()
 }
@@ -113,16 +113,17 @@ func (g *guesser) refresh() {
 	g.untilNext = min(max(int(g.counted)/2, 8), maxInterval)
 
 	// Each byte starts with half a count, as in the estimator of Krichevsky and Trofimov.
-	total := 2*g.counted + 256
+	total := 2*int64(g.counted) + 256
 	logTotal := log2(total)
-	for b, count := range &g.byteCounts {
+	for b := range g.byteCounts {
+		count := int64(g.byteCounts[b])
 		if count > 0 || int16(g.byteLogs[b]) > 0 {
-			g.byteLogs[b], g.reliefs[b] = int32(b)<<16+log2(2*count+1), int32(-b)<<16+logTotal-log2(total-2*count)
+			g.byteLogs[b], g.exclusionGains[b] = int32(b)<<16+log2(2*count+1), int32(-b)<<16+logTotal-log2(total-2*count)
 		}
 	}
 	for right := 0; right < len(g.flagCounts); right += 2 {
 		// A guess after a wrong one starts out as unlikely: it mostly comes from a context that is new.
-		rights, wrongs := g.flagCounts[right]+1, g.flagCounts[right+1]+1+uint32(right&2)*32
+		rights, wrongs := int64(g.flagCounts[right])+1, int64(g.flagCounts[right+1])+1+int64(right&2)*32
 		g.flagCosts[0][right/2] = int16(shareCost(rights, rights+wrongs))
 		g.flagCosts[1][right/2] = int16(shareCost(wrongs, rights+wrongs) + logTotal + logSlack)
 	}

@@ -20,16 +20,30 @@ func lowestRanks(ranks []uint32, data []byte) {
 	lowestRanksGo(ranks, data)
 }
 
-func shortKeys(keys []uint32, data []byte) {
-	if n := len(keys); n > 0 {
-		shortKeysAMD64(&keys[0], &data[:n*shortBlockBytes+shortKeyBytes-1][0], n)
+func blockKeys(short, long, ranks []uint32, data []byte) {
+	n := len(long)
+	if n > 0 {
+		blockKeysAMD64(&short[:n][0], &long[0], &ranks[:4*n][0], &data[:n*blockBytes+longKeyBytes-1][0], n)
 	}
+	blockKeysGo(short[n:], nil, ranks[4*n:], data[n*blockBytes:])
 }
 
-func longKeys(keys, ranks []uint32, data []byte) {
-	if n := len(keys); n > 0 {
-		longKeysAMD64(&keys[0], &ranks[:4*n][0], &data[:n*longBlockBytes+longKeyBytes-1][0], n)
+func occupiedSlots(occupied *slotSet, votes *trigramVotes) {
+	if !cpu.X86.HasAVX2 {
+		occupiedSlotsGo(occupied, votes)
+		return
 	}
+	occupiedSlotsAVX2(&occupied[0], &votes[0])
+}
+
+func (a *alignment) skim(from, room, direction, maxMisses int) (int, tally) {
+	if !cpu.X86.HasAVX2 || room < 2*skimBytes {
+		return a.skimGo(from, room, direction, maxMisses)
+	}
+	_, _ = a.x[from:], a.x[from+room*direction:]
+	at := from + skimBytes*(direction>>1)
+	length, hitCost, misses := skimAVX2(&a.x[at], &a.y[:len(a.x)][at], &a.costs[:len(a.x)][at], room, skimBytes*direction, maxMisses)
+	return length, tally{hitCost, misses}
 }
 
 func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint8) {
@@ -41,31 +55,53 @@ func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history 
 	copy(costs[from:to], t.costs[:])
 }
 
-func countTrigrams(c *trigramCounts, data []byte) (claims uint64) {
-	n := (len(data) - 2) &^ 3
-	if n > 0 {
-		claims = countTrigramsAMD64(&c.owners[0], &data[0], n) >> (64 - n)
+func vote(votes *trigramVotes, data []byte) {
+	if n := (len(data) - 2) &^ 15; cpu.X86.HasAVX2 && n > 0 {
+		voteAVX2(&votes[0], &data[2], n)
+		data = data[n:]
 	}
-	return claims | countTrigramsGo(c, data[n:])<<n
+	voteGo(votes, data)
 }
 
-func (a *alignment) compare(from, to, maxMisses int) tally {
+func bestDiagonal(x *[windowBytes + 2*maxGap]byte, y *[windowBytes]byte) (int, uint32) {
+	if !cpu.X86.HasAVX2 {
+		return bestDiagonalGo(x, y)
+	}
+	return bestDiagonalAVX2(&x[0], &y[0], &diagonalBiases[0])
+}
+
+func (t *baseTally) add(a *alignment, from, to int) {
+	// The assembly reads whole vectors, so the last bytes of an object are left to Go.
+	for end := min(to, len(a.x)-31); cpu.X86.HasAVX2 && from < end; {
+		done, cost, misses, transitions := tallyBasesAVX2(&a.x[from], &a.y[:len(a.x)][from], &a.costs[:len(a.x)][from], end-from)
+		t.costs[sameBase] += cost
+		t.counts[sameBase] += done - misses
+		t.counts[transition] += transitions
+		t.counts[transversion] += misses - transitions
+		odd := min(from+done+32, end)
+		t.addGo(a, from+done, odd)
+		from = odd
+	}
+	t.addGo(a, from, to)
+}
+
+func (a *alignment) compare(from, to int) tally {
 	n := (to - from) &^ 31
 	if !cpu.X86.HasAVX2 || n <= 0 {
-		return a.compareGo(from, to, maxMisses)
+		return a.compareGo(from, to)
 	}
-	hitCost, misses := compareAVX2(&a.x[:to][from], &a.y[:to][from], &a.costs[:to][from], n, maxMisses)
-	return tally{hitCost, misses}.plus(a.compareGo(from+n, to, maxMisses-misses))
+	hitCost, misses := compareAVX2(&a.x[:to][from], &a.y[:to][from], &a.costs[:to][from], n)
+	return tally{hitCost, misses}.plus(a.compareGo(from+n, to))
 }
 
-func (a *alignment) grow(from, room, direction int) (int, tally) {
+func (a *alignment) grow(from, room, direction int, s *scoring) (int, tally) {
 	n := len(a.x)
 	if !cpu.X86.HasAVX2 || n < 8 || room <= 0 {
-		return a.growGo(from, room, direction)
+		return a.growGo(from, room, direction, s)
 	}
 	_, _ = a.x[from:], a.x[from+room*direction:]
-	length, score, misses := growAVX2(&a.x[0], &a.y[:n][0], &a.costs[:n][0], n, from, room, direction)
-	return length, tally{score + misses*missPenalty, misses}
+	length, score, misses := growAVX2(&a.x[0], &a.y[:n][0], &a.costs[:n][0], n, from, room, direction, s.missPenalty, -s.dropOff)
+	return length, tally{score + misses*s.missPenalty, misses}
 }
 
 func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {

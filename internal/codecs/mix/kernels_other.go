@@ -4,20 +4,30 @@ package mix
 
 func lowestRanks(ranks []uint32, data []byte) { lowestRanksGo(ranks, data) }
 
-func shortKeys(keys []uint32, data []byte) { shortKeysGo(keys, data) }
-
-func longKeys(keys, ranks []uint32, data []byte) { longKeysGo(keys, ranks, data) }
+func blockKeys(short, long, ranks []uint32, data []byte) { blockKeysGo(short, long, ranks, data) }
 
 func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history uint8) {
 	guessRunGo(t, data, costs, from, to, history)
 }
 
-func countTrigrams(c *trigramCounts, data []byte) uint64 { return countTrigramsGo(c, data) }
+func vote(votes *trigramVotes, data []byte) { voteGo(votes, data) }
 
-func (a *alignment) compare(from, to, maxMisses int) tally { return a.compareGo(from, to, maxMisses) }
+func occupiedSlots(occupied *slotSet, votes *trigramVotes) { occupiedSlotsGo(occupied, votes) }
 
-func (a *alignment) grow(from, room, direction int) (int, tally) {
-	return a.growGo(from, room, direction)
+func bestDiagonal(x *[windowBytes + 2*maxGap]byte, y *[windowBytes]byte) (int, uint32) {
+	return bestDiagonalGo(x, y)
+}
+
+func (t *baseTally) add(a *alignment, from, to int) { t.addGo(a, from, to) }
+
+func (a *alignment) compare(from, to int) tally { return a.compareGo(from, to) }
+
+func (a *alignment) skim(from, room, direction, maxMisses int) (int, tally) {
+	return a.skimGo(from, room, direction, maxMisses)
+}
+
+func (a *alignment) grow(from, room, direction int, s *scoring) (int, tally) {
+	return a.growGo(from, room, direction, s)
 }
 
 func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) int {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ncdserver/ncdserver/internal/testkit"
@@ -32,7 +33,7 @@ func TestMixtureGainEqualsPortable(t *testing.T) {
 	defer r.Close()
 	for _, costs := range [][]uint8{y.costs, testkit.Noise(3, len(y.data))} {
 		stretches(len(y.data), func(from, to int) {
-			if got, want := mixtureGain(r.table(), y.data, costs, from, to), mixtureGainGo(r.table(), y.data, costs, from, to); got != want {
+			if got, want := mixtureGain(r.table(t.Context()), y.data, costs, from, to), mixtureGainGo(r.table(t.Context()), y.data, costs, from, to); got != want {
 				t.Fatalf("%d to %d: %d, want %d", from, to, got, want)
 			}
 		})
@@ -45,7 +46,7 @@ func TestMixtureInStepsEqualsOnePass(t *testing.T) {
 	defer r.Close()
 	r.parser.start(t.Context(), r, y)
 	for _, to := range []int{9 + pollBytes, 10 + pollBytes, len(y.data)} {
-		if got, want := r.parser.mixtureSaving(9, to), int64(mixtureGainGo(r.table(), y.data, y.costs, 9, to))*fine; got != want {
+		if got, want := r.parser.mixtureSaving(9, to), int64(mixtureGainGo(r.table(t.Context()), y.data, y.costs, 9, to))*fine; got != want {
 			t.Errorf("up to %d: %d, want %d", to, got, want)
 		}
 	}
@@ -72,27 +73,56 @@ func TestGuessRunEqualsPortable(t *testing.T) {
 	})
 }
 
-func TestCountTrigramsEqualsPortable(t *testing.T) {
-	data, fast, portable := medley(1)[80_000:], new(trigramCounts), new(trigramCounts)
+func TestVotesEqualPortable(t *testing.T) {
+	data, fast, portable := medley(1)[80_000:], new(trigramVotes), new(trigramVotes)
 	stretches(len(data), func(from, to int) {
-		run := data[from-2 : from+(to-from)%65]
-		if got, want := countTrigrams(fast, run), countTrigramsGo(portable, run); got != want {
-			t.Fatalf("from %d: claims %b, want %b", from, got, want)
-		}
+		vote(fast, data[from-2:to])
+		voteGo(portable, data[from-2:to])
 	})
-	if *fast != *portable {
-		t.Error("the counts differ")
+	var got, want slotSet
+	occupiedSlots(&got, fast)
+	occupiedSlotsGo(&want, portable)
+	if *fast != *portable || got != want {
+		t.Error("the votes differ")
 	}
 }
 
-func TestCompareEqualsPortable(t *testing.T) {
+func TestCompareAndSkimEqualPortable(t *testing.T) {
 	y := medley(1)
 	a := alignment{x: testkit.Edited(1, y, 60), y: y, costs: testkit.Noise(1, len(y))}
 	stretches(len(y), func(from, to int) {
-		for _, most := range []int{0, maxBridgedMisses, len(y)} {
-			if got, want := a.compare(from, to, most), a.compareGo(from, to, most); got != want && min(got.misses, want.misses) <= most {
-				t.Fatalf("%d to %d: %v, want %v", from, to, got, want)
+		if got, want := a.compare(from, to), a.compareGo(from, to); got != want {
+			t.Fatalf("%d to %d: %v, want %v", from, to, got, want)
+		}
+		for direction, at := range map[int]int{forwards: from, backwards: to} {
+			length, sum := a.skim(at, to-from, direction, to%4)
+			if wantLength, want := a.skimGo(at, to-from, direction, to%4); length != wantLength || sum != want {
+				t.Fatalf("%d to %d by %d: %d and %v, want %d and %v", from, to, direction, length, sum, wantLength, want)
 			}
+		}
+	})
+}
+
+func TestBestDiagonalEqualsPortable(t *testing.T) {
+	x := testkit.DNA(1, 3000)
+	for at := 0; at < 2900; at++ {
+		xs, ys := (*[windowBytes + 2*maxGap]byte)(x[at:]), (*[windowBytes]byte)(x[at+at%50:])
+		diagonal, hits := bestDiagonal(xs, ys)
+		if wantDiagonal, want := bestDiagonalGo(xs, ys); diagonal != wantDiagonal || hits != want {
+			t.Fatalf("at %d: %d and %b, want %d and %b", at, diagonal, hits, wantDiagonal, want)
+		}
+	}
+}
+
+func TestBaseTallyEqualsPortable(t *testing.T) {
+	letters := strings.Repeat(bases, 100) + "Nacgt\n\x00\xff"
+	a := alignment{x: randomLetters(1, 9000, letters), y: randomLetters(2, 9000, letters), costs: testkit.Noise(1, 9000)}
+	stretches(len(a.x), func(from, to int) {
+		var got, want baseTally
+		got.add(&a, from, to)
+		want.addGo(&a, from, to)
+		if got != want {
+			t.Fatalf("%d to %d: %v, want %v", from, to, got, want)
 		}
 	})
 }
@@ -109,23 +139,27 @@ func TestCommonPrefixEqualsPortable(t *testing.T) {
 
 func TestGrowEqualsPortable(t *testing.T) {
 	y := analyzed(t, medley(1))
-	// Where bytes cost nothing, only the overshoot ends the growth after a miss. Where they cost a miss, scores tie.
-	for _, costs := range [][]uint8{y.costs, make([]uint8, len(y.data)), testkit.Noise(1, len(y.data)), slices.Repeat([]uint8{missPenalty}, len(y.data))} {
-		for _, oneIn := range []int{2, 8, 300} {
+	// Where bytes cost nothing, only the room ends the growth after a miss. Where they cost a miss, scores tie.
+	ties := slices.Repeat([]uint8{uint8(byteScoring.missPenalty)}, len(y.data))
+	for _, costs := range [][]uint8{y.costs, make([]uint8, len(y.data)), testkit.Noise(1, len(y.data)), ties} {
+		for oneIn, s := range map[int]*scoring{2: &byteScoring, 8: &sequenceScoring, 300: &byteScoring} {
 			x := testkit.Edited(1, y.data, oneIn)
 			stretches(len(x), func(from, to int) {
 				for _, low := range []int{0, from} {
 					a := alignment{x: x[low:to], y: y.data[low:to], costs: costs[low:to]}
-					for direction, at := range map[int]int{1: from - low, -1: to - low} {
-						for _, room := range []int{to - from, (to - from) / 2} {
-							length, sum := a.grow(at, room, direction)
-							if wantLength, want := a.growGo(at, room, direction); length != wantLength || sum != want {
-								t.Fatalf("%d from %d by %d: %d and %v, want %d and %v", room, at, direction, length, sum, wantLength, want)
-							}
-						}
-					}
+					checkGrow(t, &a, from-low, to-from, forwards, s)
+					checkGrow(t, &a, to-low, to-from, backwards, s)
 				}
 			})
+		}
+	}
+}
+
+func checkGrow(t *testing.T, a *alignment, at, room, direction int, s *scoring) {
+	for _, room := range []int{room, room / 2} {
+		length, sum := a.grow(at, room, direction, s)
+		if wantLength, want := a.growGo(at, room, direction, s); length != wantLength || sum != want {
+			t.Fatalf("%d from %d by %d: %d and %v, want %d and %v", room, at, direction, length, sum, wantLength, want)
 		}
 	}
 }
@@ -147,14 +181,15 @@ func TestKeysEqualPortable(t *testing.T) {
 	whole := medley(1)
 	stretches(len(whole), func(from, to int) {
 		data := whole[from:to:to]
-		short, long := make([]uint32, shortAnchorCount(len(data))), make([]uint32, longAnchorCount(len(data)))
-		wantShort, wantLong := slices.Clone(short), slices.Clone(long)
-		shortAnchors(short, data)
-		longAnchors(long, data)
-		lowestRanksGo(wantShort, data)
-		longKeysGo(wantLong, wantShort, data)
-		shortKeysGo(wantShort, data)
-		if !slices.Equal(short, wantShort) || !slices.Equal(long, wantLong) {
+		var got blockAnchors
+		got.reset(len(data))
+		got.extend(data[:len(data)/2])
+		got.extend(data)
+		short, long := make([]uint32, shortKeyCount(len(data))), make([]uint32, longKeyCount(len(data)))
+		ranks := make([]uint32, 4*len(short))
+		lowestRanksGo(ranks, data)
+		blockKeysGo(short, long, ranks, data)
+		if !slices.Equal(got.short, short) || !slices.Equal(got.long, long) {
 			t.Fatalf("%d to %d differ", from, to)
 		}
 	})
@@ -163,7 +198,7 @@ func TestKeysEqualPortable(t *testing.T) {
 // A cost below the truth would make probabilities add up to more than 1.
 func TestCostsNeverFallShort(t *testing.T) {
 	least, most := 0.0, 0.0
-	for n := uint32(1); n < 1<<30; n += 1 + n>>16 {
+	for n := int64(1); n < 1<<44; n += 1 + n>>16 {
 		miss := float64(log2(n)) - math.Log2(float64(n))*fineBit
 		least, most = min(least, miss), max(most, miss)
 	}
@@ -182,7 +217,7 @@ func TestCostsNeverFallShort(t *testing.T) {
 		}
 	}
 	for rarity := minRarity; rarity < minRarity+1<<rarityBits; rarity++ {
-		if probability(float64(hitFlagCost(rarity)), bit)+probability(float64(rarity), 1) > 1 {
+		if probability(float64(hitFlagCosts[rarity]), bit)+probability(float64(rarity), raritySteps) > 1 {
 			t.Errorf("a hit and a miss of rarity %d pass 1", rarity)
 		}
 	}

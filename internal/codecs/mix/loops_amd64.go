@@ -9,35 +9,51 @@ package mix
 //go:noescape
 func lowestRanksAVX2(ranks *uint32, data *uint8, n int)
 
-// shortKeysAMD64 turns n > 0 ranks into keys.
+// blockKeysAMD64 sets both keys of n > 0 blocks.
 //
 //go:noescape
-func shortKeysAMD64(keys *uint32, data *uint8, n int)
+func blockKeysAMD64(short *uint32, long *uint32, ranks *uint32, data *uint8, n int)
 
-// longKeysAMD64 sets n > 0 keys.
+// occupiedSlotsAVX2 sets a bit for each of 65,536 slots that is not zero.
 //
 //go:noescape
-func longKeysAMD64(keys *uint32, ranks *uint32, data *uint8, n int)
+func occupiedSlotsAVX2(occupied *uint64, votes *uint32)
+
+// skimAVX2 starts with the 32 bytes at each address, and moves by a step of 32 or -32. room is 64 or more.
+//
+//go:noescape
+func skimAVX2(x *uint8, y *uint8, costs *uint8, room int, step int, maxMisses int) (length int, hitCost int, misses int)
 
 // guessRunAVX2 prices n > 0 bytes into the guessTables at an address. It reads two bytes back.
 //
 //go:noescape
 func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
 
-// countTrigramsAMD64 counts n trigrams, a multiple of 4 from 4 to 64. The top n bits of the result are their claims.
+// voteAVX2 counts the trigrams that end at n bytes, a positive multiple of 16. It reads from two bytes back.
 //
 //go:noescape
-func countTrigramsAMD64(counts *uint32, data *uint8, n int) uint64
+func voteAVX2(votes *uint32, data *uint8, n int)
+
+// bestDiagonalAVX2 holds 32 bytes of y against each 32 of 64 bytes of x.
+//
+//go:noescape
+func bestDiagonalAVX2(x *uint8, y *uint8, biases *int32) (diagonal int, hits uint32)
+
+// tallyBasesAVX2 tallies n > 0 bytes, and reads up to the next multiple of 32.
+// It stops before the first 32 that have a byte which is no upper-case base.
+//
+//go:noescape
+func tallyBasesAVX2(x *uint8, y *uint8, costs *uint8, n int) (done int, cost int, misses int, transitions int)
 
 // growAVX2 reads only the size bytes at each address, which must be a word or more.
 //
 //go:noescape
-func growAVX2(x *uint8, y *uint8, costs *uint8, size int, from int, room int, direction int) (length int, score int, misses int)
+func growAVX2(x *uint8, y *uint8, costs *uint8, size int, from int, room int, direction int, missPenalty int, lowestLead int) (length int, score int, misses int)
 
-// compareAVX2 tallies n bytes, a positive multiple of 32, or stops once more than maxMisses differ.
+// compareAVX2 tallies n bytes, a positive multiple of 32.
 //
 //go:noescape
-func compareAVX2(x *uint8, y *uint8, costs *uint8, n int, maxMisses int) (hitCost int, misses int)
+func compareAVX2(x *uint8, y *uint8, costs *uint8, n int) (hitCost int, misses int)
 
 // commonPrefixAVX2 compares n bytes, which are 32 or more.
 //

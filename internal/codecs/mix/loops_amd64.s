@@ -62,80 +62,140 @@ GLOBL offset2<>(SB), RODATA|NOPTR, $4
 DATA offset3<>+0(SB)/4, $0x00000003
 GLOBL offset3<>(SB), RODATA|NOPTR, $4
 
-// func shortKeysAMD64(keys *uint32, data *uint8, n int)
-TEXT ·shortKeysAMD64(SB), NOSPLIT, $0-24
-	MOVQ keys+0(FP), AX
-	MOVQ data+8(FP), CX
-	MOVQ n+16(FP), DX
-	MOVQ $0x9e3779b97f4a7c15, BX
-	MOVQ $0xd6e8feb86659fd93, SI
+// func blockKeysAMD64(short *uint32, long *uint32, ranks *uint32, data *uint8, n int)
+// Requires: CMOV
+TEXT ·blockKeysAMD64(SB), NOSPLIT, $0-40
+	MOVQ short+0(FP), AX
+	MOVQ long+8(FP), CX
+	MOVQ ranks+16(FP), DX
+	MOVQ data+24(FP), BX
+	MOVQ n+32(FP), SI
+	MOVQ $0x9e3779b97f4a7c15, DI
+	MOVQ $0xc2b2ae3d27d4eb4f, R8
+	MOVQ $0xd6e8feb86659fd93, R9
 
 block:
-	MOVL  (AX), DI
-	ANDL  $0x0f, DI
-	MOVQ  (CX)(DI*1), R8
-	IMULQ BX, R8
-	MOVL  8(CX)(DI*1), R9
-	ADDQ  R9, R8
-	MOVQ  R8, R9
-	SHRQ  $0x20, R9
-	XORQ  R8, R9
-	IMULQ SI, R9
-	SHRQ  $0x20, R9
-	ANDQ  $-16, R9
-	ORQ   DI, R9
-	MOVL  R9, (AX)
-	ADDQ  $0x04, AX
-	ADDQ  $0x04, CX
-	DECQ  DX
-	JNE   block
+	MOVL    (DX), R10
+	MOVL    4(DX), R12
+	ADDL    $0x04, R12
+	CMPL    R12, R10
+	CMOVLCS R12, R10
+	MOVL    8(DX), R12
+	ADDL    $0x08, R12
+	CMPL    R12, R10
+	CMOVLCS R12, R10
+	MOVL    12(DX), R12
+	ADDL    $0x0c, R12
+	CMPL    R12, R10
+	CMOVLCS R12, R10
+	ANDL    $0x0f, R10
+	MOVQ    (BX)(R10*1), R11
+	IMULQ   DI, R11
+	MOVL    8(BX)(R10*1), R12
+	ADDQ    R11, R12
+	MOVQ    R12, R13
+	SHRQ    $0x20, R13
+	XORQ    R12, R13
+	IMULQ   R9, R13
+	SHRQ    $0x20, R13
+	ANDQ    $-16, R13
+	ORQ     R10, R13
+	MOVL    R13, (AX)
+	ADDQ    $0x04, AX
+	MOVQ    8(BX)(R10*1), R12
+	IMULQ   R8, R12
+	ADDQ    16(BX)(R10*1), R11
+	ADDQ    R12, R11
+	MOVQ    R11, R12
+	SHRQ    $0x20, R12
+	XORQ    R11, R12
+	IMULQ   R9, R12
+	SHRQ    $0x20, R12
+	ANDQ    $-16, R12
+	ORQ     R10, R12
+	MOVL    R12, (CX)
+	ADDQ    $0x04, CX
+	ADDQ    $0x10, DX
+	ADDQ    $0x10, BX
+	DECQ    SI
+	JNE     block
 	RET
 
-// func longKeysAMD64(keys *uint32, ranks *uint32, data *uint8, n int)
-// Requires: CMOV
-TEXT ·longKeysAMD64(SB), NOSPLIT, $0-32
-	MOVQ keys+0(FP), AX
-	MOVQ ranks+8(FP), CX
-	MOVQ data+16(FP), DX
-	MOVQ n+24(FP), BX
-	MOVQ $0x9e3779b97f4a7c15, SI
-	MOVQ $0xc2b2ae3d27d4eb4f, DI
-	MOVQ $0xd6e8feb86659fd93, R8
+// func occupiedSlotsAVX2(occupied *uint64, votes *uint32)
+// Requires: AVX, AVX2
+TEXT ·occupiedSlotsAVX2(SB), NOSPLIT, $0-16
+	MOVQ  occupied+0(FP), AX
+	MOVQ  votes+8(FP), CX
+	XORL  DX, DX
+	VPXOR Y0, Y0, Y0
 
-block:
-	MOVL    (CX), R9
-	MOVL    4(CX), R11
-	ADDL    $0x04, R11
-	CMPL    R11, R9
-	CMOVLCS R11, R9
-	MOVL    8(CX), R11
-	ADDL    $0x08, R11
-	CMPL    R11, R9
-	CMOVLCS R11, R9
-	MOVL    12(CX), R11
-	ADDL    $0x0c, R11
-	CMPL    R11, R9
-	CMOVLCS R11, R9
-	ANDL    $0x0f, R9
-	MOVQ    (DX)(R9*1), R10
-	IMULQ   SI, R10
-	MOVQ    8(DX)(R9*1), R11
-	IMULQ   DI, R11
-	ADDQ    16(DX)(R9*1), R10
-	ADDQ    R11, R10
-	MOVQ    R10, R11
-	SHRQ    $0x20, R11
-	XORQ    R10, R11
-	IMULQ   R8, R11
-	SHRQ    $0x20, R11
-	ANDQ    $-16, R11
-	ORQ     R9, R11
-	MOVL    R11, (AX)
-	ADDQ    $0x04, AX
-	ADDQ    $0x10, CX
-	ADDQ    $0x10, DX
-	DECQ    BX
-	JNE     block
+next:
+	VPCMPEQD  (CX), Y0, Y1
+	VMOVMSKPS Y1, BX
+	NOTL      BX
+	MOVB      BL, (AX)(DX*1)
+	ADDQ      $0x20, CX
+	INCQ      DX
+	CMPQ      DX, $0x00002000
+	JNE       next
+	VZEROUPPER
+	RET
+
+// func skimAVX2(x *uint8, y *uint8, costs *uint8, room int, step int, maxMisses int) (length int, hitCost int, misses int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·skimAVX2(SB), NOSPLIT, $0-72
+	MOVQ      x+0(FP), AX
+	MOVQ      y+8(FP), CX
+	MOVQ      costs+16(FP), DX
+	MOVQ      room+24(FP), BX
+	MOVQ      step+32(FP), SI
+	MOVQ      maxMisses+40(FP), DI
+	XORL      R8, R8
+	XORL      R9, R9
+	XORL      R10, R10
+	VPXOR     Y0, Y0, Y0
+	VPXOR     Y2, Y2, Y2
+	SUBQ      $0x40, BX
+	VMOVDQU   (CX)(R8*1), Y1
+	VPCMPEQB  (AX)(R8*1), Y1, Y1
+	VPMOVMSKB Y1, R11
+	NOTL      R11
+	POPCNTL   R11, R11
+	CMPQ      R11, DI
+	JG        done
+	VPAND     (DX)(R8*1), Y1, Y1
+	VPSADBW   Y2, Y1, Y1
+	MOVQ      R11, R12
+	ADDQ      SI, R8
+
+next:
+	VMOVDQU   (CX)(R8*1), Y3
+	VPCMPEQB  (AX)(R8*1), Y3, Y3
+	VPMOVMSKB Y3, R11
+	NOTL      R11
+	POPCNTL   R11, R11
+	CMPQ      R11, DI
+	JG        done
+	VPADDQ    Y1, Y0, Y0
+	ADDQ      R12, R10
+	ADDQ      $0x20, R9
+	VPAND     (DX)(R8*1), Y3, Y1
+	VPSADBW   Y2, Y1, Y1
+	MOVQ      R11, R12
+	ADDQ      SI, R8
+	CMPQ      R9, BX
+	JLE       next
+
+done:
+	MOVQ   R9, length+48(FP)
+	VPERMQ $0x4e, Y0, Y1
+	VPADDQ Y1, Y0, Y0
+	VPERMQ $0x01, Y0, Y1
+	VPADDQ Y1, Y0, Y0
+	VMOVQ  X0, AX
+	MOVQ   AX, hitCost+56(FP)
+	MOVQ   R10, misses+64(FP)
+	VZEROUPPER
 	RET
 
 // func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
@@ -238,90 +298,429 @@ DATA roundUp<>+16(SB)/8, $0x001f001f001f001f
 DATA roundUp<>+24(SB)/8, $0x001f001f001f001f
 GLOBL roundUp<>(SB), RODATA|NOPTR, $32
 
-// func countTrigramsAMD64(counts *uint32, data *uint8, n int) uint64
-// Requires: CMOV
-TEXT ·countTrigramsAMD64(SB), NOSPLIT, $0-32
-	MOVQ counts+0(FP), AX
+// func voteAVX2(votes *uint32, data *uint8, n int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·voteAVX2(SB), $512-24
+	MOVQ votes+0(FP), AX
 	MOVQ data+8(FP), CX
 	MOVQ n+16(FP), DX
-	XORL BX, BX
 
-four:
-	MOVL    2(CX), DI
-	MOVQ    DI, SI
-	SHLQ    $0x10, SI
-	MOVW    (CX), SI
-	IMUL3L  $0x00009e37, SI, R9
-	MOVWLZX R9, R8
-	MOVBLZX DI, R10
-	ADDL    R10, R9
-	MOVWLZX R9, R9
-	INCW    262144(AX)(R8*2)
-	MOVL    (AX)(R9*4), R8
-	CMPL    R8, $0x01
-	CMOVLCS R10, R8
-	RCRQ    $0x01, BX
-	LEAL    256(R8), R11
-	CMPB    R8, R10
-	CMOVLEQ R11, R8
-	MOVL    R8, (AX)(R9*4)
-	SHRQ    $0x08, SI
-	SHRQ    $0x08, DI
-	IMUL3L  $0x00009e37, SI, R9
-	MOVWLZX R9, R8
-	MOVBLZX DI, R10
-	ADDL    R10, R9
-	MOVWLZX R9, R9
-	INCW    262144(AX)(R8*2)
-	MOVL    (AX)(R9*4), R8
-	CMPL    R8, $0x01
-	CMOVLCS R10, R8
-	RCRQ    $0x01, BX
-	LEAL    256(R8), R11
-	CMPB    R8, R10
-	CMOVLEQ R11, R8
-	MOVL    R8, (AX)(R9*4)
-	SHRQ    $0x08, SI
-	SHRQ    $0x08, DI
-	IMUL3L  $0x00009e37, SI, R9
-	MOVWLZX R9, R8
-	MOVBLZX DI, R10
-	ADDL    R10, R9
-	MOVWLZX R9, R9
-	INCW    262144(AX)(R8*2)
-	MOVL    (AX)(R9*4), R8
-	CMPL    R8, $0x01
-	CMOVLCS R10, R8
-	RCRQ    $0x01, BX
-	LEAL    256(R8), R11
-	CMPB    R8, R10
-	CMOVLEQ R11, R8
-	MOVL    R8, (AX)(R9*4)
-	SHRQ    $0x08, SI
-	SHRQ    $0x08, DI
-	IMUL3L  $0x00009e37, SI, R8
-	MOVWLZX R8, SI
-	MOVBLZX DI, DI
-	ADDL    DI, R8
-	MOVWLZX R8, R8
-	INCW    262144(AX)(SI*2)
-	MOVL    (AX)(R8*4), SI
-	CMPL    SI, $0x01
-	CMOVLCS DI, SI
-	RCRQ    $0x01, BX
-	LEAL    256(SI), R9
-	CMPB    SI, DI
-	CMOVLEQ R9, SI
-	MOVL    SI, (AX)(R8*4)
+chunk:
+	XORL    BX, BX
+	MOVQ    $0x00000100, SI
+	CMPQ    DX, SI
+	CMOVQLT DX, SI
+
+findSlots:
+	VPMOVZXBW -2(CX)(BX*1), Y0
+	VPMOVZXBW -1(CX)(BX*1), Y1
+	VPSLLW    $0x08, Y1, Y1
+	VPOR      Y0, Y1, Y0
+	VPMOVZXBW (CX)(BX*1), Y1
+	VPMULLW   contextSpread<>+0(SB), Y0, Y0
+	VPADDW    Y1, Y0, Y0
+	VMOVDQU   Y0, (SP)(BX*2)
+	ADDQ      $0x10, BX
+	CMPQ      BX, SI
+	JL        findSlots
+	XORL      BX, BX
+
+next:
+	MOVWLZX (SP)(BX*2), SI
+	MOVBLZX (CX), R8
+	MOVL    (AX)(SI*4), DI
+	ADDL    $0x00000100, R8
+	LEAL    -256(DI), R9
+	LEAL    256(DI), R10
+	CMPL    DI, $0x00000200
+	CMOVLCS R8, R9
+	CMPB    DI, R8
+	CMOVLEQ R10, R9
+	MOVL    R9, (AX)(SI*4)
+	MOVWLZX 2(SP)(BX*2), SI
+	MOVBLZX 1(CX), R8
+	MOVL    (AX)(SI*4), DI
+	ADDL    $0x00000100, R8
+	LEAL    -256(DI), R9
+	LEAL    256(DI), R10
+	CMPL    DI, $0x00000200
+	CMOVLCS R8, R9
+	CMPB    DI, R8
+	CMOVLEQ R10, R9
+	MOVL    R9, (AX)(SI*4)
+	MOVWLZX 4(SP)(BX*2), SI
+	MOVBLZX 2(CX), R8
+	MOVL    (AX)(SI*4), DI
+	ADDL    $0x00000100, R8
+	LEAL    -256(DI), R9
+	LEAL    256(DI), R10
+	CMPL    DI, $0x00000200
+	CMOVLCS R8, R9
+	CMPB    DI, R8
+	CMOVLEQ R10, R9
+	MOVL    R9, (AX)(SI*4)
+	MOVWLZX 6(SP)(BX*2), SI
+	MOVBLZX 3(CX), R8
+	MOVL    (AX)(SI*4), DI
+	ADDL    $0x00000100, R8
+	LEAL    -256(DI), R9
+	LEAL    256(DI), R10
+	CMPL    DI, $0x00000200
+	CMOVLCS R8, R9
+	CMPB    DI, R8
+	CMOVLEQ R10, R9
+	MOVL    R9, (AX)(SI*4)
 	ADDQ    $0x04, CX
 	SUBQ    $0x04, DX
-	JG      four
-	MOVQ    BX, ret+24(FP)
+	JLE     done
+	ADDB    $0x04, BL
+	JNE     next
+	JMP     chunk
+
+done:
+	VZEROUPPER
 	RET
 
-// func growAVX2(x *uint8, y *uint8, costs *uint8, size int, from int, room int, direction int) (length int, score int, misses int)
+DATA contextSpread<>+0(SB)/8, $0x9e379e379e379e37
+DATA contextSpread<>+8(SB)/8, $0x9e379e379e379e37
+DATA contextSpread<>+16(SB)/8, $0x9e379e379e379e37
+DATA contextSpread<>+24(SB)/8, $0x9e379e379e379e37
+GLOBL contextSpread<>(SB), RODATA|NOPTR, $32
+
+// func bestDiagonalAVX2(x *uint8, y *uint8, biases *int32) (diagonal int, hits uint32)
 // Requires: AVX, AVX2, CMOV, POPCNT
-TEXT ·growAVX2(SB), NOSPLIT, $0-80
+TEXT ·bestDiagonalAVX2(SB), NOSPLIT, $0-36
+	MOVQ      x+0(FP), AX
+	MOVQ      y+8(FP), CX
+	VMOVDQU   (CX), Y0
+	MOVQ      biases+16(FP), CX
+	XORL      DX, DX
+	VPCMPEQB  (AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      (CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  1(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      4(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  2(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      8(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  3(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      12(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  4(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      16(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  5(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      20(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  6(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      24(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  7(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      28(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  8(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      32(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  9(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      36(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  10(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      40(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  11(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      44(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  12(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      48(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  13(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      52(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  14(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      56(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  15(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      60(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  16(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      64(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  17(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      68(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  18(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      72(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  19(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      76(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  20(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      80(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  21(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      84(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  22(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      88(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  23(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      92(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  24(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      96(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  25(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      100(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  26(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      104(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  27(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      108(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  28(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      112(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  29(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      116(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  30(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      120(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  31(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      124(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	VPCMPEQB  32(AX), Y0, Y1
+	VPMOVMSKB Y1, BX
+	POPCNTL   BX, BX
+	SHLL      $0x08, BX
+	ADDL      128(CX), BX
+	CMPL      BX, DX
+	CMOVLGT   BX, DX
+	ANDL      $0x3f, DX
+	VPCMPEQB  (AX)(DX*1), Y0, Y0
+	VPMOVMSKB Y0, AX
+	MOVQ      DX, diagonal+24(FP)
+	MOVL      AX, hits+32(FP)
+	VZEROUPPER
+	RET
+
+// func tallyBasesAVX2(x *uint8, y *uint8, costs *uint8, n int) (done int, cost int, misses int, transitions int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·tallyBasesAVX2(SB), NOSPLIT, $0-64
+	MOVQ     x+0(FP), AX
+	MOVQ     y+8(FP), CX
+	MOVQ     costs+16(FP), DX
+	MOVQ     n+24(FP), BX
+	XORL     SI, SI
+	XORL     DI, DI
+	XORL     R8, R8
+	VPXOR    Y0, Y0, Y0
+	VPXOR    Y1, Y1, Y1
+	VMOVDQU  bases<>+0(SB), Y2
+	VMOVDQU  partners<>+0(SB), Y3
+	VMOVDQU  lanes<>+0(SB), Y4
+	VPCMPEQB Y1, Y1, Y5
+
+next:
+	CMPQ         BX, $0x20
+	JGE          block
+	VMOVQ        BX, X5
+	VPBROADCASTB X5, Y5
+	VPCMPGTB     Y4, Y5, Y5
+
+block:
+	VMOVDQU   (AX)(SI*1), Y6
+	VMOVDQU   (CX)(SI*1), Y7
+	VPSHUFB   Y6, Y2, Y8
+	VPCMPEQB  Y6, Y8, Y8
+	VPSHUFB   Y7, Y2, Y9
+	VPCMPEQB  Y7, Y9, Y9
+	VPAND     Y8, Y9, Y8
+	VPTEST    Y5, Y8
+	JCC       done
+	VPCMPEQB  Y6, Y7, Y8
+	VPANDN    Y5, Y8, Y8
+	VPMOVMSKB Y8, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, DI
+	VPSHUFB   Y6, Y3, Y6
+	VPCMPEQB  Y7, Y6, Y6
+	VPAND     Y5, Y6, Y6
+	VPMOVMSKB Y6, R9
+	POPCNTL   R9, R9
+	ADDQ      R9, R8
+	VPAND     (DX)(SI*1), Y5, Y6
+	VPSADBW   Y1, Y6, Y6
+	VPADDQ    Y6, Y0, Y0
+	ADDQ      $0x20, SI
+	SUBQ      $0x20, BX
+	JG        next
+	ADDQ      BX, SI
+
+done:
+	MOVQ   SI, done+32(FP)
+	VPERMQ $0x4e, Y0, Y1
+	VPADDQ Y1, Y0, Y0
+	VPERMQ $0x01, Y0, Y1
+	VPADDQ Y1, Y0, Y0
+	VMOVQ  X0, AX
+	MOVQ   AX, cost+40(FP)
+	MOVQ   DI, misses+48(FP)
+	MOVQ   R8, transitions+56(FP)
+	VZEROUPPER
+	RET
+
+DATA bases<>+0(SB)/8, $0x47ffff5443ff41ff
+DATA bases<>+8(SB)/8, $0xffffffffffffffff
+DATA bases<>+16(SB)/8, $0x47ffff5443ff41ff
+DATA bases<>+24(SB)/8, $0xffffffffffffffff
+GLOBL bases<>(SB), RODATA|NOPTR, $32
+
+DATA partners<>+0(SB)/8, $0x41ffff4354ff47ff
+DATA partners<>+8(SB)/8, $0xffffffffffffffff
+DATA partners<>+16(SB)/8, $0x41ffff4354ff47ff
+DATA partners<>+24(SB)/8, $0xffffffffffffffff
+GLOBL partners<>(SB), RODATA|NOPTR, $32
+
+DATA lanes<>+0(SB)/8, $0x0706050403020100
+DATA lanes<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA lanes<>+16(SB)/8, $0x1716151413121110
+DATA lanes<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL lanes<>(SB), RODATA|NOPTR, $32
+
+// func growAVX2(x *uint8, y *uint8, costs *uint8, size int, from int, room int, direction int, missPenalty int, lowestLead int) (length int, score int, misses int)
+// Requires: AVX, AVX2, CMOV, POPCNT
+TEXT ·growAVX2(SB), NOSPLIT, $0-96
 	MOVQ    x+0(FP), AX
 	MOVQ    y+8(FP), CX
 	MOVQ    costs+16(FP), DX
@@ -356,7 +755,7 @@ word:
 	ADDQ      R14, R10
 	ADDQ      $0x08, R8
 	ADDQ      SI, DI
-	IMUL3L    $0x30, R14, R14
+	IMULQ     missPenalty+56(FP), R14
 	SUBQ      R14, R9
 	MOVL      $0x00000000, R14
 	CMOVQGE   R8, R11
@@ -364,11 +763,8 @@ word:
 	CMOVQGE   R9, R14
 	ADDQ      R14, R12
 	SUBQ      R14, R9
-	CMPQ      R9, $-400
+	CMPQ      R9, lowestLead+64(FP)
 	JL        grown
-	LEAQ      256(R11), R14
-	CMPQ      R8, R14
-	JGE       grown
 	CMPQ      R8, BX
 	JL        word
 
@@ -407,8 +803,13 @@ grown:
 	VPSHUFB      X1, X2, X2
 	VPANDN       oneBytes<>+0(SB), X0, X0
 	VPSHUFB      X1, X0, X0
+	MOVQ         missPenalty+56(FP), R8
+	SHLQ         $0x03, R8
+	INCQ         R8
 	VPSLLW       $0x03, X2, X1
-	VPMULLW      missLoss<>+0(SB), X0, X0
+	VMOVQ        R8, X2
+	VPBROADCASTW X2, X2
+	VPMULLW      X2, X0, X0
 	VPSUBW       X1, X0, X0
 	VPAND        counted<>+0(SB), X0, X0
 	VPSRLDQ      $0x02, X0, X1
@@ -443,9 +844,9 @@ grown:
 	VMOVD        X0, DI
 	ANDL         $0x07, DI
 	ADDQ         DI, R13
-	MOVQ         R11, length+56(FP)
-	MOVQ         R12, score+64(FP)
-	MOVQ         R13, misses+72(FP)
+	MOVQ         R11, length+72(FP)
+	MOVQ         R12, score+80(FP)
+	MOVQ         R13, misses+88(FP)
 	VZEROUPPER
 	RET
 
@@ -467,12 +868,6 @@ DATA oneBytes<>+16(SB)/8, $0x0101010101010101
 DATA oneBytes<>+24(SB)/8, $0x0101010101010101
 GLOBL oneBytes<>(SB), RODATA|NOPTR, $32
 
-DATA missLoss<>+0(SB)/8, $0x0181018101810181
-DATA missLoss<>+8(SB)/8, $0x0181018101810181
-DATA missLoss<>+16(SB)/8, $0x0181018101810181
-DATA missLoss<>+24(SB)/8, $0x0181018101810181
-GLOBL missLoss<>(SB), RODATA|NOPTR, $32
-
 DATA counted<>+0(SB)/8, $0xffffffffffffffff
 DATA counted<>+8(SB)/8, $0x0000ffffffffffff
 DATA counted<>+16(SB)/8, $0x0000000000000000
@@ -485,43 +880,38 @@ DATA bias<>+16(SB)/8, $0x0800080008000800
 DATA bias<>+24(SB)/8, $0x0800080008000800
 GLOBL bias<>(SB), RODATA|NOPTR, $32
 
-// func compareAVX2(x *uint8, y *uint8, costs *uint8, n int, maxMisses int) (hitCost int, misses int)
+// func compareAVX2(x *uint8, y *uint8, costs *uint8, n int) (hitCost int, misses int)
 // Requires: AVX, AVX2, POPCNT
-TEXT ·compareAVX2(SB), NOSPLIT, $0-56
+TEXT ·compareAVX2(SB), NOSPLIT, $0-48
 	MOVQ  x+0(FP), AX
 	MOVQ  y+8(FP), CX
 	MOVQ  costs+16(FP), DX
 	MOVQ  n+24(FP), BX
-	MOVQ  maxMisses+32(FP), SI
+	XORL  SI, SI
 	XORL  DI, DI
-	XORL  R8, R8
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
 
 next:
-	VMOVDQU   (CX)(DI*1), Y2
-	VPCMPEQB  (AX)(DI*1), Y2, Y2
-	VPAND     (DX)(DI*1), Y2, Y3
+	VMOVDQU   (CX)(SI*1), Y2
+	VPCMPEQB  (AX)(SI*1), Y2, Y2
+	VPAND     (DX)(SI*1), Y2, Y3
 	VPSADBW   Y1, Y3, Y3
 	VPADDQ    Y3, Y0, Y0
-	VPMOVMSKB Y2, R9
-	NOTL      R9
-	POPCNTL   R9, R9
-	ADDQ      R9, R8
-	CMPQ      R8, SI
-	JG        done
-	ADDQ      $0x20, DI
-	CMPQ      DI, BX
+	VPMOVMSKB Y2, R8
+	NOTL      R8
+	POPCNTL   R8, R8
+	ADDQ      R8, DI
+	ADDQ      $0x20, SI
+	CMPQ      SI, BX
 	JNE       next
-
-done:
-	VPERMQ $0x4e, Y0, Y1
-	VPADDQ Y1, Y0, Y0
-	VPERMQ $0x01, Y0, Y1
-	VPADDQ Y1, Y0, Y0
-	VMOVQ  X0, DI
-	MOVQ   DI, hitCost+40(FP)
-	MOVQ   R8, misses+48(FP)
+	VPERMQ    $0x4e, Y0, Y1
+	VPADDQ    Y1, Y0, Y0
+	VPERMQ    $0x01, Y0, Y1
+	VPADDQ    Y1, Y0, Y0
+	VMOVQ     X0, AX
+	MOVQ      AX, hitCost+32(FP)
+	MOVQ      DI, misses+40(FP)
 	VZEROUPPER
 	RET
 
@@ -702,12 +1092,6 @@ last:
 	MOVL         AX, ret+48(FP)
 	VZEROUPPER
 	RET
-
-DATA contextSpread<>+0(SB)/8, $0x9e379e379e379e37
-DATA contextSpread<>+8(SB)/8, $0x9e379e379e379e37
-DATA contextSpread<>+16(SB)/8, $0x9e379e379e379e37
-DATA contextSpread<>+24(SB)/8, $0x9e379e379e379e37
-GLOBL contextSpread<>(SB), RODATA|NOPTR, $32
 
 DATA lowBytes<>+0(SB)/8, $0x00ff00ff00ff00ff
 DATA lowBytes<>+8(SB)/8, $0x00ff00ff00ff00ff

@@ -1,8 +1,9 @@
 // Package mix is the default codec: a code with no window, no block and no container, shaped for NCD.
 //
 // Modelling is done once per object: each byte gets a cost under a model of the object's own past (own.go). A pair
-// only looks for what x saves on those costs, with copies that may hold mismatches (parse.go) and, between them, a
-// mixture with x's trigrams (mixture.go). Both steps take linear time. docs/mix.md describes the code.
+// only looks for what x saves on those costs. Shared anchors are seeds (seeds.go), which grow into copies through
+// mismatches and gaps (grow.go), as in BLAST. Between copies, a mixture with x's trigrams saves a little more
+// (mixture.go). Every step takes linear time. docs/mix.md describes the code.
 package mix
 
 import (
@@ -11,26 +12,24 @@ import (
 	"unsafe"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
+	"github.com/ncdserver/ncdserver/internal/nucleotide"
 )
 
 // Family is the codec's row in the table.
 var Family = codec.Family{
 	Name:    "mix",
 	Summary: "The ideal length of a code with no window or block: right at any size, and the fastest for matrices and searches.",
-	Version: "1",
+	Version: "2",
 	New:     func(int) codec.Codec { return mixCodec{} },
 }
 
 type mixCodec struct{}
 
 func (mixCodec) Analyze(ctx context.Context, data []byte) (codec.Object, error) {
-	a := analyzers.Get().(*analyzer)
-	o, err := a.price(ctx, data)
+	o, err := analyze(ctx, data, true)
 	if err != nil {
 		return nil, err
 	}
-	o.trigrams = a.model(data)
-	a.release(data)
 	return o, nil
 }
 
@@ -44,15 +43,19 @@ func (mixCodec) Prime(ctx context.Context, x codec.Object) (codec.Row, error) {
 }
 
 func (mixCodec) Cost(xBytes, yBytes int) codec.Cost {
+	objectBytes := func(n int) int64 { return max(footprint(n, false), footprint(n, true)) }
 	return codec.Cost{
 		Time:         5*time.Microsecond + 3*time.Duration(xBytes+yBytes),
-		ObjectBytes:  footprint(xBytes, min(xBytes, sampleBytes)) + footprint(yBytes, min(yBytes, sampleBytes)),
+		ObjectBytes:  objectBytes(xBytes) + objectBytes(yBytes),
 		ScratchBytes: scratchBytes(xBytes) + scratchBytes(yBytes),
 	}
 }
 
 // scratchBytes covers analyzing and priming one object. A sweep and a search do so for both of a pair.
 func scratchBytes(n int) int64 {
-	indexes := int64(4)<<indexBits(shortAnchorCount(n)) + int64(4)<<indexBits(longAnchorCount(n))
-	return indexes + int64(unsafe.Sizeof(analyzer{})+unsafe.Sizeof(row{})) + 2*queuedMatches*int64(unsafe.Sizeof(span{}))
+	indexBytes := func(keys int) int64 { return 4 << indexBits(keys) }
+	asSequence := indexBytes(nucleotide.MaxAnchors(n)) + int64(n) + indexBytes(longKeyCount(n)) + 8*int64(shortKeyCount(n))
+	asBytes := indexBytes(max(shortKeyCount(n), denseKeyCount(denseBelow))) + indexBytes(longKeyCount(n))
+	fixed := unsafe.Sizeof(ownModel{}) + unsafe.Sizeof(row{}) + unsafe.Sizeof(trigramCounter{}) + unsafe.Sizeof(trigramTotals{})
+	return max(asSequence, asBytes) + int64(fixed+8*maxSegments*unsafe.Sizeof(segment{}))
 }

@@ -13,64 +13,55 @@ import (
 )
 
 func TestSweepEqualsPairs(t *testing.T) {
-	x := slices.Concat(medley(1), bytes.Repeat(medley(2), 10))
-	lengths := []int{0, 1, 2, 3, 14, 15, 39, 47, 48, 49, 4143, 4144, 4145, 5500, 7000, 8000, sampleBytes, sampleBytes + 1, 90_200, 90_200, 94_000, len(x)}
-	late := bytes.Clone(x)
-	late[5000]++
-	for name, y := range map[string][]byte{"itself": x, "edited": testkit.Edited(1, x, 100), "one late edit": late, "other": testkit.Text(5, len(x))} {
-		got, err := mixCodec{}.Sweep(t.Context(), x, y, lengths)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for i, n := range lengths {
-			if want := sizesOf(t, x[:n], y[:n]); got[i] != want {
-				t.Errorf("%s at %d: %v, want %v", name, n, got[i], want)
+	genome := masked(testkit.DNA(1, 20_000), 2000, 500)
+	lengths := []int{0, 1, 2, 3, 15, 16, 47, 48, 49, 1023, 1024, 2200, 4143, 4144, 5500, 8000, 65_536, 90_200, 90_200, 94_000}
+	for kind, x := range map[string][]byte{
+		"text":              slices.Concat(medley(1), bytes.Repeat(medley(2), 3)),
+		"sequence":          slices.Concat(genome, otherStrand(genome), testkit.DNA(2, 70_000)),
+		"becomes no longer": slices.Concat(genome, medley(1)),
+		"becomes one":       slices.Concat(medley(1)[:3000], testkit.DNA(2, 100_000)),
+	} {
+		late, lengths := bytes.Clone(x), append(slices.Clip(lengths), len(x))
+		late[5000]++
+		for name, y := range map[string][]byte{
+			"itself": x, "edited": testkit.Edited(1, x, 100), "one late edit": late, "other": testkit.Text(5, len(x)),
+		} {
+			got, err := mixCodec{}.Sweep(t.Context(), x, y, lengths)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for i, n := range lengths {
+				if want := sizesOf(t, x[:n], y[:n]); got[i] != want {
+					t.Errorf("%s, %s at %d: %v, want %v", kind, name, n, got[i], want)
+				}
 			}
 		}
 	}
-}
-
-func TestCoverEqualsFill(t *testing.T) {
-	keys := analyzed(t, medley(1)).short
-	keys[0], keys[100] = 0, 1<<offsetBits // the first looks like an empty slot, which the other wants
-	var grown, filled index
-	for n := 0; n < len(keys); n += 1 + n/9 {
-		grown.cover(keys[:n])
-		if filled.fill(keys[:n], indexBits(n)); !slices.Equal(grown.slots, filled.slots) {
-			t.Fatalf("the slots of %d keys differ", n)
-		}
-	}
-}
-
-func TestNoiseIsMixedWhereItSharesTrigrams(t *testing.T) {
-	x := testkit.Noise(1, 2*probedBytes)
-	// Pieces of eight bytes are too short for any anchor.
-	within(t, "shuffled noise", ncd(t, x, shuffled(x, 8)), 0.3, 0.9)
-	within(t, "other noise", ncd(t, x, testkit.Noise(2, len(x))), 0.999, 1)
 }
 
 // Sizes are the same on every machine, and change only with the version.
 func TestSizesArePinned(t *testing.T) {
 	x := medley(1)
 	got := sizesOf(t, x, slices.Concat(testkit.Edited(1, shuffled(x, 500), 20), testkit.Text(1, 100_000)[90_000:]))
-	if want := (codec.Sizes{X: 53710.49951171875, Y: 59355.54833984375, XY: 66243.64072799683, YX: 66905.6415939331}); Family.Version != "1" || got != want {
+	if want := (codec.Sizes{X: 53710.62451171875, Y: 59355.67333984375, XY: 65899.77440834045, YX: 66769.3936882019}); Family.Version != "2" || got != want {
 		t.Errorf("version %s gives %#v, want %#v", Family.Version, got, want)
 	}
 }
 
 func TestCostCoversTheMemoryUsed(t *testing.T) {
-	for _, n := range []int{0, 1000, 100_000, 5_000_000} {
-		x := testkit.Noise(1, n)
-		y, cost := testkit.Edited(1, x, 100), mixCodec{}.Cost(n, n)
+	for _, x := range [][]byte{nil, testkit.Text(1, 1000), testkit.Text(1, 3_000_000), testkit.DNA(1, 3_000_000)} {
+		n := len(x)
+		y, cost := otherStrand(x), mixCodec{}.Cost(n, n)
 		if footprints := analyzed(t, x).Footprint() + analyzed(t, y).Footprint(); footprints > cost.ObjectBytes {
 			t.Errorf("%d bytes: footprints of %d, but %d estimated", n, footprints, cost.ObjectBytes)
 		}
+		second := analyzed(t, y)
 		var before, after runtime.MemStats
 		runtime.GC()
 		runtime.GC() // the second one empties the pools
 		runtime.ReadMemStats(&before)
 		first := analyzed(t, x)
-		if _, err := codec.Joint(t.Context(), mixCodec{}, first, first); err != nil {
+		if _, err := codec.Joint(t.Context(), mixCodec{}, first, second); err != nil {
 			t.Fatal(err)
 		}
 		runtime.ReadMemStats(&after)
@@ -79,8 +70,8 @@ func TestCostCoversTheMemoryUsed(t *testing.T) {
 		}
 	}
 	const large = 256 << 20
-	if cost := (mixCodec{}).Cost(large, large); cost.ObjectBytes/2+cost.ScratchBytes > 2*large {
-		t.Errorf("%+v is more than two bytes for each byte of input", cost)
+	if cost := (mixCodec{}).Cost(large, large); cost.ObjectBytes+cost.ScratchBytes > 10*large {
+		t.Errorf("%+v is more than five bytes for each byte of input", cost)
 	}
 }
 

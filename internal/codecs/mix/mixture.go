@@ -5,15 +5,15 @@ package mix
 //
 // The weight w depends on a class, whose bits tell which of the three literals before ended a trigram that x has.
 // It is next to nothing unless the latest did, which makes a shared word count far more than a shared trigram; then it
-// is 1/8 to 1/4. After a byte that the own model found free, in a repeat, it is 0.
+// is 1/6 to 1/3. After a byte that the own model found free, in a repeat, it is 0.
 //
 // Larger weights tell short texts apart better, and bring unrelated texts in one language closer together.
 var weights = struct {
 	own   [8]uint8 // -log2(1-w), in fine units
 	other [8]uint8 // -log2(w), in coarse units
 }{
-	own:   [8]uint8{1, 50, 2, 107, 3, 72, 2, 50},
-	other: [8]uint8{72, 24, 67, 16, 56, 20, 67, 24},
+	own:   [8]uint8{1, 66, 1, 131, 2, 97, 1, 97},
+	other: [8]uint8{72, 21, 70, 14, 62, 17, 70, 17},
 }
 
 const (
@@ -42,20 +42,4 @@ func mixtureGainGo(table *trigramTable, data []byte, costs []uint8, from, to int
 		}
 	}
 	return gain
-}
-
-// Where y is noise to the own model, probedBytes or more of literals are sampled before they are mixed: one trigram in
-// probeStride is looked up, and x must have one in strangerRatio of those. Texts are never sampled, since the few
-// trigrams that two scripts share still rank them.
-const probedBytes, probeStride, strangerRatio = 4096, 17, 128
-
-// isStranger reports whether the table has too few of the trigrams of data for the mixture to pay.
-func (t *trigramTable) isStranger(data []byte) bool {
-	wanted := len(data)/(probeStride*strangerRatio) + 1
-	for at := firstMixed; at < len(data) && wanted > 0; at += probeStride {
-		if b := uint16(data[at]); (t[contextSlot(data, at)+b]^b<<8)-1 < 255 {
-			wanted--
-		}
-	}
-	return wanted > 0
 }

@@ -3,82 +3,112 @@ package mix
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/nucleotide"
 )
-
-// headBytes at the start of an object have short anchors. Past them, copies start from long matches alone, which
-// saves time and memory. The limit is a position, so nothing changes abruptly with an object's size.
-const headBytes = 1 << 20
 
 // object is all that a pair needs to know about one of its inputs.
 type object struct {
-	data        []byte
-	costs       []uint8  // of each byte under the own model, in coarse units and without the toll
-	short, long []uint32 // the keys of the anchors
-	trigrams    []trigram
-	cutFrom     *prefixes // if set, it has the trigrams
-	alone       int64     // the length of the code under the own model
+	data []byte
+	// costs are those of each byte under the own model, in coarse units and without the floor.
+	costs []uint8
+	// alone is the length of the code under the own model.
+	alone int64
+	// A sequence of nucleotides has only main anchors. In other content, those have the long keys.
+	main, short anchors
+	sequence    bool
+	missing     int // the number of N in a sequence
+
+	// Near-copies and noise have no use for the trigrams, so they wait for the first pair that has.
+	counted  atomic.Bool
+	trigrams []trigram
+	counting sync.Mutex
 }
 
-func (o *object) Size() float64 { return inBytes(o.alone + modeCost) }
-func (o *object) Data() []byte  { return o.data }
-func (o *object) Footprint() int64 {
-	return footprint(len(o.data), len(o.trigrams))
-}
+func (o *object) Size() float64    { return inBytes(o.alone + modeCost) }
+func (o *object) Data() []byte     { return o.data }
+func (o *object) Footprint() int64 { return footprint(len(o.data), o.sequence) }
 
 // footprint allows an eighth for the allocator's rounding of small sizes.
-func footprint(n, trigrams int) int64 {
-	exact := int64(n) + 4*int64(shortAnchorCount(n)+longAnchorCount(n)+trigrams) + int64(unsafe.Sizeof(object{}))
+func footprint(n int, sequence bool) int64 {
+	words := 2*shortKeyCount(n) + min(n, len(trigramTable{}))
+	if sequence {
+		words = 2 * nucleotide.MaxAnchors(n)
+	} else if n < denseBelow {
+		words += 2 * denseKeyCount(n)
+	}
+	exact := int64(n) + 4*int64(words) + int64(unsafe.Sizeof(object{}))
 	return exact + min(exact/8, 32<<10) + 32
 }
 
-// analyzer is the scratch space of Analyze.
-type analyzer struct {
-	own     ownModel
-	counter trigramCounter
+// model returns the object's trigrams. It returns none once ctx is done.
+func (o *object) model(ctx context.Context) []trigram {
+	if !o.counted.Load() {
+		o.counting.Lock()
+		defer o.counting.Unlock()
+		if !o.counted.Load() {
+			trigrams := countTrigrams(ctx, o.data)
+			if ctx.Err() != nil {
+				return nil
+			}
+			o.trigrams = trigrams
+			o.counted.Store(true)
+		}
+	}
+	return o.trigrams
 }
 
-var analyzers = sync.Pool{New: func() any { return new(analyzer) }}
-
-// release gives the analyzer back, after its counter has read from data.
-func (a *analyzer) release(data []byte) {
-	a.counter.reset(data)
-	a.own.anchors.shed()
-	analyzers.Put(a)
+// addCosts adds the costs of data[from:to] to the length of the code.
+func (o *object) addCosts(from, to int) {
+	costs := o.costs[from:to]
+	a := alignment{costs, costs, costs} // the costs are those of the hits of a stretch that agrees with itself
+	missing := 0
+	if o.sequence {
+		missing = countMissing(o.data[from:to])
+	}
+	o.alone += ownCost(len(costs)-missing, a.compare(0, len(costs)).hitCost)
+	o.missing += missing
 }
 
-// price returns an object that lacks only its trigrams.
-func (a *analyzer) price(ctx context.Context, data []byte) (*object, error) {
-	shorts := shortAnchorCount(len(data))
-	keys := huge.Make[uint32](shorts + longAnchorCount(len(data)))
-	o := &object{data: data, costs: huge.Make[uint8](len(data)), short: keys[:shorts], long: keys[shorts:]}
-	shortAnchors(o.short, data)
-	a.own.reset(len(o.long))
+var ownModels = sync.Pool{New: func() any { return new(ownModel) }}
+
+// analyze prices data and finds its anchors. Without repeats, a stretch costs as much the second time as the first.
+func analyze(ctx context.Context, data []byte, repeats bool) (*object, error) {
+	o := &object{data: data, costs: huge.Make[uint8](len(data)), alone: kindCost(len(data)), sequence: nucleotide.Is(data)}
+	m := ownModels.Get().(*ownModel)
+	var sampled nucleotide.Anchors
+	var blocks blockAnchors
+	if o.sequence {
+		sampled.Reset(len(data))
+	} else {
+		blocks.reset(len(data))
+	}
+	m.reset(o.sequence, cap(sampled.Keys)+cap(blocks.long))
 	// Steps that fit in the cache let each stage find there what the one before has touched.
 	const stepBytes = 64 << 10
-	for from := 0; ctx.Err() == nil; from += stepBytes {
-		if from >= len(data) {
-			return o, nil
-		}
+	for from := 0; from < len(data) && ctx.Err() == nil; from += stepBytes {
 		to := min(from+stepBytes, len(data))
-		known, keys := longAnchorCount(from), o.long[:longAnchorCount(to)]
-		longAnchors(keys[known:], data[known*longBlockBytes:])
-		a.own.read(data[:to], keys, o.costs)
-		o.alone += aloneCost(o.costs[from:to])
+		if o.sequence {
+			sampled.Extend(data[:to])
+			o.main = sequenceAnchors(&sampled)
+		} else {
+			blocks.extend(data[:to])
+			o.short.keys, o.main.keys = blocks.short, blocks.long
+		}
+		if repeats {
+			m.read(data[:to], o.main, o.costs)
+		} else {
+			m.read(data[:to], anchors{}, o.costs)
+		}
+		o.addCosts(from, to)
 	}
-	return nil, ctx.Err()
-}
-
-// aloneCost adds up costs, as the hits of a stretch that agrees with itself.
-func aloneCost(costs []uint8) int64 {
-	a := alignment{costs, costs, costs}
-	return int64(a.compare(0, len(costs), 0).hitCost)*coarse + int64(len(costs))*toll
-}
-
-// model returns the trigrams of data, which starts with what the analyzer has counted so far.
-func (a *analyzer) model(data []byte) []trigram {
-	a.counter.read(data)
-	return a.counter.trigrams()
+	if !o.sequence && len(data) < denseBelow {
+		o.short = denseAnchors(data)
+	}
+	m.earlier.forget()
+	ownModels.Put(m)
+	return o, ctx.Err()
 }

@@ -4,95 +4,151 @@ import (
 	"math/bits"
 
 	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/nucleotide"
 )
 
 const (
-	// toll is what every byte costs beside its stored cost. It lets a stored cost be 0 and still leave room for the
-	// other 255 bytes.
-	toll = bit >> 10
-	// breakCost is the stored cost of a byte that ends a repeat: 255 of them fit in the room that the toll leaves.
+	// perByteFloor is what every byte costs beside its stored cost. It lets a stored cost be 0 and still leave room
+	// for the other 255 bytes.
+	perByteFloor = bit >> 10
+	// breakCost is the stored cost of a byte that ends a repeat: 255 of them fit in the room that the floor leaves.
 	breakCost = 149
 	// repeatBytes must equal an earlier stretch before the model expects that stretch to go on.
 	repeatBytes = 32
-	// repeatLag is the number of bytes after the start of a block at which its anchor, known by then, is used.
-	repeatLag = 3 * longBlockBytes
-	// batchBlocks are looked up together, so that their cache misses overlap.
-	batchBlocks = 256
+	// blockLag is the number of bytes after the start of a block at which its anchor, known by then, is used.
+	blockLag = 3 * blockBytes
 )
 
-// ownModel prices each byte of an object from the bytes before it: at next to nothing inside a long repeat, and by
-// the guesser elsewhere. No price depends on what follows, not even on the length, so a prefix has the same prices.
+// ownModel prices each byte of an object from the bytes before it: at next to nothing inside a long repeat, and
+// elsewhere by the composition of a sequence or by the guesser. No price depends on what follows, so a prefix has the
+// same prices.
 type ownModel struct {
+	sequence bool
 	done     int // bytes priced so far
-	blocks   int // anchors looked up so far
-	distance int // how far back the repeat in progress lies; 0 outside one
-	anchors  index
-	guesser  guesser
+	used     int // anchors looked up so far
+	repeat   repeat
+	earlier  index
+
+	composition composition
+	guesser     guesser
 }
 
-func (m *ownModel) reset(anchors int) {
-	m.done, m.blocks, m.distance = 0, 0, 0
-	if size := 1 << ownIndexBits(anchors); cap(m.anchors.slots) < size {
-		m.anchors.slots = huge.Make[uint32](size)
+// repeat says where the byte at a place comes from. The zero value is no repeat.
+type repeat struct {
+	// The byte equals the one that lies distance earlier, or is the complement of the one at mirror less its place.
+	distance, mirror int
+}
+
+// reset readies the model for an object with at most so many anchors.
+func (m *ownModel) reset(sequence bool, anchors int) {
+	m.sequence, m.done, m.used, m.repeat = sequence, 0, 0, repeat{}
+	if size := 1 << ownIndexBits(anchors); cap(m.earlier.slots) < size {
+		m.earlier.slots = huge.Make[uint32](size)
 	}
-	m.anchors.fill(nil, ownIndexBits(0))
-	m.guesser.reset()
+	m.earlier.fill(0, ownIndexBits(0))
+	if sequence {
+		m.composition = composition{}
+	} else {
+		m.guesser.reset()
+	}
 }
 
-// ownIndexBits is the size of the index when a block is looked up. It grows with the position, not with the length.
-func ownIndexBits(block int) uint { return uint(bits.Len(uint(max(block, batchBlocks-1)))) }
+// ownIndexBits is the size of the index when an anchor is looked up. It grows with the place, not with the length.
+func ownIndexBits(number int) uint { return uint(bits.Len(uint(max(number, batchKeys-1)))) }
 
-// read prices the bytes of data that are new since the last call. keys are its long anchors, and costs starts as zeros.
-func (m *ownModel) read(data []byte, keys []uint32, costs []uint8) {
+// read prices the bytes of data that are new since the last call. a are its anchors, and costs starts as zeros.
+func (m *ownModel) read(data []byte, a anchors, costs []uint8) {
+	from := m.done
 	m.follow(data, costs)
-	usable := min(max(len(data)-repeatLag+longBlockBytes, 0)/longBlockBytes, len(keys))
-	var earlier [batchBlocks]uint32
-	for m.blocks < usable {
-		if size := ownIndexBits(m.blocks); size != m.anchors.bits {
-			m.anchors.fill(keys[:m.blocks], size)
+	m.earlier.anchors = a
+	usable := min(max(len(data)-blockLag+blockBytes, 0)/blockBytes, len(a.keys))
+	if m.sequence {
+		usable = a.skipTo(m.used, len(data)-nucleotide.AnchorLag+1)
+	}
+	var slots [batchKeys]uint32
+	for m.used < usable {
+		if size := ownIndexBits(m.used); size != m.earlier.bits {
+			m.earlier.fill(m.used, size)
 		}
-		batch := keys[m.blocks:min(usable, (m.blocks/batchBlocks+1)*batchBlocks)]
+		batch := a.keys[m.used:min(usable, (m.used/batchKeys+1)*batchKeys)]
 		for i, key := range batch {
-			earlier[i] = m.anchors.swap(key, m.blocks+i)
+			slots[i] = m.earlier.swap(key, m.used+i)
 		}
 		if len(data) > cachedBytes {
-			m.anchors.prefetchSources(batch, earlier[:], data)
+			m.earlier.prefetchSources(batch, slots[:], data)
 		}
 		for i, key := range batch {
-			start := (m.blocks + i) * longBlockBytes
-			if at := start + repeatLag; at >= m.done && m.anchors.holds(earlier[i], key) {
-				m.try(data, costs, at, start+int(key&offsetMask)-m.anchors.position(earlier[i], longBlockBytes))
+			if m.earlier.holds(slots[i], key) {
+				m.try(data, costs, a.place(m.used+i, key), m.earlier.source(slots[i]))
 			}
 		}
-		m.blocks += len(batch)
+		m.used += len(batch)
 	}
-	m.guess(data, costs, len(data))
+	m.priceTo(data, costs, len(data))
+	if m.sequence {
+		for at := range missingPlaces(data, from, len(data)) {
+			costs[at] = 0
+		}
+	}
 }
 
-// try starts a repeat at a position, if the bytes before it also stand a distance earlier.
-func (m *ownModel) try(data []byte, costs []uint8, at, distance int) {
-	from := at - distance - repeatBytes
-	if m.distance > 0 || distance <= 0 || from < 0 || [repeatBytes]byte(data[from:]) != [repeatBytes]byte(data[at-repeatBytes:]) {
+// try starts a repeat a little after an anchor's place, if the bytes before agree with those after its source.
+func (m *ownModel) try(data []byte, costs []uint8, place, source int) {
+	at := place&^(blockBytes-1) + blockLag
+	if m.sequence {
+		at = place + nucleotide.AnchorLag
+	}
+	if at < m.done || m.repeat != (repeat{}) || source >= place {
 		return
 	}
-	m.guess(data, costs, at)
-	m.distance = distance
-	m.follow(data, costs)
+	latest := [repeatBytes]byte(data[at-repeatBytes:])
+	var found repeat
+	if from := at - (place - source) - repeatBytes; from >= 0 && [repeatBytes]byte(data[from:]) == latest {
+		found.distance = place - source
+	} else if mirror := place + source + nucleotide.AnchorBases - 1; m.sequence && mirror >= at {
+		var other [repeatBytes]byte
+		nucleotide.ReverseComplement(other[:], data[mirror-at+1:][:repeatBytes])
+		if other == latest {
+			found.mirror = mirror
+		}
+	}
+	if found != (repeat{}) {
+		m.priceTo(data, costs, at)
+		m.repeat = found
+		m.follow(data, costs)
+	}
 }
 
-func (m *ownModel) guess(data []byte, costs []uint8, to int) {
-	m.guesser.read(data, costs, m.done, to)
+// priceTo prices the bytes up to a place, none of which is in a repeat.
+func (m *ownModel) priceTo(data []byte, costs []uint8, to int) {
+	if m.sequence {
+		m.composition.read(data, costs, m.done, to)
+	} else {
+		m.guesser.read(data, costs, m.done, to)
+	}
 	m.done = to
 }
 
 // follow goes on with the repeat in progress, up to the byte that breaks it.
 func (m *ownModel) follow(data []byte, costs []uint8) {
-	if m.distance == 0 {
+	switch mirror := m.repeat.mirror; {
+	case m.repeat.distance > 0:
+		m.done += commonPrefix(data[m.done:], data[m.done-m.repeat.distance:])
+	case mirror > 0:
+		at, end := m.done, min(len(data), mirror+1)
+		for at < end && data[at] == nucleotide.Complement(data[mirror-at]) {
+			at++
+		}
+		m.done = at
+		if at > mirror { // the source has reached the start of the object
+			m.repeat = repeat{}
+			return
+		}
+	default:
 		return
 	}
-	m.done += commonPrefix(data[m.done:], data[m.done-m.distance:])
 	if m.done < len(data) {
-		costs[m.done], m.distance = breakCost, 0
+		costs[m.done], m.repeat = breakCost, repeat{}
 		m.done++
 	}
 }

@@ -2,140 +2,169 @@ package mix
 
 import "context"
 
-const (
-	// maxBridgedMisses is how many bytes a copy gets wrong rather than break off for a match elsewhere in x.
-	maxBridgedMisses = 5
-	// A copy that is shorter than phraseBytes, and a small part of y, must beat the mixture by phraseMargin.
-	// Stock phrases then weigh no more than their words do.
-	phraseBytes  = 64
-	phraseMargin = 8 * bit
-	// pollBytes are mixed between two looks at the context.
-	pollBytes = 1 << 16
-)
+// A chain of trailBytes, with at most one edit in editSpacing, leaves a trail. The next trailProbes seeds look for it
+// on nearby diagonals too.
+const trailBytes, editSpacing, trailProbes = 256, 64, 4
 
-// parser splits y into copies from x and literals, greedily and in one pass. Long exact matches claim their bytes
-// first, so that no copy stays on a source that is merely similar; short anchors seed copies between them.
+// parser splits y into copies from x and literals, greedily and in one pass. Each seed grows into a chain, which is
+// queued if it is likely to pay. A chain can take bytes back from those in the queue, so copies are priced only as
+// they leave it.
 type parser struct {
-	row     *row
-	x, y    *object
-	matches matcher
-	last    clone // the latest copy
-	tried   int   // no copy starts before this
-	block   int   // the next short anchor to look up; -1 before the start
+	grower
+	queue []segment
+	taken int // segments that have left the queue
+	ready int // segments that no later chain can change
+	tried int // the end of the last chain, queued or not
+	ended bool
+
+	trail  segment // the end of the last long and close chain
+	probes int     // how many more seeds are held against the diagonals beside it
+
+	copy copyCommand // the latest
+	last segment     // its last segment
+	// literals counts the bytes outside copies so far.
+	literals int
 }
 
 // start readies the parser for a y. What it finds is of no use once ctx is done.
 func (p *parser) start(ctx context.Context, r *row, y *object) {
-	*p = parser{row: r, x: r.x, y: y, block: -1, matches: matcher{
-		ctx: ctx, x: r.x.data, y: y.data, anchors: &r.long, keys: y.long, polled: pollBlocks, queue: p.matches.queue[:0],
-	}}
+	p.ctx, p.row, p.x, p.y = ctx, r, r.x, y
+	p.sequences, p.scoring, p.unpolled, p.cancelled = r.x.sequence && y.sequence, &byteScoring, 0, false
+	if p.sequences {
+		p.scoring = &sequenceScoring
+	}
+	p.queue, p.taken, p.ready, p.tried, p.ended, p.last, p.literals = p.queue[:0], 0, 0, 0, false, segment{}, 0
+	p.trail = segment{}
+	p.seeds.start(&p.grower)
 }
 
-// saving returns by how much "y given x" is shorter than "y alone". It may be negative.
-func (p *parser) saving() int64 {
-	saved := int64(-flagCost) // no further copy follows
+// saving returns by how much "y given x" is shorter than "y alone", which may be negative, and the own cost of the
+// bases that it leaves out.
+func (p *parser) saving() (saving, hidden int64) {
+	saving = -flagCost // no further copy follows
 	for {
 		literals := p.last.end
-		saving := p.next()
-		if saving == 0 {
-			return saved + p.literalSaving(literals, len(p.y.data))
+		if !p.next() {
+			return saving + p.literalSaving(literals, len(p.y.data)), hidden
 		}
-		saved += p.literalSaving(literals, p.last.start) + saving
+		saving += p.literalSaving(literals, p.copy.segments[0].start) + p.copy.saving
+		hidden += p.copy.hidden
 	}
 }
 
-// next moves last on to the next copy, and returns what it saves. That is 0 where there is none.
-func (p *parser) next() int64 {
-	var c clone
-	for seed, found := p.seed(); found; seed, found = p.seed() {
-		c.span, c.tally = p.grow(seed)
-		p.tried = c.end
-		if saving := c.saving(p.last.span, len(p.x.data), len(p.y.data)); saving > 0 && !p.isStockPhrase(&c, saving) {
-			p.last = c
-			return saving
-		}
-	}
-	return 0
-}
-
-func (p *parser) isStockPhrase(c *clone, saving int64) bool {
-	from := max(c.start, firstMixed)
-	short := c.end-c.start < min(phraseBytes, len(p.y.data)/4) && from < c.end
-	return short && (saving <= phraseMargin || saving <= p.mixtureSaving(from, c.end)+phraseMargin)
-}
-
-// literalSaving is what the mixture saves on a stretch of literals, less the flag that turns it on or off.
-func (p *parser) literalSaving(from, to int) int64 {
-	if from = max(from, firstMixed); from >= to {
-		return 0
-	}
-	return p.mixtureSaving(from, to) - flagCost
-}
-
-func (p *parser) mixtureSaving(from, to int) int64 {
-	table, data, costs := p.row.table(), p.y.data, p.y.costs
-	if to-from >= probedBytes && p.y.alone >= int64(len(data))*8*bit && table.isStranger(data[from-2:to]) {
-		return 0
-	}
-	gain := int64(mixtureGain(table, data, costs, from, min(from+pollBytes, to)))
-	for at := from + pollBytes; at < to && p.matches.ctx.Err() == nil; at += pollBytes {
-		// A step starts early, to see the literals on which its first weights depend.
-		early := at - classLiterals
-		gain += int64(mixtureGain(table, data, costs, early, min(at+pollBytes, to)) - mixtureGain(table, data, costs, early, at))
-	}
-	return max(gain, 0) * fine
-}
-
-// seed returns the next exact match from which a copy may grow.
-func (p *parser) seed() (span, bool) {
-	x, y := p.x.data, p.y.data
-	if p.block < 0 {
-		p.block = 0
-		return span{}, true // objects that are alike often start alike, however short they are
-	}
-	match := p.matches.peek()
-	keys := p.y.short[:min(len(p.y.short), match.start/shortBlockBytes)]
-	for p.block = max(p.block, (p.tried+shortBlockBytes-1)/shortBlockBytes); p.block < len(keys); {
-		block, slot := p.row.shortIndex().find(keys, p.block)
-		if p.block = block + 1; block == len(keys) {
-			break
-		}
-		at := block*shortBlockBytes + int(keys[block]&offsetMask)
-		from := p.row.short.position(slot, shortBlockBytes)
-		if from+shortKeyBytes <= len(x) && load64(x, from) == load64(y, at) {
-			return span{start: at, end: at, shift: from - at}, true
-		}
-	}
-	if match.start == len(y) {
-		return span{}, false
-	}
-	p.matches.pop()
-	return match, true
-}
-
-// grow extends a seed both ways through mismatches, and on through the long matches that its source covers too.
-func (p *parser) grow(seed span) (span, tally) {
-	low, high := max(p.tried, -seed.shift), min(len(p.y.data), len(p.x.data)-seed.shift)
-	var a alignment // set field by field, which spares a slow copy
-	a.x, a.y, a.costs = p.x.data[low+seed.shift:high+seed.shift], p.y.data[low:high], p.y.costs[low:high]
-	behind, sum := a.grow(seed.start-low, seed.start-low, -1)
-	if seed.start < seed.end {
-		sum = sum.plus(a.compare(seed.start-low, seed.end-low, 0))
-	}
-	end := seed.end
+// next moves on to the next copy that pays, and reports whether there is one.
+func (p *parser) next() bool {
 	for {
-		match := p.matches.peek()
-		ahead, more := a.grow(end-low, min(match.start, high)-end, 1)
-		end, sum = end+ahead, sum.plus(more)
-		if match.start == match.end || match.end > high || match.start-end > longBlockBytes {
-			break
+		if p.taken == p.ready {
+			if p.ended {
+				return false
+			}
+			p.refill()
+			continue
 		}
-		bridge := a.compare(end-low, match.end-low, maxBridgedMisses)
-		if bridge.misses > maxBridgedMisses || bridge.score() < 0 {
-			break
+		first := p.taken
+		for p.taken++; p.taken < p.ready && p.queue[p.taken].linked; {
+			p.taken++
 		}
-		end, sum = match.end, sum.plus(bridge)
-		p.matches.pop()
+		p.copy.segments = p.queue[first:p.taken]
+		p.price(&p.copy, &p.last)
+		if p.copy.saving > 0 && !p.isStockPhrase(&p.copy) {
+			p.last = p.queue[p.taken-1]
+			return true
+		}
 	}
-	return span{start: seed.start - behind, end: end, shift: seed.shift}, sum
+}
+
+// refill queues chains until the queue is full or y ends.
+func (p *parser) refill() {
+	p.queue, p.taken = append(p.queue[:0], p.queue[p.taken:]...), 0
+	for len(p.queue) < maxSegments {
+		seed, found := p.seeds.next(&p.grower, p.tried)
+		if !found || p.cancelled {
+			if n := len(p.queue); n > 0 && p.hasMissing() {
+				p.coverMissing(&p.queue[n-1], len(p.y.data), forwards)
+			}
+			p.ready, p.ended = len(p.queue), true
+			return
+		}
+		var before segment
+		if n := len(p.queue); n > 0 {
+			before = p.queue[n-1]
+		}
+		if seed.start < before.end {
+			seed.start, seed.end = before.end, before.end
+		}
+		if seed.start+seed.shift > len(p.x.data) { // a seed at the start has been moved past the end of x
+			continue
+		}
+		p.grow(p.resumed(seed), before.end)
+		first, last := &p.chain[0], &p.chain[len(p.chain)-1]
+		p.tried = max(p.tried, last.end)
+		if int64(p.points)*coarse > p.placingCost(&before, first, last) {
+			p.push()
+		}
+	}
+	// The last segment stays, since the next chain may join it.
+	p.ready = len(p.queue) - 1
+}
+
+// resumed returns a seed on or beside the diagonal of the last long chain, if that matches as far as a given one.
+// Anchors alone would lose the trail in sparse or repetitive data, where a key stands in many places.
+func (p *parser) resumed(seed segment) segment {
+	if p.trail.end == 0 {
+		return seed
+	}
+	diagonals := 0
+	if p.probes > 0 {
+		p.probes, diagonals = p.probes-1, 2*maxGap
+	}
+	if near, n := p.nearby(seed.start, p.trail, 0, diagonals); n >= minRivalBytes && n >= p.exactBytes(seed) {
+		return near
+	}
+	return seed
+}
+
+// push queues the chain.
+func (p *parser) push() {
+	if p.bytes >= trailBytes && p.edits*editSpacing <= p.bytes {
+		p.trail, p.probes = p.chain[len(p.chain)-1], trailProbes
+	}
+	first := &p.chain[0]
+	p.displace(first)
+	n := len(p.queue)
+	if p.hasMissing() {
+		floor := 0
+		if n > 0 {
+			p.coverMissing(&p.queue[n-1], first.start, forwards)
+			floor = p.queue[n-1].end
+		}
+		p.coverMissing(first, floor, backwards)
+	}
+	if before := p.queue[max(n-1, 0):]; n > 0 && before[0].shift == first.shift && before[0].reverse == first.reverse &&
+		first.start-before[0].end <= p.maxFilled {
+		before[0].end = first.end
+	} else {
+		p.queue = append(p.queue, *first)
+	}
+	for _, s := range p.chain[1:] {
+		s.linked = true
+		p.queue = append(p.queue, s)
+	}
+}
+
+// displace extends a chain's first segment back over the queue, as far as it agrees exactly, and cuts the queue back.
+func (p *parser) displace(first *segment) {
+	n := len(p.queue)
+	if n == 0 || first.start > p.queue[n-1].end {
+		return
+	}
+	// Looking back only in proportion to the progress made keeps the time linear. The queue's first segment keeps a
+	// byte, since what came before it has left.
+	low := min(max(p.queue[0].start+1, first.start-4*p.bytes), first.start)
+	first.start -= commonSuffix(p.source[:first.start+first.shift], p.y.data[low:first.start])
+	for n > 1 && p.queue[n-1].start >= first.start {
+		n--
+	}
+	p.queue = p.queue[:n]
+	p.queue[n-1].end = min(p.queue[n-1].end, first.start)
 }

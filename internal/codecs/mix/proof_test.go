@@ -2,7 +2,9 @@ package mix
 
 import (
 	"bytes"
+	"maps"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -17,47 +19,54 @@ const (
 	modeGiven
 )
 
-// transmit codes x and then y. Their lengths are side information.
-func (c channel) transmit(x, y []byte, mode int, p *parser) (gotX, gotY []byte) {
-	first, second := newTranscript(c, x), newTranscript(c, y)
+// transmit codes x and then y, and returns what went through. yStart is the ideal length before y.
+func (c *channel) transmit(x, y []byte, mode int, p *parser, used map[string]bool) (gotX, gotY []byte, yStart int64) {
+	first := newTranscript(c, x)
 	first.plain(len(x))
-	switch c.binary(mode, 2) {
+	switch mode = c.binary(mode, 2); mode {
 	case modeEnd:
-		return first.data, nil
+		return first.data, nil, 0
 	case modeRepeat:
-		return first.data, first.data
-	case modeAlone:
-		second.plain(len(y))
-	case modeGiven:
-		second.given(first.data, p)
+		return first.data, first.data, 0
 	}
+	yStart = c.ideal
+	second := newTranscript(c, y)
+	if mode == modeGiven {
+		r := primed(c.t, first.data)
+		defer r.Close()
+		(&givenX{transcript: second, x: r, sequences: first.sequence && second.sequence, parser: p, used: used}).run()
+	}
+	second.plain(len(y))
 	if c.binary(modeEnd, 2) != modeEnd {
 		c.t.Fatal("the stream does not end")
 	}
-	return first.data, second.data
+	return first.data, second.data, yStart
 }
 
-// roundTrip encodes and decodes in a mode, and holds the stream's length against the size that the codec reports.
-func roundTrip(t testing.TB, x, y []byte, mode int, p *parser, reported float64) {
+// roundTrip encodes and decodes in a mode. It returns the encoder's channel, and the ideal length before y.
+func roundTrip(t testing.TB, x, y []byte, mode int, p *parser, used map[string]bool) (*channel, int64) {
 	t.Helper()
-	encoder := arith.NewEncoder()
-	channel{t: t, encoder: encoder}.transmit(x, y, mode, p)
-	stream := encoder.Finish()
-	if math.Abs(float64(len(stream))-reported) > 2+reported/1e5 {
-		t.Errorf("the stream has %d bytes, but the reported size is %v", len(stream), reported)
+	sender := &channel{t: t, encoder: arith.NewEncoder()}
+	_, _, yStart := sender.transmit(x, y, mode, p, used)
+	stream := sender.encoder.Finish()
+	if ideal := inBytes(sender.ideal); math.Abs(float64(len(stream))-ideal) > 1.1+ideal/1e5 {
+		t.Errorf("the stream has %d bytes, but its ideal length is %v", len(stream), ideal)
 	}
-	gotX, gotY := channel{t: t, decoder: arith.NewDecoder(stream)}.transmit(make([]byte, len(x)), make([]byte, len(y)), 0, nil)
+	gotX, gotY, _ := (&channel{t: t, decoder: arith.NewDecoder(stream)}).transmit(x, y, 0, nil, used)
 	if !bytes.Equal(gotX, x) || !bytes.Equal(gotY, y) {
 		t.Error("the decoder got other bytes")
 	}
+	return sender, yStart
 }
 
-// prove checks C(x) and C(xy), and returns the mode of the latter.
-func prove(t testing.TB, x, y []byte) int {
+// prove holds C(x) and C(xy) to the ideal length of the real code, to the last fraction of a bit. It returns the mode.
+func prove(t testing.TB, x, y []byte, used map[string]bool) int {
 	t.Helper()
 	r, second := primed(t, x), analyzed(t, y)
 	defer r.Close()
-	roundTrip(t, x, nil, modeEnd, nil, r.x.Size())
+	if sent, _ := roundTrip(t, x, nil, modeEnd, nil, used); inBytes(sent.ideal) != r.x.Size() {
+		t.Errorf("C(x) is %v, but the code has %v", r.x.Size(), inBytes(sent.ideal))
+	}
 
 	reported, mode := r.joint(t.Context(), second), modeGiven
 	if bytes.Equal(x, y) {
@@ -66,53 +75,113 @@ func prove(t testing.TB, x, y []byte) int {
 		mode = modeAlone
 	}
 	r.parser.start(t.Context(), r, second)
-	roundTrip(t, x, y, mode, &r.parser, reported)
+	sent, yStart := roundTrip(t, x, y, mode, &r.parser, used)
+	ideal := sent.ideal
+	if sent.hidden > 0 {
+		// The bases that were left out cost what the others do.
+		saving := second.alone - sent.hidden - (ideal - yStart - 2*bit)
+		ideal = yStart + second.alone - imputed(saving, sent.hidden, second.alone) + 2*bit
+	}
+	if inBytes(ideal) != reported {
+		t.Errorf("C(xy) is %v, but the code has %v", reported, inBytes(ideal))
+	}
 	return mode
 }
 
 func TestSizesAreThoseOfARealCode(t *testing.T) {
-	text, genome, noise := testkit.Text(1, 20_000), testkit.DNA(1, 6000), testkit.Noise(1, 3000)
-	zeros := make([]byte, 20_000)
-	type example struct {
+	text, genome, noise := testkit.Text(1, 9000), testkit.DNA(1, 4000), testkit.Noise(1, 2000)
+	zeros, kin := make([]byte, 5000), mutated(1, genome, 0.1, bases)
+	lowerCase, skewed := bytes.ToLower(genome), randomLetters(1, 3000, "AAAAAAAATTTTTTTTCG")
+	examples := []struct {
 		name string
 		x, y []byte
 		mode int
-	}
-	examples := []example{
+	}{
 		{"empty", nil, nil, modeRepeat},
 		{"empty first", nil, text[:50], modeAlone},
 		{"empty second", text[:50], nil, modeAlone},
 		{"equal", text[:500], text[:500], modeRepeat},
 		{"tiny", []byte("abab"), []byte("aba"), modeGiven},
-		{"one vocabulary", text[:15_000], text[15_000:], modeGiven},
+		{"one vocabulary", text[:7000], text[7000:], modeGiven},
 		{"few edits", text, testkit.Edited(1, text, 1000), modeGiven},
 		{"many edits", text[:3000], testkit.Edited(1, text[:3000], 4), modeGiven},
-		{"reordered", text[:8000], shuffled(text[:8000], 300), modeGiven},
-		{"kin", genome, testkit.Edited(1, slices.Concat(genome[3000:], genome[:1000], genome[1002:3000]), 10), modeGiven},
-		{"noise", noise, testkit.Noise(2, 3000), modeAlone},
-		{"repeats", slices.Concat(noise, zeros, noise, text[:999]), slices.Concat(text[:2000], text[:2000], zeros, noise), modeGiven},
-		{"a rare byte after a run", append(bytes.Repeat([]byte("a"), 40), 'b'), testkit.Edited(1, append(zeros[:9000:9000], noise[:99]...), 50), modeAlone},
+		{"other words", text[:3000], slices.Concat(text[:500], noise[:20], text[512:1000], text[1009:3000]), modeGiven},
+		{"reordered", text[:5000], shuffled(text[:5000], 300), modeGiven},
+		{"noise", noise, testkit.Noise(2, 2000), modeAlone},
+		{"repeats", slices.Concat(noise, zeros, noise), slices.Concat(text[:900], text[:900], zeros, noise), modeGiven},
+		{"kin on both strands", genome, assembled(kin, 700), modeGiven},
+		{"inverted repeats", slices.Concat(genome, otherStrand(genome[:900])), slices.Concat(otherStrand(kin), kin), modeGiven},
+		{"missing bases", masked(genome, 0, 90, 1000, 300, 1500, 1), masked(kin, 1100, 400, 3000, 5), modeGiven},
+		{"odd letters", slices.Concat(genome[:900], []byte("Y\n"), genome[902:]), slices.Concat(genome[:90], lowerCase[90:99], genome[99:]), modeGiven},
+		{"lower case", lowerCase, bytes.ToLower(kin), modeGiven},
+		{"skewed", skewed, mutated(1, skewed, 0.03, bases), modeGiven},
+		{"a sequence and a text that holds it", genome, slices.Concat(text[:2000], masked(genome, 500, 3)), modeGiven},
+		{"a text that holds a sequence, and it", slices.Concat(text[:2000], genome), masked(genome, 500, 3), modeGiven},
 	}
-	if !testing.Short() {
-		long := slices.Concat(bytes.Repeat(text[:10_000], headBytes/10_000), testkit.Text(1, 40_000)[20_000:], text[5000:6000])
-		examples = append(examples, example{"past the head", text[:10_000], long, modeGiven})
-	}
+	used := map[string]bool{}
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
-			if mode := prove(t, e.x, e.y); mode != e.mode {
+			if mode := prove(t, e.x, e.y, used); mode != e.mode {
 				t.Errorf("mode %d, want %d", mode, e.mode)
 			}
 		})
+	}
+	want := []string{
+		"N in x", "N in y", "far source", "far start", "gap of one", "insertion", "literals in a gap", "longer gap",
+		"misses", "mixture", "near source", "near start", "odd miss", "other strand", "to the end", "transition",
+		"transversion",
+	}
+	if got := slices.Sorted(maps.Keys(used)); !slices.Equal(got, want) {
+		t.Errorf("the examples use %q of the format, want %q", got, want)
+	}
+}
+
+func TestACopyOfMoreSegmentsThanTheQueueHoldsIsARealCode(t *testing.T) {
+	x := testkit.DNA(1, 36*maxSegments)
+	var y []byte
+	for piece := range slices.Chunk(x, 30) {
+		y = append(y, piece[1:]...)
+	}
+	prove(t, x, y, map[string]bool{})
+	within(t, "a gap in every 30", ncd(t, x, y), 0.1, 0.2)
+}
+
+// spliced returns pieces of x, changed in each way that the code knows.
+func spliced(random *rand.Rand, x []byte, letters string) (y []byte) {
+	for range random.IntN(6) {
+		from := random.IntN(len(x) + 1)
+		piece := x[from : from+random.IntN(len(x)-from+1)]
+		switch seed := random.Int(); random.IntN(6) {
+		case 0:
+			piece = otherStrand(piece)
+		case 1:
+			piece = masked(piece, len(piece)/3, len(piece)/3)
+		case 2:
+			piece = randomLetters(seed, random.IntN(40), letters)
+		case 3, 4:
+			piece = mutated(seed, piece, 0.3*random.Float64(), letters)
+		}
+		y = append(y, piece...)
+	}
+	return y
+}
+
+func TestRandomPairsAreARealCode(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for round := 0; round < 150 && !t.Failed(); round++ {
+		letters := []string{bases, bases, "AC", "ab", residues}[round%5]
+		ancestor := randomLetters(round, 1<<random.IntN(10), letters)
+		prove(t, spliced(random, ancestor, letters), spliced(random, ancestor, letters), map[string]bool{})
 	}
 }
 
 // FuzzRealCode splices x into y, since a fuzzer seldom makes two inputs alike.
 func FuzzRealCode(f *testing.F) {
-	f.Add([]byte("abab"), []byte("aba"), uint8(0), uint8(0))
-	f.Add(testkit.Text(1, 300), testkit.Text(2, 50), uint8(40), uint8(2))
-	f.Add(make([]byte, 200), []byte{0, 0, 1}, uint8(7), uint8(3))
-	f.Fuzz(func(t *testing.T, x, y []byte, cut, times uint8) {
-		x, y = x[:min(len(x), 400)], y[:min(len(y), 100)]
-		prove(t, x, slices.Concat(y, bytes.Repeat(slices.Concat(x[min(int(cut), len(x)):], y), int(times%4))))
+	f.Add([]byte("abab"), uint64(1))
+	f.Add(testkit.Text(1, 300), uint64(2))
+	f.Add(masked(testkit.DNA(1, 300), 100, 40), uint64(3))
+	f.Fuzz(func(t *testing.T, x []byte, seed uint64) {
+		x = x[:min(len(x), 400)]
+		prove(t, x, spliced(rand.New(rand.NewPCG(seed, 0)), x, bases), map[string]bool{})
 	})
 }

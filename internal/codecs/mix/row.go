@@ -7,13 +7,30 @@ import (
 	"unsafe"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
+	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/nucleotide"
 )
 
-// row is an x, spread out into tables for look-up. A near-copy needs only the long anchors, so the other tables wait
-// for their first use.
+// anchorKind names one of a row's indexes.
+type anchorKind int
+
+const (
+	sequenceKeys anchorKind = iota
+	longKeys
+	shortKeys
+	anchorKinds
+)
+
+// row is an x, spread out into tables for look-up. Each waits for its first use: a near-copy needs hardly any.
 type row struct {
-	x           *object
-	short, long index
+	x *object
+
+	indexes [anchorKinds]index
+	indexed [anchorKinds]bool
+	// xKeys and yKeys hold the long keys of a sequence that is paired with other content.
+	xKeys, yKeys blockAnchors
+	other        []byte // the other strand; empty until it is needed
+
 	hasTrigrams bool
 	loaded      []trigram
 	parser      parser
@@ -24,57 +41,70 @@ var rows = sync.Pool{New: func() any { return new(row) }}
 
 func newRow() *row { return rows.Get().(*row) }
 
-// prime makes x the row's first object, in time that follows x's length and not the size of the tables.
+// prime makes x the row's first object, in time that does not depend on the size of the tables.
 func (r *row) prime(x *object) {
-	r.forget()
-	r.lengthen(x)
+	r.trigrams.unload(r.loaded)
+	r.x, r.indexed, r.other, r.loaded, r.hasTrigrams = x, [anchorKinds]bool{}, r.other[:0], nil, false
 }
 
-// lengthen is prime for an x of which the row has a prefix, or nothing.
-func (r *row) lengthen(x *object) {
-	if r.x != nil && len(r.x.data) < sampleBytes {
-		r.unload()
+func (r *row) index(kind anchorKind) *index {
+	x := &r.indexes[kind]
+	if !r.indexed[kind] {
+		switch kind {
+		case sequenceKeys:
+			x.anchors = r.x.main
+		case longKeys:
+			x.anchors = r.longAnchors(r.x, &r.xKeys)
+		default:
+			x.anchors = r.x.short
+		}
+		x.fill(len(x.keys), indexBits(len(x.keys)))
+		r.indexed[kind] = true
 	}
-	r.x = x
-	r.long.cover(x.long)
+	return x
 }
 
-func (r *row) shortIndex() *index {
-	if r.short.covered == 0 || r.short.covered < len(r.x.short) {
-		r.short.cover(r.x.short)
+// longAnchors returns an object's long keys. A sequence keeps none, so they are made in scratch space: content that
+// is just short of being a sequence must still find its copies in one.
+func (r *row) longAnchors(o *object, scratch *blockAnchors) anchors {
+	if !o.sequence {
+		return o.main
 	}
-	return &r.short
+	scratch.reset(len(o.data))
+	scratch.extend(o.data)
+	return anchors{keys: scratch.long}
 }
 
-func (r *row) table() *trigramTable {
+func (r *row) otherStrand() []byte {
+	if len(r.other) == 0 {
+		if cap(r.other) < len(r.x.data) {
+			r.other = huge.Make[byte](len(r.x.data))
+		}
+		r.other = r.other[:len(r.x.data)]
+		nucleotide.ReverseComplement(r.other, r.x.data)
+	}
+	return r.other
+}
+
+func (r *row) table(ctx context.Context) *trigramTable {
 	if !r.hasTrigrams {
-		r.load()
+		r.loaded = r.x.model(ctx)
+		r.hasTrigrams = r.loaded != nil
+		r.trigrams.load(r.loaded)
 	}
 	return &r.trigrams
 }
 
-func (r *row) load() {
-	r.loaded, r.hasTrigrams = r.x.trigrams, true
-	if r.x.cutFrom != nil {
-		r.loaded = r.x.cutFrom.model()
-	}
-	r.trigrams.load(r.loaded)
-}
-
-func (r *row) unload() {
-	r.trigrams.unload(r.loaded)
-	r.loaded, r.hasTrigrams = nil, false
-}
-
-func (r *row) forget() {
-	r.unload()
-	r.x, r.short.covered, r.long.covered = nil, 0, 0
-}
-
 func (r *row) Close() {
-	r.forget()
-	r.long.shed()
-	r.parser = parser{matches: matcher{queue: r.parser.matches.queue}}
+	r.prime(nil)
+	for kind := range r.indexes {
+		r.indexes[kind].forget()
+	}
+	r.xKeys, r.yKeys = blockAnchors{}, blockAnchors{}
+	if cap(r.other) > pooledBytes {
+		r.other = nil
+	}
+	r.parser = parser{queue: r.parser.queue, grower: grower{chain: r.parser.chain}}
 	rows.Put(r)
 }
 
@@ -89,19 +119,19 @@ func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) error 
 // Floors is exact where the larger object of a pair comes second: that order nearly always decides the distance.
 // The floor of the other order is the size of its first object.
 func (mixCodec) Floors(ctx context.Context, first codec.Object, ys []codec.Object, xy, yx []float64) error {
-	x, forwards, backwards := first.(*object), newRow(), newRow()
-	forwards.prime(x)
+	x, ofX, ofY := first.(*object), newRow(), newRow()
+	ofX.prime(x)
 	for i := 0; i < len(ys) && ctx.Err() == nil; i++ {
 		prefetchAhead(ys[i:], x.alone)
 		if y := ys[i].(*object); y.alone >= x.alone {
-			xy[i], yx[i] = forwards.joint(ctx, y), y.Size()
+			xy[i], yx[i] = ofX.joint(ctx, y), y.Size()
 		} else {
-			backwards.prime(y)
-			xy[i], yx[i] = x.Size(), backwards.joint(ctx, x)
+			ofY.prime(y)
+			xy[i], yx[i] = x.Size(), ofY.joint(ctx, x)
 		}
 	}
-	forwards.Close()
-	backwards.Close()
+	ofX.Close()
+	ofY.Close()
 	return ctx.Err()
 }
 
@@ -114,12 +144,12 @@ func prefetchAhead(ys []codec.Object, primedBelow int64) {
 	prefetch(unsafe.Slice(ys[2].(*object), 1))
 	next := ys[1].(*object)
 	prefetch(next.data)
-	prefetch(next.short)
-	prefetch(next.long)
-	if next.alone < primedBelow {
-		prefetch(next.trigrams)
-	} else {
+	prefetch(next.short.keys)
+	prefetch(next.main.keys)
+	if next.alone >= primedBelow {
 		prefetch(next.costs)
+	} else if next.counted.Load() {
+		prefetch(next.trigrams)
 	}
 }
 
@@ -129,5 +159,6 @@ func (r *row) joint(ctx context.Context, y *object) float64 {
 		return r.x.Size()
 	}
 	r.parser.start(ctx, r, y)
-	return inBytes(r.x.alone + modeCost + y.alone - max(r.parser.saving(), 0) + modeCost)
+	saving, hidden := r.parser.saving()
+	return inBytes(r.x.alone + modeCost + y.alone - imputed(max(saving, 0), hidden, y.alone) + modeCost)
 }

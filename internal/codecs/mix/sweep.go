@@ -4,40 +4,41 @@ import (
 	"context"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
+	"github.com/ncdserver/ncdserver/internal/nucleotide"
 )
 
-// prefixes is an object that can be cut off at ascending lengths. A prefix has the same own costs and anchors as the
-// whole, so only the sum and the trigram counts move along.
+// prefixes is an object that can be cut off at ascending lengths. A prefix of the same kind has the same own costs
+// and anchors as the whole, so only the sums move along.
 type prefixes struct {
-	whole    *object
-	analyzer *analyzer
-	latest   object
+	whole, latest *object
+	odd           int // bytes of the latest prefix that no sequence has
+	sampled       nucleotide.Anchors
 }
 
 func newPrefixes(ctx context.Context, data []byte) (*prefixes, error) {
-	a := analyzers.Get().(*analyzer)
-	whole, err := a.price(ctx, data)
-	a.own.anchors.shed()
-	return &prefixes{whole: whole, analyzer: a}, err
+	whole, err := analyze(ctx, data, true)
+	return &prefixes{whole: whole, latest: new(object)}, err
 }
 
 // cut returns the first n bytes as an object, which is good until the next cut.
-func (p *prefixes) cut(n int) *object {
-	o := p.latest
-	o.alone += aloneCost(p.whole.costs[len(o.data):n])
-	o.data, o.costs, o.cutFrom = p.whole.data[:n], p.whole.costs[:n], p
-	o.short, o.long = p.whole.short[:shortAnchorCount(n)], p.whole.long[:longAnchorCount(n)]
+func (p *prefixes) cut(ctx context.Context, n int) (*object, error) {
+	whole, done := p.whole, len(p.latest.data)
+	o := &object{data: whole.data[:n], costs: whole.costs[:n], sequence: whole.sequence, missing: p.latest.missing}
+	o.alone = p.latest.alone + kindCost(n) - kindCost(done)
+	o.addCosts(done, n)
 	p.latest = o
-	return &o
-}
-
-// model returns the trigrams of the latest cut.
-func (p *prefixes) model() []trigram {
-	o := &p.latest
-	if p.analyzer.counter.done < min(len(o.data), sampleBytes) {
-		o.trigrams = p.analyzer.model(o.data)
+	p.odd += nucleotide.CountOdd(o.data[done:])
+	switch {
+	case n < denseBelow || nucleotide.Allows(p.odd, n) != whole.sequence:
+		return analyze(ctx, o.data, true)
+	case whole.sequence:
+		p.sampled.Extend(o.data)
+		o.main = sequenceAnchors(&p.sampled)
+	default:
+		o.short, o.main = whole.short, whole.main
+		o.short.keys, o.main.keys = whole.short.keys[:shortKeyCount(n)], whole.main.keys[:longKeyCount(n)]
 	}
-	return o.trigrams
+	return o, nil
 }
 
 // Sweep models x and y once. Each point then costs only its two scans, or nothing while x and y are equal.
@@ -57,26 +58,26 @@ func (mixCodec) Sweep(ctx context.Context, x, y []byte, lengths []int) ([]codec.
 			return nil, err
 		}
 	}
-	forwards, backwards := newRow(), newRow()
-	defer forwards.Close()
-	defer backwards.Close()
+	r := newRow()
+	defer r.Close()
 	sizes := make([]codec.Sizes, len(lengths))
 	for i, n := range lengths {
-		first, second := xs.cut(n), ys.cut(n)
-		s := codec.Sizes{X: first.Size(), Y: second.Size(), XY: first.Size(), YX: second.Size()}
-		if n > equalBytes {
-			forwards.lengthen(first)
-			backwards.lengthen(second)
-			s.XY, s.YX = forwards.joint(ctx, second), backwards.joint(ctx, first)
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
+		first, err := xs.cut(ctx, n)
+		if err != nil {
+			return nil, err
 		}
-		sizes[i] = s
+		sizes[i] = codec.Sizes{X: first.Size(), Y: first.Size(), XY: first.Size(), YX: first.Size()}
+		if n <= equalBytes {
+			continue
+		}
+		second, err := ys.cut(ctx, n)
+		if err != nil {
+			return nil, err
+		}
+		r.prime(first)
+		sizes[i].Y, sizes[i].XY = second.Size(), r.joint(ctx, second)
+		r.prime(second)
+		sizes[i].YX = r.joint(ctx, first)
 	}
-	xs.analyzer.release(x)
-	if ys != xs {
-		ys.analyzer.release(y)
-	}
-	return sizes, nil
+	return sizes, ctx.Err()
 }

@@ -1,16 +1,20 @@
 package mix
 
-import "math/bits"
+import (
+	"context"
+	"math/bits"
+	"sync"
+)
 
-// sampleBytes at the start of x make its trigram model. More would overflow the counts, and teach them little.
-const sampleBytes = 1 << 16
-
-// doubtBytes of x add one phantom occurrence to each context, so that a trigram which is rare in a long x counts for
-// little. Less sets unrelated texts further apart, and blurs distant kin.
-const doubtBytes = 4096
-
-// Past manyTrigrams, a table is cleared sooner as a whole than slot by slot.
-const manyTrigrams = 2048
+const (
+	// smoothingBytes of x add one phantom occurrence to each context, up to maxPhantoms, so that a rare trigram counts
+	// for little. Less sets unrelated texts further apart, and blurs distant kin.
+	smoothingBytes, maxPhantoms = 4096, 16
+	// chunkBytes are counted apart from the rest, so that a long stretch cannot outvote a short one of another kind.
+	chunkBytes = 256 << 10
+	// Past manyTrigrams, a table is cleared sooner as a whole than slot by slot.
+	manyTrigrams = 2048
+)
 
 // trigramTable gives the cost of a byte after two others in x. An entry has the byte in its high half and 255 minus
 // the cost in its low half, so that an empty one is no trigram. The slot and the byte fix the context, and so no
@@ -43,74 +47,129 @@ func (t *trigramTable) unload(trigrams []trigram) {
 	}
 }
 
-// trigramCounter counts the trigrams of a growing prefix. The first trigram to claim a slot keeps it.
+// trigramCount is how often the trigram that holds a slot occurs.
+type trigramCount struct {
+	slot  uint16
+	last  byte
+	count uint32
+}
+
+// trigramVotes has, for each slot, a count above the last byte of a trigram.
+type trigramVotes [1 << 16]uint32
+
+// trigramCounter is the scratch space of countTrigrams. Its tables are all zeros between uses.
 type trigramCounter struct {
-	done    int
-	claimed int
-	order   [1 << 16]uint16 // the claimed slots
-	trigramCounts
+	votes    trigramVotes
+	contexts [1 << 16]uint32
+	counts   [1<<16 + 1]trigramCount
 }
 
-// trigramCounts has the layout that asmgen assumes.
-type trigramCounts struct {
-	owners   [1 << 16]uint32 // by slot: a count, above the byte
-	contexts [1 << 16]uint16
-}
+var trigramCounters = sync.Pool{New: func() any { return new(trigramCounter) }}
 
-// read counts the trigrams of data that are new since the last call.
-func (c *trigramCounter) read(data []byte) {
-	data = data[:min(len(data), sampleBytes)]
-	for from := max(c.done, 2); from < len(data); from += 64 {
-		// Claims are listed afterwards, which keeps a branch out of the counting.
-		for claims := countTrigrams(&c.trigramCounts, data[from-2:min(from+64, len(data))]); claims != 0; claims &= claims - 1 {
-			at := from + bits.TrailingZeros64(claims)
-			c.order[uint16(c.claimed)] = contextSlot(data, at) + uint16(data[at])
-			c.claimed++
-		}
+// countTrigrams returns the model of all of data, or of its start once ctx is done.
+func countTrigrams(ctx context.Context, data []byte) []trigram {
+	c := trigramCounters.Get().(*trigramCounter)
+	var counts []trigramCount
+	if len(data) <= chunkBytes {
+		counts = c.countChunk(data)
+	} else {
+		counts = c.countChunks(ctx, data)
 	}
-	c.done = len(data)
-}
-
-// countTrigramsGo counts the trigrams of data, at most 64. It returns a bit for each, set where it claimed a slot.
-func countTrigramsGo(c *trigramCounts, data []byte) (claims uint64) {
-	for at := 2; at < len(data); at++ {
-		context, b := contextSlot(data, at), data[at]
-		slot := context + uint16(b)
-		c.contexts[context]++
-		owner := c.owners[slot]
-		if owner == 0 {
-			owner = uint32(b)
-			claims |= 1 << (at - 2)
-		}
-		if byte(owner) == b {
-			owner += 1 << 8
-		}
-		c.owners[slot] = owner
-	}
-	return claims
-}
-
-// trigrams returns the model of what was read.
-func (c *trigramCounter) trigrams() []trigram {
-	trigrams := make([]trigram, c.claimed)
-	for i, slot := range c.order[:c.claimed] {
-		b, count := uint16(byte(c.owners[slot])), c.owners[slot]>>8
-		cost := roundUp(shareCost(count*doubtBytes, uint32(c.contexts[slot-b])*doubtBytes+uint32(c.done)))
-		trigrams[i] = trigram{slot, b<<8 | uint16(255-cost)}
-	}
+	trigrams := c.price(counts, min(len(data), maxPhantoms*smoothingBytes))
+	trigramCounters.Put(c)
 	return trigrams
 }
 
-// reset forgets what was read, in time that follows its length and not the size of the tables.
-func (c *trigramCounter) reset(data []byte) {
-	if c.done > manyTrigrams {
-		clear(c.owners[:])
-		clear(c.contexts[:])
-	} else {
-		for at := 2; at < c.done; at++ {
-			context := contextSlot(data, at)
-			c.contexts[context], c.owners[context+uint16(data[at])] = 0, 0
+// voteGo counts the trigrams of data. Those that want one slot hold a majority vote (Boyer and Moore, 1991), so the
+// commonest wins wherever it stands.
+func voteGo(votes *trigramVotes, data []byte) {
+	const one = 1 << 8
+	for at := 2; at < len(data); at++ {
+		slot := &votes[contextSlot(data, at)+uint16(data[at])]
+		switch held := *slot; {
+		case byte(held) == data[at]:
+			*slot = held + one
+		case held >= 2*one:
+			*slot = held - one
+		default:
+			*slot = one | uint32(data[at])
 		}
 	}
-	c.done, c.claimed = 0, 0
+}
+
+func (c *trigramCounter) countChunk(data []byte) []trigramCount {
+	vote(&c.votes, data)
+	n := 0
+	take := func(slot uint16) {
+		held := c.votes[slot]
+		c.counts[n], c.votes[slot] = trigramCount{slot, byte(held), held >> 8}, 0
+		n += int((uint64(held) + 1<<32 - 1) >> 32)
+	}
+	if len(data) < 2*manyTrigrams {
+		for at := 2; at < len(data); at++ {
+			take(contextSlot(data, at) + uint16(data[at]))
+		}
+		return c.counts[:n]
+	}
+	var occupied slotSet
+	occupiedSlots(&occupied, &c.votes)
+	for word, slots := range &occupied {
+		for ; slots != 0; slots &= slots - 1 {
+			take(uint16(64*word + bits.TrailingZeros64(slots)))
+		}
+	}
+	return c.counts[:n]
+}
+
+// slotSet has a bit for each slot.
+type slotSet [1 << 16 / 64]uint64
+
+func occupiedSlotsGo(occupied *slotSet, votes *trigramVotes) {
+	for slot, held := range votes {
+		occupied[slot/64] |= uint64(min(held, 1)) << (slot % 64)
+	}
+}
+
+// countChunks gives each slot to the trigram that is commonest in any one chunk.
+func (c *trigramCounter) countChunks(ctx context.Context, data []byte) []trigramCount {
+	totals := new(trigramTotals)
+	for from := 2; from < len(data) && ctx.Err() == nil; from += chunkBytes {
+		for _, found := range c.countChunk(data[from-2 : min(from+chunkBytes, len(data))]) {
+			switch total := &totals[found.slot]; {
+			case total.last == found.last:
+				total.count, total.peak = total.count+found.count, max(total.peak, found.count)
+			case total.peak < found.count:
+				total.last, total.count, total.peak = found.last, found.count, found.count
+			}
+		}
+	}
+	counts := c.counts[:0]
+	for slot, total := range totals {
+		if total.count > 0 {
+			counts = append(counts, trigramCount{uint16(slot), total.last, total.count})
+		}
+	}
+	return counts
+}
+
+type trigramTotals [1 << 16]struct {
+	count, peak uint32
+	last        byte
+}
+
+// price turns counts into costs. Each context gets a phantom occurrence for each smoothingBytes of smoothing.
+func (c *trigramCounter) price(counts []trigramCount, smoothing int) []trigram {
+	for _, g := range counts {
+		c.contexts[g.slot-uint16(g.last)] += g.count
+	}
+	trigrams := make([]trigram, len(counts))
+	for i, g := range counts {
+		context := int64(c.contexts[g.slot-uint16(g.last)])
+		cost := shareCost(int64(g.count)*smoothingBytes, context*smoothingBytes+int64(smoothing))
+		trigrams[i] = trigram{g.slot, uint16(g.last)<<8 | uint16(255-roundUp(min(cost, 255*coarseToFine)))}
+	}
+	for _, g := range counts {
+		c.contexts[g.slot-uint16(g.last)] = 0
+	}
+	return trigrams
 }

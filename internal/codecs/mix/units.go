@@ -21,7 +21,7 @@ const (
 const logSlack = 2
 
 // log2 returns the binary logarithm of n > 0 in fine units, from a cubic through each octave.
-func log2(n uint32) int32 {
+func log2(n int64) int32 {
 	octave := math.Float64bits(float64(n)) >> 36 // exact: the exponent, above 16 bits of the fraction
 	f := octave & 0xFFFF
 	bow := f * (1<<16 - f) >> 16 * (27710 - 10230*f>>16) >> 16
@@ -29,7 +29,7 @@ func log2(n uint32) int32 {
 }
 
 // shareCost returns at least what it costs, in fine units, to code an event that has part of a whole.
-func shareCost(part, whole uint32) int32 { return log2(whole) - log2(part) + logSlack }
+func shareCost(part, whole int64) int32 { return log2(whole) - log2(part) + logSlack }
 
 // roundUp turns fine units into coarse ones. Rounding up wastes a little probability, and so keeps a code decodable.
 func roundUp(cost int32) uint8 { return uint8(uint32(cost+coarseToFine-1) / coarseToFine) }

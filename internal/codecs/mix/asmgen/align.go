@@ -8,11 +8,8 @@ import (
 	. "github.com/ncdserver/ncdserver/internal/asm" //nolint:revive,staticcheck // So do these.
 )
 
-// As in package mix.
-const missPenalty, dropOff, maxOvershoot = 48, 400, 256
-
 func grow() {
-	TEXT("growAVX2", NOSPLIT, "func(x, y, costs *uint8, size, from, room, direction int) (length, score, misses int)")
+	TEXT("growAVX2", NOSPLIT, "func(x, y, costs *uint8, size, from, room, direction, missPenalty, lowestLead int) (length, score, misses int)")
 	Pragma("noescape")
 	Doc("growAVX2 reads only the size bytes at each address, which must be a word or more.")
 	x, y, costs := Pointer("x"), Pointer("y"), Pointer("costs")
@@ -42,7 +39,7 @@ func grow() {
 	ADDQ(scratch, misses)
 	ADDQ(U8(8), n)
 	ADDQ(step, at)
-	IMUL3L(U8(missPenalty), scratch.As32(), scratch.As32())
+	IMULQ(argument("missPenalty"), scratch)
 	SUBQ(scratch, lead)
 	MOVL(U32(0), scratch.As32())
 	CMOVQGE(n, length)
@@ -50,11 +47,8 @@ func grow() {
 	CMOVQGE(lead, scratch)
 	ADDQ(scratch, best)
 	SUBQ(scratch, lead)
-	CMPQ(lead, I32(-dropOff))
+	CMPQ(lead, argument("lowestLead"))
 	JL(LabelRef("grown"))
-	LEAQ(Mem{Base: length, Disp: maxOvershoot}, scratch)
-	CMPQ(n, scratch)
-	JGE(LabelRef("grown"))
 	CMPQ(n, room)
 	JL(LabelRef("word"))
 
@@ -95,7 +89,10 @@ func growBytes(x, y, costs Mem, length, score, misses reg.GPVirtual) {
 	hitCosts := Half(VPSHUFB, order, Half(VPAND, hits, Half(VMOVQ, costs.Idx(word, 1))))
 	missed := Half(VPSHUFB, order, Half(VPANDN, Words("oneBytes", 0x0101), hits))
 	// A loss counts in eighths, and has the number of misses in its low bits.
-	losses := Half(VPSUBW, Half(VPSLLW, U8(3), hitCosts), Half(VPMULLW, Words("missLoss", 8*missPenalty+1), missed))
+	Load(Param("missPenalty"), scratch)
+	SHLQ(U8(3), scratch)
+	INCQ(scratch)
+	losses := Half(VPSUBW, Half(VPSLLW, U8(3), hitCosts), Half(VPMULLW, spread(scratch), missed))
 	VPAND(Vector("counted", func(i int) uint16 { return uint16((i - 7) >> 3) }), losses, losses)
 	for shift := 2; shift < 16; shift *= 2 {
 		VPADDW(Half(VPSRLDQ, U8(shift), losses), losses, losses)
@@ -122,15 +119,24 @@ func growBytes(x, y, costs Mem, length, score, misses reg.GPVirtual) {
 	ADDQ(word, misses)
 }
 
+// argument returns a parameter where it lies in memory, which spares a register.
+func argument(name string) Mem {
+	parameter, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return parameter.Addr
+}
+
 // spread returns eight 16-bit lanes with the low bits of a register.
 func spread(r reg.Register) reg.VecVirtual { return Half(VPBROADCASTW, Half(VMOVQ, r)) }
 
 func compare() {
-	TEXT("compareAVX2", NOSPLIT, "func(x, y, costs *uint8, n, maxMisses int) (hitCost, misses int)")
+	TEXT("compareAVX2", NOSPLIT, "func(x, y, costs *uint8, n int) (hitCost, misses int)")
 	Pragma("noescape")
-	Doc("compareAVX2 tallies n bytes, a positive multiple of 32, or stops once more than maxMisses differ.")
+	Doc("compareAVX2 tallies n bytes, a positive multiple of 32.")
 	x, y, costs := Pointer("x"), Pointer("y"), Pointer("costs")
-	n, maxMisses := Load(Param("n"), GP64()), Load(Param("maxMisses"), GP64())
+	n := Load(Param("n"), GP64())
 	at, misses, missed, sums, zero := Cleared(), Cleared(), GP64(), Zeros(), Zeros()
 
 	Label("next")
@@ -140,17 +146,11 @@ func compare() {
 	NOTL(missed.As32())
 	POPCNTL(missed.As32(), missed.As32())
 	ADDQ(missed, misses)
-	CMPQ(misses, maxMisses)
-	JG(LabelRef("done"))
 	ADDQ(U8(32), at)
 	CMPQ(at, n)
 	JNE(LabelRef("next"))
 
-	Label("done")
-	VPADDQ(Into(VPERMQ, U8(0b01_00_11_10), sums), sums, sums)
-	VPADDQ(Into(VPERMQ, U8(0b01), sums), sums, sums)
-	VMOVQ(sums.AsX(), at)
-	Store(at, ReturnIndex(0))
+	Store(sumQuads(sums), ReturnIndex(0))
 	Store(misses, ReturnIndex(1))
 	VZEROUPPER()
 	RET()
@@ -184,4 +184,56 @@ func commonPrefix() {
 	Store(at, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
+}
+
+func skim() {
+	TEXT("skimAVX2", NOSPLIT, "func(x, y, costs *uint8, room, step, maxMisses int) (length, hitCost, misses int)")
+	Pragma("noescape")
+	Doc("skimAVX2 starts with the 32 bytes at each address, and moves by a step of 32 or -32. room is 64 or more.")
+	x, y, costs := Pointer("x"), Pointer("y"), Pointer("costs")
+	room, step, maxMisses := Load(Param("room"), GP64()), Load(Param("step"), GP64()), Load(Param("maxMisses"), GP64())
+	// The latest block is held back until the one after it has passed too.
+	at, length, misses, missed, heldMisses := Cleared(), Cleared(), Cleared(), GP64(), GP64()
+	sums, heldSums, zero := Zeros(), YMM(), Zeros()
+	judge := func() reg.VecVirtual {
+		hits := Into(VPCMPEQB, x.Idx(at, 1), Into(VMOVDQU, y.Idx(at, 1)))
+		VPMOVMSKB(hits, missed.As32())
+		NOTL(missed.As32())
+		POPCNTL(missed.As32(), missed.As32())
+		CMPQ(missed, maxMisses)
+		JG(LabelRef("done"))
+		return hits
+	}
+	hold := func(hits reg.VecVirtual) {
+		VPSADBW(zero, Into(VPAND, costs.Idx(at, 1), hits), heldSums)
+		MOVQ(missed, heldMisses)
+		ADDQ(step, at)
+	}
+	SUBQ(U8(64), room)
+	hold(judge())
+
+	Label("next")
+	hits := judge()
+	VPADDQ(heldSums, sums, sums)
+	ADDQ(heldMisses, misses)
+	ADDQ(U8(32), length)
+	hold(hits)
+	CMPQ(length, room)
+	JLE(LabelRef("next"))
+
+	Label("done")
+	Store(length, ReturnIndex(0))
+	Store(sumQuads(sums), ReturnIndex(1))
+	Store(misses, ReturnIndex(2))
+	VZEROUPPER()
+	RET()
+}
+
+// sumQuads adds up the 64-bit lanes of a vector.
+func sumQuads(sums reg.VecVirtual) reg.Register {
+	total := GP64()
+	VPADDQ(Into(VPERMQ, U8(0b01_00_11_10), sums), sums, sums)
+	VPADDQ(Into(VPERMQ, U8(0b01), sums), sums, sums)
+	VMOVQ(sums.AsX(), total)
+	return total
 }

@@ -38,33 +38,12 @@ func lowestRanks() {
 	RET()
 }
 
-func shortKeys() {
-	TEXT("shortKeysAMD64", NOSPLIT, "func(keys *uint32, data *uint8, n int)")
+func blockKeys() {
+	TEXT("blockKeysAMD64", NOSPLIT, "func(short, long, ranks *uint32, data *uint8, n int)")
 	Pragma("noescape")
-	Doc("shortKeysAMD64 turns n > 0 ranks into keys.")
-	keys, data, n := Pointer("keys"), Pointer("data"), Load(Param("n"), GP64())
-	factor, finisher := Holding(0x9E3779B97F4A7C15), Holding(0xD6E8FEB86659FD93)
-
-	Label("block")
-	offset, hash, rest := GP64(), GP64(), GP64()
-	MOVL(keys, offset.As32())
-	ANDL(U8(15), offset.As32())
-	MOVQ(data.Idx(offset, 1), hash)
-	IMULQ(factor, hash)
-	MOVL(data.Offset(8).Idx(offset, 1), rest.As32())
-	ADDQ(rest, hash)
-	storeKey(keys, hash, offset, finisher)
-	ADDQ(U8(4), data.Base)
-	DECQ(n)
-	JNE(LabelRef("block"))
-	RET()
-}
-
-func longKeys() {
-	TEXT("longKeysAMD64", NOSPLIT, "func(keys, ranks *uint32, data *uint8, n int)")
-	Pragma("noescape")
-	Doc("longKeysAMD64 sets n > 0 keys.")
-	keys, ranks, data, n := Pointer("keys"), Pointer("ranks"), Pointer("data"), Load(Param("n"), GP64())
+	Doc("blockKeysAMD64 sets both keys of n > 0 blocks.")
+	short, long, ranks := Pointer("short"), Pointer("long"), Pointer("ranks")
+	data, n := Pointer("data"), Load(Param("n"), GP64())
 	first, second, finisher := Holding(0x9E3779B97F4A7C15), Holding(0xC2B2AE3D27D4EB4F), Holding(0xD6E8FEB86659FD93)
 
 	Label("block")
@@ -79,11 +58,14 @@ func longKeys() {
 	ANDL(U8(15), offset.As32())
 	MOVQ(data.Idx(offset, 1), hash)
 	IMULQ(first, hash)
+	MOVL(data.Offset(8).Idx(offset, 1), rest.As32())
+	ADDQ(hash, rest)
+	storeKey(short, rest, offset, finisher)
 	MOVQ(data.Offset(8).Idx(offset, 1), rest)
 	IMULQ(second, rest)
 	ADDQ(data.Offset(16).Idx(offset, 1), hash)
 	ADDQ(rest, hash)
-	storeKey(keys, hash, offset, finisher)
+	storeKey(long, hash, offset, finisher)
 	ADDQ(U8(16), ranks.Base)
 	ADDQ(U8(16), data.Base)
 	DECQ(n)

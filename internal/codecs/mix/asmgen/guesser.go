@@ -11,13 +11,13 @@ import (
 const (
 	maxInterval = 1 << 12
 
-	flagCosts = 0
-	byteLogs  = flagCosts + 2*16
-	reliefs   = byteLogs + 4*256
-	runSums   = reliefs + 4*256
-	runCosts  = runSums + 4*maxInterval
-	histories = runCosts + maxInterval
-	guesses   = histories + maxInterval
+	flagCosts      = 0
+	byteLogs       = flagCosts + 2*16
+	exclusionGains = byteLogs + 4*256
+	runSums        = exclusionGains + 4*256
+	runCosts       = runSums + 4*maxInterval
+	histories      = runCosts + maxInterval
+	guesses        = histories + maxInterval
 )
 
 func guessRun() {
@@ -35,7 +35,7 @@ func guessRun() {
 	MOVBLZX(tables.Offset(guesses).Idx(slot, 1), guess.As32())
 	MOVB(b.As8(), tables.Offset(guesses).Idx(slot, 1))
 	MOVL(tables.Offset(byteLogs).Idx(b, 4), sum)
-	ADDL(tables.Offset(reliefs).Idx(guess, 4), sum)
+	ADDL(tables.Offset(exclusionGains).Idx(guess, 4), sum)
 	MOVL(sum, tables.Offset(runSums).Idx(at, 4))
 	INCQ(at)
 	CMPQ(at, n)

@@ -3,56 +3,63 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
-	"github.com/mmcloughlin/avo/reg"
 
 	. "github.com/ncdserver/ncdserver/internal/asm" //nolint:revive,staticcheck // So do these.
 )
 
-// contextCounts is the offset of the second field of trigramCounts.
-const contextCounts = 4 << 16
-
-func countTrigrams() {
-	TEXT("countTrigramsAMD64", NOSPLIT, "func(counts *uint32, data *uint8, n int) uint64")
+func vote() {
+	TEXT("voteAVX2", 0, "func(votes *uint32, data *uint8, n int)")
 	Pragma("noescape")
-	Doc("countTrigramsAMD64 counts n trigrams, a multiple of 4 from 4 to 64. The top n bits of the result are their claims.")
-	counts, data, n := Pointer("counts"), Pointer("data"), Load(Param("n"), GP64())
-	claims := Cleared()
+	Doc("voteAVX2 counts the trigrams that end at n bytes, a positive multiple of 16. It reads from two bytes back.")
+	votes, data, n := Pointer("votes"), Pointer("data"), Load(Param("n"), GP64())
+	slots, offset := AllocLocal(2*chunkBytes), GP64()
+	const one, unrolled = 1 << 8, 4
 
-	Label("four")
-	contexts, bytes := GP64(), GP64()
-	MOVL(data.Offset(2), bytes.As32())
-	MOVQ(bytes, contexts)
-	SHLQ(U8(16), contexts)
-	MOVW(data, contexts.As16())
-	for i := range 4 {
-		if i > 0 {
-			SHRQ(U8(8), contexts)
-			SHRQ(U8(8), bytes)
-		}
-		countTrigram(counts, contexts, bytes, claims)
+	Label("chunk")
+	findSlots(data, slots, n)
+	XORL(offset.As32(), offset.As32())
+
+	Label("next")
+	for i := range unrolled {
+		slot, held, fresh, less, more := GP64(), GP64(), GP64(), GP32(), GP32()
+		MOVWLZX(slots.Offset(2*i).Idx(offset, 2), slot.As32())
+		MOVBLZX(data.Offset(i), fresh.As32())
+		MOVL(votes.Idx(slot, 4), held.As32())
+		ADDL(U32(one), fresh.As32())
+		LEAL(Mem{Base: held, Disp: -one}, less)
+		LEAL(Mem{Base: held, Disp: one}, more)
+		CMPL(held.As32(), U32(2*one))
+		CMOVLCS(fresh.As32(), less)
+		CMPB(held.As8(), fresh.As8())
+		CMOVLEQ(more, less)
+		MOVL(less, votes.Idx(slot, 4))
 	}
-	ADDQ(U8(4), data.Base)
-	SUBQ(U8(4), n)
-	JG(LabelRef("four"))
-	Store(claims, ReturnIndex(0))
+	ADDQ(U8(unrolled), data.Base)
+	SUBQ(U8(unrolled), n)
+	JLE(LabelRef("done"))
+	ADDB(U8(unrolled), offset.As8())
+	JNE(LabelRef("next"))
+	JMP(LabelRef("chunk"))
+
+	Label("done")
+	VZEROUPPER()
 	RET()
 }
 
-// countTrigram counts the one in the low bits of two registers, and shifts its claim in from above.
-func countTrigram(counts Mem, contexts, bytes, claims reg.GPVirtual) {
-	context, slot, b, owner, more := GP64(), GP64(), GP64(), GP64(), GP64()
-	IMUL3L(U32(0x9E37), contexts.As32(), slot.As32())
-	MOVWLZX(slot.As16(), context.As32())
-	MOVBLZX(bytes.As8(), b.As32())
-	ADDL(b.As32(), slot.As32())
-	MOVWLZX(slot.As16(), slot.As32())
-	INCW(counts.Offset(contextCounts).Idx(context, 2))
-	MOVL(counts.Idx(slot, 4), owner.As32())
-	CMPL(owner.As32(), U8(1))
-	CMOVLCS(b.As32(), owner.As32())
-	RCRQ(U8(1), claims)
-	LEAL(Mem{Base: owner, Disp: 1 << 8}, more.As32())
-	CMPB(owner.As8(), b.As8())
-	CMOVLEQ(more.As32(), owner.As32())
-	MOVL(owner.As32(), counts.Idx(slot, 4))
+func occupiedSlots() {
+	TEXT("occupiedSlotsAVX2", NOSPLIT, "func(occupied *uint64, votes *uint32)")
+	Pragma("noescape")
+	Doc("occupiedSlotsAVX2 sets a bit for each of 65,536 slots that is not zero.")
+	occupied, votes, at, mask, zero := Pointer("occupied"), Pointer("votes"), Cleared(), GP32(), Zeros()
+
+	Label("next")
+	VMOVMSKPS(Into(VPCMPEQD, votes, zero), mask)
+	NOTL(mask)
+	MOVB(mask.As8(), occupied.Idx(at, 1))
+	ADDQ(U8(32), votes.Base)
+	INCQ(at)
+	CMPQ(at, U32(1<<16/8))
+	JNE(LabelRef("next"))
+	VZEROUPPER()
+	RET()
 }

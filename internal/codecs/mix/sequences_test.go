@@ -1,0 +1,196 @@
+package mix
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ncdserver/ncdserver/internal/nucleotide"
+	"github.com/ncdserver/ncdserver/internal/testkit"
+)
+
+const bases, residues = "ACGT", "ACDEFGHIKLMNPQRSTVWY"
+
+func randomLetters(seed, n int, letters string) []byte {
+	random, data := rand.New(rand.NewPCG(uint64(seed), 1)), make([]byte, n)
+	for i := range data {
+		data[i] = letters[random.IntN(len(letters))]
+	}
+	return data
+}
+
+// mutated replaces a share of the letters, and doubles or drops a tenth as many.
+func mutated(seed int, data []byte, rate float64, letters string) (kin []byte) {
+	random := rand.New(rand.NewPCG(uint64(seed), 2))
+	for _, b := range data {
+		if random.Float64() < rate {
+			b = letters[(strings.IndexByte(letters, b)+1+random.IntN(len(letters)-1))%len(letters)]
+		}
+		if gap := random.Float64(); gap > rate/10 {
+			kin = append(kin, b)
+		} else if gap > rate/20 {
+			kin = append(kin, b, b)
+		}
+	}
+	return kin
+}
+
+// perfectDistance is the entropy of what mutated does, over that of a letter.
+func perfectDistance(rate float64, letters string) float64 {
+	entropy := func(p float64) float64 { return -p*math.Log2(p) - (1-p)*math.Log2(1-p) }
+	n := float64(len(letters))
+	return (entropy(rate) + rate*math.Log2(n-1) + entropy(rate/10) + 0.15*rate) / math.Log2(n)
+}
+
+func otherStrand(data []byte) []byte {
+	other := make([]byte, len(data))
+	nucleotide.ReverseComplement(other, data)
+	return other
+}
+
+// assembled returns contigs in any order, every other one from the other strand.
+func assembled(genome []byte, contigBytes int) []byte {
+	contigs := slices.Collect(slices.Chunk(shuffled(genome, contigBytes), contigBytes))
+	for i := 1; i < len(contigs); i += 2 {
+		contigs[i] = otherStrand(contigs[i])
+	}
+	return bytes.Join(contigs, []byte("\n"))
+}
+
+// masked writes runs of N, each given by its place and its length.
+func masked(genome []byte, runs ...int) []byte {
+	genome = bytes.Clone(genome)
+	for run := range slices.Chunk(runs, 2) {
+		copy(genome[run[0]:], bytes.Repeat([]byte("N"), run[1]))
+	}
+	return genome
+}
+
+func TestOneDivergenceGivesOneDistanceAtAnySize(t *testing.T) {
+	for letters, pieces := range map[string]func([]byte, int) []byte{bases: assembled, residues: shuffled} {
+		for _, rate := range []float64{0.01, 0.1, 0.2} {
+			for _, n := range []int{20_000, 1_200_000} {
+				x, best := randomLetters(n, n, letters), perfectDistance(rate, letters)
+				within(t, fmt.Sprint(letters, rate, n), ncd(t, x, pieces(mutated(1, x, rate, letters), 5000)), best-0.02, best+0.05)
+			}
+		}
+	}
+}
+
+func TestTheOtherStrandIsTheSameSequence(t *testing.T) {
+	for n, most := range map[int]float64{25: 0.25, 300: 0.03, 100_000: 0.0002} {
+		x := testkit.DNA(1, n)
+		within(t, "upper case", ncd(t, x, otherStrand(x)), 0, most)
+		within(t, "lower case", ncd(t, bytes.ToLower(x), bytes.ToLower(otherStrand(x))), 0, most)
+	}
+	x := testkit.DNA(1, 100_000)
+	within(t, "an inversion", ncd(t, x, slices.Concat(x[:30_000], otherStrand(x[30_000:70_000]), x[70_000:])), 0, 0.001)
+	within(t, "an inverted repeat", analyzed(t, slices.Concat(x, otherStrand(x))).Size()/analyzed(t, x).Size(), 1, 1.005)
+}
+
+func TestUnrelatedSequencesAreFarWhateverTheirComposition(t *testing.T) {
+	for _, letters := range []string{bases, "AATTCG", "AAAATTTTCG", "AAAAAAAAATTTTTTTTTCG", "AT", "AC", "acgt"} {
+		for _, n := range []int{100, 50_000} {
+			within(t, fmt.Sprint(letters, n), ncd(t, randomLetters(1, n, letters), randomLetters(2, n, letters)), 0.8+0.15*float64(n)/50_000, 1)
+		}
+	}
+}
+
+func TestMissingBasesChangeNoDistance(t *testing.T) {
+	const n = 60_000
+	x := testkit.DNA(1, n)
+	for _, y := range [][]byte{testkit.Edited(1, x, 1000), mutated(1, x, 0.05, bases)} {
+		whole := ncd(t, x, y)
+		for _, runs := range [][]int{
+			{100, 1, 7000, 3, 9000, 12, 20_000, 40, 30_000, 100},
+			{5000, 300, 20_000, 300},
+			{0, 500, n - 700, 700},
+			{10_000, 3000, 13_030, 3000},
+			{20_000, 20_000},
+		} {
+			for name, d := range map[string]float64{
+				"in x":    ncd(t, masked(x, runs...), y),
+				"in y":    ncd(t, x, masked(y, runs...)),
+				"in both": ncd(t, masked(x, runs...), masked(y, runs...)),
+			} {
+				within(t, fmt.Sprint(runs, " ", name), d/whole, 0.85, 1.15)
+			}
+		}
+	}
+}
+
+func TestMostlyMissingIsCloseToNothing(t *testing.T) {
+	x := testkit.DNA(1, 20_000)
+	scant := masked(x, 2000, 18_000)
+	within(t, "its own genome", ncd(t, scant, x), 0.85, 1)
+	within(t, "another such", ncd(t, scant, masked(testkit.DNA(2, 20_000), 2000, 18_000)), 0.99, 1)
+	within(t, "only N", ncd(t, scant, masked(x, 0, 20_000)), 0.99, 1)
+}
+
+func TestARunOfNHidesNothingThatXHasElsewhere(t *testing.T) {
+	repeat, rest := testkit.DNA(1, 1000), testkit.DNA(2, 30_000)
+	x := slices.Concat(repeat, bytes.Repeat([]byte("N"), 30_000), rest)
+	within(t, "a scaffold", ncd(t, x, slices.Concat(repeat, rest)), 0, 0.002)
+}
+
+func TestOneByteDoesNotPartASequenceFromItsCopy(t *testing.T) {
+	x := slices.Concat(testkit.DNA(1, 7000), testkit.Noise(1, 1000))
+	for i := 7000; i < len(x); i++ {
+		x[i] |= 0x80
+	}
+	y := slices.Concat(x[7500:], []byte("?"), x[:7500])
+	if !analyzed(t, x).sequence || analyzed(t, y).sequence {
+		t.Fatal("the two do not lie on either side of the edge")
+	}
+	within(t, "across the edge", ncd(t, x, y), 0, 0.005)
+}
+
+func TestACopyMovesToTheBetterOfTwoSources(t *testing.T) {
+	for _, letters := range []string{bases, residues} {
+		y := randomLetters(1, 100_000, letters)
+		s := sizesOf(t, slices.Concat(testkit.Edited(1, y, 50), y), y)
+		within(t, letters, (s.XY-s.X)/s.Y, 0, 0.005)
+	}
+}
+
+func TestCopiesSayWhereAndHowAlike(t *testing.T) {
+	x := testkit.DNA(1, 30_000)
+	changed := mutated(1, x[20_000:25_000], 0.05, bases)
+	y := slices.Concat(x[3000:8000], testkit.DNA(2, 1000), otherStrand(changed), x[3000:8000])
+	want := []Copy{
+		{XStart: 3000, XEnd: 8000, YEnd: 5000},
+		{XStart: 20_000, XEnd: 25_000, YStart: 6000, YEnd: len(y) - 5000, Reverse: true},
+		{XStart: 3000, XEnd: 8000, YStart: len(y) - 5000, YEnd: len(y)},
+	}
+	found := 0
+	err := Copies(t.Context(), x, y, func(c Copy) bool {
+		w, equal := want[found], 0
+		for _, off := range []int{c.XStart - w.XStart, c.XEnd - w.XEnd, c.YStart - w.YStart, c.YEnd - w.YEnd} {
+			within(t, "an end", float64(off), -16, 16)
+		}
+		for _, p := range c.Pieces {
+			source := x[p.XStart:][:p.Bytes]
+			if w.Reverse {
+				source = otherStrand(source)
+			}
+			for i, b := range source {
+				equal += 1 - differs(b, y[p.YStart+i])
+			}
+		}
+		if c.Reverse != w.Reverse || c.Equal != equal {
+			t.Errorf("copy %d is reverse: %v, with %d equal bytes, and its pieces have %d", found, c.Reverse, c.Equal, equal)
+		}
+		if w.Reverse {
+			within(t, "identity", float64(c.Equal)/float64(c.Columns), 0.935, 0.955)
+		}
+		found++
+		return found < len(want)
+	})
+	if err != nil || found != len(want) {
+		t.Errorf("%d copies, and %v", found, err)
+	}
+}
