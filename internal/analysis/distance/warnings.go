@@ -94,9 +94,9 @@ func (m *Measure) CodecWarnings(subjects []Subject) []answer.Warning {
 		},
 	}, rule{
 		answer.OverheadDominates,
-		func(s *Subject) bool { return overhead > 0 && overhead > (m.divisor(s)+m.Offset)/2 },
+		func(s *Subject) bool { return overhead > 0 && overhead > (m.divisor(s)+m.Offset)/4 },
 		func(*Subject) string {
-			return fmt.Sprintf("%g fixed bytes are over half of the compressed sizes under %s, so unlike inputs look close; %s, or overhead=exclude",
+			return fmt.Sprintf("%g fixed bytes are over a quarter of the compressed sizes under %s, so unlike inputs look close; %s, or overhead=exclude",
 				overhead, m.Name, cure)
 		},
 	}, rule{

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/internal/input/plaintext"
 	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/squeeze"
 )
 
 var htmlStart = sync.OnceValue(func() *regexp.Regexp {
@@ -23,7 +24,7 @@ var htmlStart = sync.OnceValue(func() *regexp.Regexp {
 // IsHTML reports whether a text starts as a web page does, or as a piece of one.
 func IsHTML(text []byte) bool {
 	const judgedBytes = 4096
-	text = bytes.TrimLeft(text[:min(len(text), judgedBytes)], " \t\r\n")
+	text = squeeze.SkipSpace(text[:min(len(text), judgedBytes)])
 	return len(text) > 0 && text[0] == '<' && htmlStart().Match(text)
 }
 

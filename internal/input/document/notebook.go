@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/squeeze"
 )
 
 // Jupyter writes the cells first, and Colab and older versions the format or the metadata.
@@ -17,7 +18,7 @@ var notebookStart = sync.OnceValue(func() *regexp.Regexp {
 
 // IsNotebook reports whether a text starts as a Jupyter notebook does.
 func IsNotebook(text []byte) bool {
-	text = bytes.TrimLeft(text, " \t\r\n")
+	text = squeeze.SkipSpace(text)
 	return len(text) > 0 && text[0] == '{' && notebookStart().Match(text[:min(len(text), 100)]) &&
 		bytes.Contains(text, []byte(`"cell_type"`)) && (bytes.Contains(text, []byte(`"source"`)) ||
 		bytes.Contains(text, []byte(`"outputs"`)))

@@ -115,6 +115,8 @@ type runs struct {
 	inText bool
 	// hidden is set in a run that is not shown.
 	hidden bool
+	// runsOn is set in a paragraph whose end is none: that of a drop cap, or one that was deleted.
+	inProperties, runsOn bool
 	// fields has a mark for each open field, which is set while its instruction lasts.
 	fields []bool
 	// choiceStart is the length of out at the last mc:Choice.
@@ -147,7 +149,14 @@ func (r *runs) start(e element) bool {
 		r.choiceStart = len(r.out)
 	case "Fallback": // which repeats a text box for older programs, but is the only place of an emoji
 		return len(r.out) == r.choiceStart
-	case "del", "moveFrom", "rPrChange", "pPrChange", "tabs", "rt":
+	case "pPr":
+		r.inProperties = true
+	case "framePr":
+		r.runsOn = e.attribute("dropCap") == "drop" || e.attribute("dropCap") == "margin"
+	case "del", "moveFrom":
+		r.runsOn = r.runsOn || r.inProperties
+		return false
+	case "rPrChange", "pPrChange", "tabs", "rt":
 		return false
 	}
 	return true
@@ -166,7 +175,12 @@ func (r *runs) markField(mark string) {
 
 func (r *runs) end(name string) {
 	r.inText = false
-	if name == "p" {
+	switch {
+	case name == "pPr":
+		r.inProperties = false
+	case name == "p" && r.runsOn:
+		r.runsOn = false
+	case name == "p":
 		r.out = r.add(r.out, '\n')
 	}
 }

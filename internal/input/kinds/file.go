@@ -30,8 +30,9 @@ type File struct {
 
 	packing unpack.Format
 	isText  bool
-	// mediaType is known only for a file that does not start as text.
-	mediaType string
+	// mediaType is known only where mayBeBinary is set.
+	mayBeBinary bool
+	mediaType   string
 }
 
 // NewFile describes a file by its name, which may be empty, and its start.
@@ -42,7 +43,7 @@ func NewFile(name string, data []byte) *File {
 		file.Text, _ = io.ReadAll(plaintext.NewReader(bytes.NewReader(head), head, nil)) // bad bytes are replaced
 	}
 	file.isText = plaintext.IsText(file.Text)
-	if !file.startsAsText() {
+	if file.mayBeBinary = file.packing != "" || !file.startsAsText(); file.mayBeBinary {
 		file.mediaType = http.DetectContentType(head)
 	}
 	return file
@@ -90,11 +91,6 @@ func zipNamed(extensions ...string) func(*File) bool {
 func magic(offset int, signature string) func(*File) bool {
 	end := offset + len(signature)
 	return func(f *File) bool { return len(f.Head) >= end && string(f.Head[offset:end]) == signature }
-}
-
-func binaryMagic(offset int, signature string) func(*File) bool {
-	hasSignature := magic(offset, signature)
-	return func(f *File) bool { return hasSignature(f) && !f.startsAsText() }
 }
 
 func media(mediaType string) func(*File) bool {

@@ -50,9 +50,13 @@ const (
 
 // Of returns the first kind in the table that the file is.
 func Of(file *File) *Kind {
-	for i := range table {
-		if table[i].Is(file) {
-			return &table[i]
+	rows := textKinds
+	if file.mayBeBinary {
+		rows = table
+	}
+	for i := range rows {
+		if rows[i].Is(file) {
+			return &rows[i]
 		}
 	}
 	return &other

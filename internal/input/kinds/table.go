@@ -1,6 +1,9 @@
 package kinds
 
 import (
+	"slices"
+	"time"
+
 	"github.com/ncdserver/ncdserver/internal/input/document"
 	"github.com/ncdserver/ncdserver/internal/input/document/pdf"
 	"github.com/ncdserver/ncdserver/internal/input/sequence"
@@ -8,7 +11,10 @@ import (
 )
 
 // table is searched from the top, so a special kind stands above the general one that it also is.
-var table = []Kind{
+var table = slices.Concat(binaryKinds, textKinds)
+
+// binaryKinds are passed over for a file that is not packed and starts as text does.
+var binaryKinds = []Kind{
 	{Name: "gzip", Is: packed(unpack.Gzip), Packing: unpack.Gzip, Compressed: true},
 	{Name: "bzip2", Is: packed(unpack.Bzip2), Packing: unpack.Bzip2, Compressed: true},
 	{Name: "zstd", Is: packed(unpack.Zstd), Packing: unpack.Zstd, Compressed: true},
@@ -31,40 +37,43 @@ var table = []Kind{
 	{Name: "zip", Is: packed(unpack.Zip), Packing: unpack.Zip, Compressed: true},
 	{Name: "tar", Is: packed(unpack.Tar), Packing: unpack.Tar},
 
-	{Name: "PDF", Is: isPDF, Read: asText("pdf", plain(pdf.Text)), Separator: "\n", Compressed: true},
 	{Name: "compound file", Is: magic(0, "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), Read: readCompoundFile},
-	{Name: "RTF", Is: magic(0, `{\rtf`), Read: unread("an RTF file", "save it as .docx")},
-	{Name: "Office XML", Is: textThat(isFlatOfficeXML), Read: unread("a document saved as XML", "save it as .docx")},
-	{Name: "HTML", Is: textThat(document.IsHTML), Text: true, Read: asText("html", plain(document.HTML)),
-		WorkPerByte: 8, Separator: "\n"},
-	{Name: "notebook", Is: textThat(document.IsNotebook), Text: true, Read: asText("notebook", readNotebook),
-		WorkPerByte: 8, Separator: "\n"},
-
-	{Name: "7z", Is: binaryMagic(0, "7z\xbc\xaf\x27\x1c"), Compressed: true},
-	{Name: "LZ4", Is: binaryMagic(0, "\x04\x22\x4d\x18"), Compressed: true},
-	{Name: "lzip", Is: binaryMagic(0, "LZIP\x01"), Compressed: true},
-	{Name: "compress", Is: binaryMagic(0, "\x1f\x9d\x90"), Compressed: true},
-	{Name: "Snappy or S2", Is: binaryMagic(0, "\xff\x06\x00\x00"), Compressed: true},
+	{Name: "7z", Is: magic(0, "7z\xbc\xaf\x27\x1c"), Compressed: true},
+	{Name: "LZ4", Is: magic(0, "\x04\x22\x4d\x18"), Compressed: true},
+	{Name: "lzip", Is: magic(0, "LZIP\x01"), Compressed: true},
+	{Name: "compress", Is: magic(0, "\x1f\x9d\x90"), Compressed: true},
+	{Name: "Snappy or S2", Is: magic(0, "\xff\x06\x00\x00"), Compressed: true},
 	{Name: "LZMA", Is: isLZMA, Compressed: true},
 	{Name: "RAR", Is: media("application/x-rar-compressed"), Compressed: true},
 	{Name: "JPEG", Is: media("image/jpeg"), Compressed: true},
 	{Name: "PNG", Is: media("image/png"), Compressed: true},
 	{Name: "GIF", Is: media("image/gif"), Compressed: true},
 	{Name: "WebP", Is: media("image/webp"), Compressed: true},
-	{Name: "FLAC", Is: binaryMagic(0, "fLaC"), Compressed: true},
+	{Name: "FLAC", Is: magic(0, "fLaC"), Compressed: true},
 	{Name: "MP3", Is: media("audio/mpeg"), Compressed: true},
 	{Name: "Ogg", Is: media("application/ogg"), Compressed: true},
-	{Name: "MP4 or HEIF", Is: binaryMagic(4, "ftyp"), Compressed: true},
+	{Name: "MP4 or HEIF", Is: magic(4, "ftyp"), Compressed: true},
 	{Name: "WebM", Is: media("video/webm"), Compressed: true},
 	{Name: "WOFF", Is: media("font/woff"), Compressed: true},
 	{Name: "WOFF2", Is: media("font/woff2"), Compressed: true},
+}
+
+// textKinds may start as text does.
+var textKinds = []Kind{
+	{Name: "PDF", Is: isPDF, Read: asText("pdf", plain(pdf.Text)), Separator: "\n", Compressed: true},
+	{Name: "RTF", Is: magic(0, `{\rtf`), Read: unread("an RTF file", "save it as .docx")},
+	{Name: "Office XML", Is: textThat(isFlatOfficeXML), Read: unread("a document saved as XML", "save it as .docx")},
+	{Name: "HTML", Is: textThat(document.IsHTML), Text: true, Read: asText("html", plain(document.HTML)),
+		WorkPerByte: 8 * time.Nanosecond, Separator: "\n"},
+	{Name: "notebook", Is: textThat(document.IsNotebook), Text: true, Read: asText("notebook", readNotebook),
+		WorkPerByte: 8 * time.Nanosecond, Separator: "\n"},
 
 	{Name: "GenBank", Is: textThat(sequence.GenBank.Is), Split: sequence.GenBank.Split,
 		Text: true, Read: plain(sequence.GenBank.Read), Separator: "\n"},
 	{Name: "EMBL", Is: textThat(sequence.EMBL.Is), Split: sequence.EMBL.Split,
 		Text: true, Read: plain(sequence.EMBL.Read), Separator: "\n"},
 	{Name: "FASTQ", Is: textThat(sequence.IsFASTQ), Text: true, Read: plain(sequence.ReadFASTQ), Separator: "\n"},
-	{Name: "SAM", Is: anyOf(magic(0, "@HD\tVN:"), magic(0, "@SQ\tSN:"), magic(0, "BAM\x01"), binaryMagic(0, "CRAM")),
+	{Name: "SAM", Is: anyOf(magic(0, "@HD\tVN:"), magic(0, "@SQ\tSN:"), magic(0, "BAM\x01"), magic(0, "CRAM\x03")),
 		Read: unread("a file of aligned reads", "send its consensus sequence as FASTA")},
 	{Name: "alignment", Is: anyOf(magic(0, "CLUSTAL "), magic(0, "# STOCKHOLM 1"), magic(0, "#NEXUS")),
 		Read: unread("a Clustal, Stockholm or NEXUS file", "save its sequences as FASTA")},

@@ -10,7 +10,7 @@ import (
 )
 
 // spellings replaces what word processors and typesetters put for plain characters. None is longer than what it
-// replaces, so a text can be respelled in place. Unicode's spaces are added to it on first use.
+// replaces, so a text can be respelled in place.
 var spellings = map[rune]string{
 	'ﬀ': "ff", 'ﬁ': "fi", 'ﬂ': "fl", 'ﬃ': "ffi", 'ﬄ': "ffl", 'ﬅ': "st", 'ﬆ': "st",
 	'‘': "'", '’': "'", '‚': "'", '“': `"`, '”': `"`, '„': `"`, '…': "...",
@@ -26,15 +26,16 @@ const (
 	stable    class = iota // NFC never replaces it, moves it, or joins it to the one before
 	mark                   // stable, unless it follows another mark
 	unstable               // NFC may change it
-	respelled              // it has a row in spellings
 	invalid                // a byte that is not UTF-8
+	respelled              // this and each class above has a place in respellings
 )
 
 // characterTable finds the characters that are not stable, which few texts have many of.
 type characterTable struct {
 	classes [1 << 16]class
 	// doubtful is 1 for two bytes that cannot be UTF-8, or that may start a character that is not stable.
-	doubtful [1 << 16]uint8
+	doubtful    [1 << 16]uint8
+	respellings []string
 }
 
 var characters = sync.OnceValue(func() *characterTable {
@@ -49,12 +50,13 @@ var characters = sync.OnceValue(func() *characterTable {
 	var buffer [utf8.UTFMax]byte
 	for c := rune(utf8.RuneSelf); int(c) < len(t.classes); c++ {
 		encoded := utf8.AppendRune(buffer[:0], c)
-		if unicode.IsSpace(c) {
-			spellings[c] = " "
-		}
 		t.classes[c] = classOf(encoded)
-		if _, found := spellings[c]; found {
-			t.classes[c] = respelled
+		if spelling, found := spellings[c]; found || unicode.IsSpace(c) {
+			if !found {
+				spelling = " "
+			}
+			t.respellings = append(t.respellings, spelling)
+			t.classes[c] = respelled + class(len(t.respellings)-1)
 		}
 		if t.classes[c] != stable {
 			t.doubtful[binary.LittleEndian.Uint16(encoded)] = 1
@@ -95,8 +97,21 @@ func (t *characterTable) next(text []byte, at int) (int, class, int) {
 	afterMark := false
 	for at < len(text) {
 		for end := min(at+blockBytes, len(text)); at < end; {
-			class, size := stable, 1
-			if text[at] >= utf8.RuneSelf {
+			if text[at] < utf8.RuneSelf {
+				at, afterMark = at+1, false
+				continue
+			}
+			// Nearly every character has two or three bytes. Decoding them here is twice as quick as a call.
+			class, size := invalid, 2
+			if rest := text[at:]; len(rest) >= 3 && rest[0] < 0xf0 && rest[0] >= 0xc2 && !utf8.RuneStart(rest[1]) {
+				c := uint16(rest[0]&0x1f)<<6 | uint16(rest[1]&0x3f)
+				if rest[0] < 0xe0 {
+					class = t.classes[c]
+				} else if !utf8.RuneStart(rest[2]) && c >= 0x20 {
+					class, size = t.classes[c<<6|uint16(rest[2]&0x3f)], 3
+				}
+			}
+			if class == invalid {
 				class, size = t.first(text[at:])
 			}
 			if class == mark && afterMark {

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
-	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -48,6 +47,9 @@ var utf8Mark = []byte("\uFEFF")
 
 // IsMarked reports whether a text starts with a byte-order mark.
 func IsMarked(text []byte) bool {
+	if len(text) == 0 || 0 < text[0] && text[0] < 0xef {
+		return false
+	}
 	found, _ := encodingOf(text, nil)
 	return found != nil || bytes.HasPrefix(text, utf8Mark)
 }
@@ -145,24 +147,30 @@ func IsLegacy(text []byte) bool {
 // sampleBytes at the start tell a text from a binary file.
 const sampleBytes = 512
 
-// IsText reports whether data starts with at most one binary control character in 64 bytes. Random bytes have seven.
+// IsText reports whether data starts with at most one binary control character in 64 bytes. Random bytes have five.
 func IsText(data []byte) bool {
 	sample := data[:min(len(data), sampleBytes)]
 	return 64*countControls(sample) <= len(sample)
 }
 
-func countControls(text []byte) (count int) {
-	const usual uint32 = 1<<'\t' | 1<<'\n' | 1<<'\v' | 1<<'\f' | 1<<'\r' | 1<<0x1a | 1<<0x1b
-	for ; len(text) >= 8; text = text[8:] {
-		// Adding 0x60 sets the top bit of each byte from the space up.
-		const low, top = 0x7f7f7f7f7f7f7f7f, 0x8080808080808080
-		word := binary.LittleEndian.Uint64(text)
-		for below := ^(word&low + 0x6060606060606060 | word) & top; below != 0; below &= below - 1 {
-			count += int(^usual >> text[bits.TrailingZeros64(below)/8] & 1)
-		}
+// countControls counts the bytes under 9 and from 14 to 25 of a sample. White space and escapes lie between and above.
+func countControls(sample []byte) (count int) {
+	const ones, top = 0x0101010101010101, 0x8080808080808080
+	var counts uint64 // one in each byte
+	for ; len(sample) >= 8; sample = sample[8:] {
+		// Adding 128-n sets the top bit of each byte from n up.
+		word := binary.LittleEndian.Uint64(sample)
+		low := word &^ top
+		isControl := ^(low + (128-9)*ones) | (low+(128-14)*ones)&^(low+(128-26)*ones)
+		counts += isControl &^ word & top >> 7
 	}
-	for _, b := range text {
-		count += int(^usual >> b & 1)
+	for ; counts > 0; counts >>= 8 {
+		count += int(byte(counts))
+	}
+	for _, b := range sample {
+		if b < 9 || 14 <= b && b < 26 {
+			count++
+		}
 	}
 	return count
 }

@@ -55,6 +55,8 @@ type respelling struct {
 	// text[:written] is done, and text[read:] is still to be moved after it.
 	written, read int
 
+	foundSpaces, foundTypography, foundHangul bool
+	// unstable is set where NFC may still change something.
 	unstable     bool
 	invalidBytes int
 }
@@ -68,14 +70,13 @@ func (s *respelling) run() error {
 		switch class {
 		case invalid:
 			s.invalidBytes++
-		case respelled:
-			err = s.respell(start, at)
 		case unstable:
 			err = s.composeHangul(start, at)
-		default:
-			s.moveUpTo(len(s.text))
-			s.text = bytes.Trim(s.text[:s.written], " ")
+		case stable: // which is the end
+			s.finish()
 			return nil
+		default:
+			err = s.respell(start, at, table.respellings[class-respelled])
 		}
 		if err == nil && steps%(1<<14) == 0 {
 			err = s.Context.Err()
@@ -83,6 +84,20 @@ func (s *respelling) run() error {
 		if err != nil {
 			return err
 		}
+	}
+}
+
+func (s *respelling) finish() {
+	s.moveUpTo(len(s.text))
+	s.text = bytes.Trim(s.text[:s.written], " ")
+	if s.foundSpaces {
+		s.Did("spaces")
+	}
+	if s.foundTypography {
+		s.Did("typography")
+	}
+	if s.foundHangul {
+		s.Did("nfc")
 	}
 }
 
@@ -111,14 +126,12 @@ func (s *respelling) replace(end int, spelling string) error {
 	return nil
 }
 
-func (s *respelling) respell(start, end int) error {
-	c, _ := utf8.DecodeRune(s.text[start:])
-	spelling := spellings[c]
+func (s *respelling) respell(start, end int, spelling string) error {
 	s.moveUpTo(start)
 	if spelling == " " {
-		s.Did("spaces")
+		s.foundSpaces = true
 	} else {
-		s.Did("typography")
+		s.foundTypography = true
 	}
 	if spelling == " " && s.endsInSpace() {
 		spelling = ""
@@ -146,7 +159,7 @@ func (s *respelling) composeHangul(start, end int) error {
 		s.unstable = true
 		return nil
 	}
-	s.Did("nfc")
+	s.foundHangul = true
 	s.written -= size
 	return s.replace(end, string(rune(firstSyllable+syllable)))
 }

@@ -20,7 +20,6 @@ import (
 
 // plainFold is Fold, written for clarity alone.
 func plainFold(text string) string {
-	characters()
 	for c, spelling := range spellings {
 		text = strings.ReplaceAll(text, string(c), spelling)
 	}

@@ -7,9 +7,8 @@ import (
 
 // IsBare reports whether a whole text is a sequence without a header: nucleotides, or lines of a protein in upper case.
 func IsBare(text []byte) bool {
-	const minBytes, glanceBytes = 32, 64
-	// Most texts are ruled out by their first words.
-	if glance := censusOf(text[:min(len(text), glanceBytes)]); len(text) < minBytes || glance[lowerOther] > 12 {
+	const minBytes = 32
+	if len(text) < minBytes || startsWithWords(text) {
 		return false
 	}
 	c := sampleOf(text)
@@ -20,6 +19,18 @@ func IsBare(text []byte) bool {
 	}
 	return c.few(c.census[odd]+c.census[digit]+c.letters()-c.upper()) && 4*c.inLongWords >= 3*c.letters() &&
 		c.letters() >= minBytes
+}
+
+// startsWithWords rules out most texts at a glance.
+func startsWithWords(text []byte) bool {
+	const glanceBytes, maxAmbiguous = 48, 10
+	others := 0
+	for _, b := range text[:min(len(text), glanceBytes)] {
+		if classes[b] == lowerOther {
+			others++
+		}
+	}
+	return others > maxAmbiguous
 }
 
 // sampleOf counts pieces from all over a text.

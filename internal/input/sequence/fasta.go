@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/squeeze"
 )
 
 // judgedBytes of residues are enough to tell them from words.
@@ -23,7 +24,7 @@ func IsFASTA(text []byte) bool {
 // cutPreamble returns a text from its first header on. Comments may come before that, and a short title.
 func cutPreamble(text []byte) (records []byte, titled, found bool) {
 	const maxTitleBytes = 200
-	text = skipSpace(text)
+	text = squeeze.SkipSpace(text)
 	if len(text) == 0 || !isComment(text) && bytes.IndexByte(text[:min(len(text), maxTitleBytes)], '>') < 0 {
 		return nil, false, false
 	}
@@ -39,7 +40,7 @@ func cutPreamble(text []byte) (records []byte, titled, found bool) {
 			}
 			titleBytes += len(line)
 		}
-		text = skipSpace(rest)
+		text = squeeze.SkipSpace(rest)
 	}
 	return nil, false, false
 }
@@ -56,7 +57,7 @@ type appearance struct {
 
 func lookAt(text []byte) (a appearance) {
 	const maxHeaders = 1000
-	for left := judgedBytes; len(text) > 0 && left > 0 && a.headers < maxHeaders; text = skipSpace(text) {
+	for left := judgedBytes; len(text) > 0 && left > 0 && a.headers < maxHeaders; text = squeeze.SkipSpace(text) {
 		var line []byte
 		line, text = cutLine(text)
 		switch isDamage := a.headers > 0 && isResidues(line[1:], longWordBytes); {

@@ -4,11 +4,12 @@ import (
 	"bytes"
 
 	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/squeeze"
 )
 
 // IsFASTQ reports whether a text starts with a header, residues and the line that announces their qualities.
 func IsFASTQ(text []byte) bool {
-	if text = skipSpace(text); len(text) == 0 || text[0] != '@' {
+	if text = squeeze.SkipSpace(text); len(text) == 0 || text[0] != '@' {
 		return false
 	}
 	const minBases = 8
@@ -53,7 +54,7 @@ func ReadFASTQ(r *reading.Reading, text []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	for text = skipSpace(text); len(text) > 0; {
+	for text = squeeze.SkipSpace(text); len(text) > 0; {
 		var header, residues []byte
 		header, residues, text = cutRead(text)
 		// Listing millions of reads would take more memory than their bases.

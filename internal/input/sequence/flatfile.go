@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/squeeze"
 )
 
 // FlatFile is a format in which each line starts with a keyword, and a record ends with its residues and "//".
@@ -31,7 +32,7 @@ func cutKeyword(line []byte, keyword string) ([]byte, bool) {
 
 // Is reports whether a text starts with the first line of a record.
 func (f FlatFile) Is(text []byte) bool {
-	text, found := cutKeyword(skipSpace(text), f.first)
+	text, found := cutKeyword(squeeze.SkipSpace(text), f.first)
 	if !found {
 		return false
 	}
@@ -74,7 +75,7 @@ func (f FlatFile) Read(r *reading.Reading, text []byte) ([]byte, error) {
 	var j *joiner
 	var t title
 	records := 0
-	for rest := skipSpace(text); len(rest) > 0; {
+	for rest := squeeze.SkipSpace(text); len(rest) > 0; {
 		var line, residues []byte
 		line, rest = cutLine(rest)
 		t.see(f, line)

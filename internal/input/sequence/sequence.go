@@ -115,10 +115,3 @@ func cutTitle(header []byte) (name, description string) {
 	}
 	return name, ""
 }
-
-func skipSpace(text []byte) []byte {
-	for len(text) > 0 && squeeze.IsSpace(text[0]) {
-		text = text[1:]
-	}
-	return text
-}

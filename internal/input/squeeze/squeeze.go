@@ -11,6 +11,14 @@ import (
 // IsSpace reports whether b is ASCII white space.
 func IsSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
 
+// SkipSpace returns text from its first byte that is not ASCII white space.
+func SkipSpace(text []byte) []byte {
+	for len(text) > 0 && IsSpace(text[0]) {
+		text = text[1:]
+	}
+	return text
+}
+
 // spaces and letters give what each byte becomes. A byte that is no letter becomes 0.
 var spaces, letters, bases = func() (spaces, letters, bases [256]byte) {
 	for b := range spaces {
@@ -80,23 +88,21 @@ const trialBytes = 1024
 // Where nothing changes it returns text itself. Otherwise it first tells reserve of the copy.
 func Text(text []byte, reserve func(bytes int64) error) (folded []byte, ascii bool, err error) {
 	var trial [trialBytes]byte
-	same := 0
-	for ascii = true; same < len(text); {
-		piece := text[same:min(same+trialBytes, len(text))]
-		n, pieceASCII := Spaces(trial[:], piece, same > 0 && text[same-1] == ' ')
-		if !bytes.Equal(trial[:n], piece) {
-			break
+	ascii = true
+	for same := 0; same < len(text); same += trialBytes {
+		end := min(same+trialBytes, len(text))
+		n, pieceASCII := Spaces(trial[:], text[same:end], same > 0 && text[same-1] == ' ')
+		if ascii = ascii && pieceASCII; bytes.Equal(trial[:n], text[same:end]) {
+			continue
 		}
-		same, ascii = same+n, ascii && pieceASCII
+		if folded, err = startCopy(text, same, reserve); err != nil {
+			return nil, false, err
+		}
+		n = same + copy(folded[same:], trial[:n])
+		more, restASCII := Spaces(folded[n:], text[end:], IsSpace(text[end-1]))
+		return folded[:n+more], ascii && restASCII, nil
 	}
-	if same == len(text) {
-		return text, ascii, nil
-	}
-	if folded, err = startCopy(text, same, reserve); err != nil {
-		return nil, false, err
-	}
-	n, restASCII := Spaces(folded[same:], text[same:], same > 0 && text[same-1] == ' ')
-	return folded[:same+n], ascii && restASCII, nil
+	return text, ascii, nil
 }
 
 // Sequence returns the Letters of text. It copies only as Text does.

@@ -160,6 +160,9 @@ func (f *file) readComposite(made *font, object value, toUnicode *cmap) {
 		predefined = predefinedNamed(string(encoding.bytes))
 		made.vertical = strings.HasSuffix(string(encoding.bytes), "-V")
 	}
+	if f.get(object, "ToUnicode").is(name, "Identity-H") { // the codes are Unicode
+		toUnicode.spans = spans{{0, 0xffff, value{kind: text, bytes: []byte{0, 0}}}}
+	}
 	for b, length := range identifiers.codeBytes {
 		if made.codeBytes[b] = length; length == 0 {
 			made.codeBytes[b] = predefined.codeBytes(byte(b))

@@ -12,11 +12,12 @@ import (
 
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/input/reading"
+	"github.com/ncdserver/ncdserver/internal/input/squeeze"
 )
 
 // Is reports whether a file starts as a PDF does.
 func Is(head []byte) bool {
-	head = bytes.TrimLeft(bytes.TrimPrefix(head[:min(len(head), 1024)], []byte("\ufeff")), " \t\r\n")
+	head = squeeze.SkipSpace(bytes.TrimPrefix(head[:min(len(head), 1024)], []byte("\ufeff")))
 	rest, found := bytes.CutPrefix(head, []byte("%PDF-"))
 	return found && (bytes.Contains(rest, []byte("obj")) || bytes.ContainsAny(rest[:min(len(rest), 5)], "\r\n"))
 }
