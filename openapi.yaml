@@ -1582,6 +1582,7 @@ components:
         formula: {type: string}
         names: {type: array, items: {type: string}}
         labels: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'Beside `names`, where any item has one.'}
+        descriptions: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'Beside `names`, where any item is a single sequence: its header after the first word.'}
         columns: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The columns of a rectangle.'}
         column_labels: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true}
         self: {type: array, items: {type: number, format: double}, description: 'Each row''s measured NCD(x,x).'}
@@ -1659,6 +1660,7 @@ components:
         ncd: {type: number, format: double}
         label: {type: string, x-go-type-skip-optional-pointer: true}
         excerpt: {$ref: '#/components/schemas/Excerpt'}
+        description: {type: string, x-go-type-skip-optional-pointer: true, description: 'For a single sequence, its header after the first word.'}
     Excerpt:
       description: The start of the prepared text, on one line. Binary data has none.
       type: string

@@ -1809,6 +1809,9 @@ type Matrix struct {
 	// Condensed In place of `distances`, where asked for.
 	Condensed []float64 `json:"condensed,omitempty"`
 
+	// Descriptions Beside `names`, where any item is a single sequence: its header after the first word.
+	Descriptions []string `json:"descriptions,omitempty"`
+
 	// Distances A square has a zero diagonal.
 	Distances [][]float64 `json:"distances,omitempty"`
 	Formula   string      `json:"formula"`
@@ -1845,6 +1848,9 @@ type MemberPage struct {
 
 // Neighbor An item near a query.
 type Neighbor struct {
+	// Description For a single sequence, its header after the first word.
+	Description string `json:"description,omitempty"`
+
 	// Excerpt The start of the prepared text, on one line. Binary data has none.
 	Excerpt Excerpt `json:"excerpt,omitempty"`
 	Label   string  `json:"label,omitempty"`

@@ -12,11 +12,12 @@ import (
 )
 
 type commandLine struct {
-	Speed      speedCommand      `cmd:"" default:"withargs" help:"Time every feature, codec, interface and format, beside the peers."`
-	Labels     labelsCommand     `cmd:"" help:"Classify labelled texts, beside a linear model."`
-	Groups     groupsCommand     `cmd:"" help:"Find near-copies beside MinHash, TLSH and ssdeep, and measure the recall and the thresholds."`
-	Load       loadCommand       `cmd:"" help:"Put the server under many clients, bad input and a shutdown."`
-	Durability durabilityCommand `cmd:"" help:"Kill servers, workers and the database, and time imports and jobs."`
+	Speed       speedCommand       `cmd:"" default:"withargs" help:"Time every feature, codec, interface and format, beside the peers."`
+	Labels      labelsCommand      `cmd:"" help:"Classify labelled texts, beside a linear model."`
+	Groups      groupsCommand      `cmd:"" help:"Find near-copies beside MinHash, TLSH and ssdeep, and measure the recall and the thresholds."`
+	Preparation preparationCommand `cmd:"" help:"Time the preparation of text, sequences and source code, and of PDFs beside pdftotext."`
+	Load        loadCommand        `cmd:"" help:"Put the server under many clients, bad input and a shutdown."`
+	Durability  durabilityCommand  `cmd:"" help:"Kill servers, workers and the database, and time imports and jobs."`
 }
 
 // lab is the built program, and a folder for all that a run makes.

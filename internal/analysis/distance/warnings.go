@@ -96,8 +96,8 @@ func (m *Measure) CodecWarnings(subjects []Subject) []answer.Warning {
 		answer.OverheadDominates,
 		func(s *Subject) bool { return overhead > 0 && overhead > (m.divisor(s)+m.Offset)/4 },
 		func(*Subject) string {
-			return fmt.Sprintf("%g fixed bytes are over a quarter of the compressed sizes under %s, so unlike inputs look close; %s, or overhead=exclude",
-				overhead, m.Name, cure)
+			return fmt.Sprintf("%g fixed bytes are over a quarter of the compressed sizes under %s, "+
+				"so unlike inputs look close; %s, or overhead=exclude", overhead, m.Name, cure)
 		},
 	}, rule{
 		answer.AllTemplate,
@@ -156,7 +156,11 @@ func doubtWarnings(subjects []Subject) []answer.Warning {
 
 // Warnings returns all the warnings for a result under one codec.
 func (m *Measure) Warnings(subjects []Subject) []answer.Warning {
-	return append(m.CodecWarnings(subjects), InputWarnings(subjects)...)
+	warnings := append(m.CodecWarnings(subjects), InputWarnings(subjects)...)
+	// Reads explain their genome, though not each other.
+	return slices.DeleteFunc(warnings, func(w answer.Warning) bool {
+		return w.Code == answer.UnassembledReads && w.Count == 1 && m.Formula == Contained
+	})
 }
 
 func apply(codecName string, subjects []Subject, rules ...rule) []answer.Warning {

@@ -8,7 +8,9 @@ import (
 )
 
 // Doubtful reports whether a warning concerns an item, whatever it is compared with.
-func Doubtful(s *distance.Subject) bool { return s.Compressed != "" || s.Bytes == 0 || len(s.Doubts) > 0 }
+func Doubtful(s *distance.Subject) bool {
+	return s.Compressed != "" || s.Bytes == 0 || len(s.Doubts) > 0
+}
 
 // Unmeasured returns the subject of an item that no codec has read, with its length for its C(x).
 func Unmeasured(s distance.Subject) distance.Subject {

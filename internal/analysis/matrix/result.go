@@ -10,6 +10,8 @@ type Result struct {
 	Names        []string `json:"names"`
 	// Labels stand beside Names, where any item has one.
 	Labels []string `json:"labels,omitempty"`
+	// Descriptions do so too. Each is the rest of the header of a single sequence.
+	Descriptions []string `json:"descriptions,omitempty"`
 	// Columns and ColumnLabels are set for a rectangle.
 	Columns      []string `json:"columns,omitempty"`
 	ColumnLabels []string `json:"column_labels,omitempty"`

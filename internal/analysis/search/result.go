@@ -39,4 +39,6 @@ type Neighbor struct {
 	NCD     float64 `json:"ncd"`
 	Label   string  `json:"label,omitempty"`
 	Excerpt string  `json:"excerpt,omitempty"`
+	// Description is the rest of the header of a single sequence.
+	Description string `json:"description,omitempty"`
 }

@@ -122,7 +122,7 @@ func gatherHead(pairs *plan.PairTiles, outputs plan.Outputs) (*matrix.Result, *m
 	}
 	result := &matrix.Result{
 		Codec: m.Name, CodecVersion: m.Family.Version, Formula: string(m.Formula),
-		Names: plan.Names(rows), Labels: plan.Labels(rows), Self: self,
+		Names: plan.Names(rows), Labels: plan.Labels(rows), Descriptions: plan.Descriptions(rows), Self: self,
 		Common: answer.Common{Warnings: m.Warnings(subjects)},
 	}
 	if len(columns) > 0 {

@@ -50,6 +50,7 @@ func (r *ranker) neighbors(hits []search.Hit) []search.Neighbor {
 		}
 		neighbors[i] = search.Neighbor{
 			Name: found.Input.Name, Label: found.Input.Label, NCD: hit.NCD, Excerpt: r.excerpts[hit.Index],
+			Description: found.Description(),
 		}
 	}
 	return neighbors

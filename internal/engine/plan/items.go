@@ -29,7 +29,7 @@ func (it Item) Info() distance.InputInfo {
 
 // Description returns what the header of a single sequence says after its first word.
 func (it Item) Description() string {
-	if len(it.Content.Records) != 1 {
+	if it.Content == nil || len(it.Content.Records) != 1 {
 		return ""
 	}
 	return it.Content.Records[0].Description
@@ -63,20 +63,28 @@ func Names(items []Item) []string {
 
 // Labels returns the items' labels, or nil where none has one.
 func Labels(items []Item) []string {
-	if !slices.ContainsFunc(items, func(it Item) bool { return it.Input.Label != "" }) {
-		return nil
-	}
-	labels := make([]string, len(items))
-	for i, it := range items {
-		labels[i] = it.Input.Label
-	}
-	return labels
+	return unlessAllEmpty(items, func(it Item) string { return it.Input.Label })
 }
 
-// NameBytes returns the size in JSON of the items' names and labels: of all, and of the item that has the longest.
+// Descriptions returns the items' descriptions, or nil where none has one.
+func Descriptions(items []Item) []string { return unlessAllEmpty(items, Item.Description) }
+
+func unlessAllEmpty(items []Item, text func(Item) string) []string {
+	if !slices.ContainsFunc(items, func(it Item) bool { return text(it) != "" }) {
+		return nil
+	}
+	texts := make([]string, len(items))
+	for i, it := range items {
+		texts[i] = text(it)
+	}
+	return texts
+}
+
+// NameBytes returns the size in JSON of the items' names, labels and descriptions: of all, and of the item that has
+// the longest.
 func NameBytes(items []Item) (total, longest int64) {
 	for _, it := range items {
-		bytes := TextBytes(it.Input.Name) + TextBytes(it.Input.Label)
+		bytes := TextBytes(it.Input.Name) + TextBytes(it.Input.Label) + TextBytes(it.Description())
 		total += bytes
 		longest = max(longest, bytes)
 	}
