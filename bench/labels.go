@@ -21,7 +21,7 @@ var linearModelScript string
 const trainSuffix, testSuffix = ".train.jsonl", ".test.jsonl"
 
 type labelsCommand struct {
-	Data   string `arg:"" type:"existingdir" help:"A folder of NAME.train.jsonl and NAME.test.jsonl, with label and text."`
+	Data   string `arg:"" type:"existingdir" help:"A folder of NAME.train.jsonl and NAME.test.jsonl."`
 	Python string `default:"python3" help:"The interpreter for the peer, which needs scikit-learn."`
 	Grams  int    `help:"Give the peer character n-grams of up to this length, in place of words."`
 	Search bool   `help:"Also label by the vote of a search, which is slow."`
@@ -82,7 +82,8 @@ func textsForm(data []byte) rig.Body {
 }
 
 func (cmd *labelsCommand) linearModel(set string) (accuracy float64, spent time.Duration) {
-	script := exec.Command(cmd.Python, "-c", linearModelScript, set+trainSuffix, set+testSuffix, strconv.Itoa(cmd.Grams))
+	script := exec.Command(cmd.Python, "-c", linearModelScript,
+		set+trainSuffix, set+testSuffix, strconv.Itoa(cmd.Grams))
 	script.Stderr = os.Stderr
 	var seconds float64
 	must(fmt.Sscan(string(must(script.Output())), &accuracy, &seconds))

@@ -50,12 +50,15 @@ func givenLabels(result api.Classification) string {
 }
 
 func TestClassifyLabelsAndGrades(t *testing.T) {
-	got := decoded[api.Classification](newTestServer(t).upload("/v1/classify?excerpt=7", tables(newsTable, queryTable)...))
-	if givenLabels(got) != "markets - pets" || got.Scored != 2 || *got.Accuracy != 0.5 || got.TrainedOn != 6 || !got.Reliable {
+	s := newTestServer(t)
+	got := decoded[api.Classification](s.upload("/v1/classify?excerpt=7", tables(newsTable, queryTable)...))
+	if givenLabels(got) != "markets - pets" || got.Scored != 2 || *got.Accuracy != 0.5 || got.TrainedOn != 6 ||
+		!got.Reliable {
 		t.Errorf("%+v", got)
 	}
 	first, stranger := got.Results[0], got.Results[1]
-	if len(first.Candidates) != 2 || first.Candidates[0].Bits >= 1 || len(stranger.Candidates) > 0 || stranger.Excerpt != "Река вы…" {
+	if len(first.Candidates) != 2 || first.Candidates[0].Bits >= 1 || len(stranger.Candidates) > 0 ||
+		stranger.Excerpt != "Река вы…" {
 		t.Errorf("%+v", got.Results)
 	}
 }
@@ -69,7 +72,8 @@ func TestOneLineAQueryInTheOrderOfTheInput(t *testing.T) {
 		for _, line := range lines {
 			starts = append(starts, strings.Join(line[:3], " "))
 		}
-		if want := []string{"query expected predicted", "z markets markets", "y pets ", "x  pets"}; !slices.Equal(starts, want) {
+		want := []string{"query expected predicted", "z markets markets", "y pets ", "x  pets"}
+		if !slices.Equal(starts, want) {
 			t.Errorf("%s: %q", path, lines)
 		}
 		if excerpt := lines[1][slices.Index(lines[0], "excerpt")]; !strings.HasPrefix(excerpt, "'=SUM(1), said") {
@@ -84,7 +88,8 @@ func TestCrossValidationHidesEachItemAndLabelsTheRest(t *testing.T) {
 	if !strings.HasPrefix(givenLabels(got), "pets pets pets markets markets markets markets ") || !got.CrossValidation {
 		t.Errorf("%s: %+v", givenLabels(got), got)
 	}
-	if got.Scored != 7 || *got.Accuracy != 6./7 || warningCodes(got.Warnings) != "label_not_learnt" || got.Warnings[0].Items[0] != "lone" {
+	if got.Scored != 7 || *got.Accuracy != 6./7 || warningCodes(got.Warnings) != "label_not_learnt" ||
+		got.Warnings[0].Items[0] != "lone" {
 		t.Errorf("%+v", got)
 	}
 }
@@ -92,12 +97,14 @@ func TestCrossValidationHidesEachItemAndLabelsTheRest(t *testing.T) {
 func TestClassifyNamesWhatIsWrongWithTheLabels(t *testing.T) {
 	s := newTestServer(t)
 	s.upload("/v1/classify", tables("name,text\na,one\nb,two\n", queryTable)...).refused(422, "no_labels")
-	s.upload("/v1/classify", tables("label,text\nspam,one\nspam,two\n", queryTable)...).refused(422, "one_label", "spam")
+	s.upload("/v1/classify", tables("label,text\nspam,a\nspam,b\n", queryTable)...).refused(422, "one_label", "spam")
 	s.upload("/v1/classify", part{"files", "q.csv", []byte(queryTable)}).refused(400, "missing_input", "corpus")
 	const allDiffer = "label,text\npets,cats and dogs\nmarkets,the bank and its shares\n"
 	s.upload("/v1/classify", tables(allDiffer, "")...).refused(422, "too_few_items", "two different")
-	got := decoded[api.Classification](s.upload("/v1/classify", tables(allDiffer, "label,text\nPets,cats and dogs\nmarkets,shares\n")...))
-	if givenLabels(got) != "pets markets" || got.QueriesInCorpus != 1 || warningCodes(got.Warnings) != "label_not_learnt" {
+	const misspelt = "label,text\nPets,cats and dogs\nmarkets,shares\n"
+	got := decoded[api.Classification](s.upload("/v1/classify", tables(allDiffer, misspelt)...))
+	if givenLabels(got) != "pets markets" || got.QueriesInCorpus != 1 ||
+		warningCodes(got.Warnings) != "label_not_learnt" {
 		t.Errorf("%+v", got)
 	}
 }
@@ -110,8 +117,8 @@ func TestModelsFollowTheirCorpusAndJobsAgree(t *testing.T) {
 	if cached := s.postJSON(path, query); first.status != http.StatusOK || !bytes.Equal(cached.body, first.body) {
 		t.Errorf("%s\nand then\n%s", first.body, cached.body)
 	}
-	more := "name,label,text\nstorm,weather,Rain and hail fell in the night.\n"
-	decoded[api.Import](s.upload("/v1/corpora/news/import", part{"files", "more.csv", []byte(more + "sun,weather,Sun all day.\n")}))
+	more := "name,label,text\nstorm,weather,Rain and hail fell in the night.\nsun,weather,Sun all day.\n"
+	decoded[api.Import](s.upload("/v1/corpora/news/import", part{"files", "more.csv", []byte(more)}))
 	for _, body := range []string{query, "{}"} {
 		if job, direct := s.result(s.submit(path, body)), s.postJSON(path, body); !bytes.Equal(job, direct.body) {
 			t.Errorf("the job gives\n%s\nand the direct call\n%s", job, direct.body)
@@ -139,7 +146,8 @@ func TestTrainingStaysInsideTheMemory(t *testing.T) {
 }
 
 func TestItemsWithoutLabelsTakeNoPlaceInTheVote(t *testing.T) {
-	corpus := newsTable + "copy1,,The cat watched the dog in the garden.\ncopy2,,The cat watched the dog in the garden!\n"
+	corpus := newsTable +
+		"copy1,,The cat watched the dog in the garden.\ncopy2,,The cat watched the dog in the garden!\n"
 	s := newTestServer(t)
 	got := decoded[api.Search](s.upload("/v1/search?k=2&excerpt=7", tables(corpus, queryTable)...)).Results[2]
 	want := decoded[api.Search](s.upload("/v1/search?k=2&excerpt=7", tables(newsTable, queryTable)...)).Results[2]
@@ -159,7 +167,8 @@ func TestItemsWithoutLabelsTakeNoPlaceInTheVote(t *testing.T) {
 func TestTreesTakeARootAndTellOfNegativeBranches(t *testing.T) {
 	s := newTestServer(t)
 	treeOf := func(query string) reply {
-		return s.postJSON("/v1/tree?"+query, `{"matrix": {"names": ["a", "b", "c", "far/d.fa"], "labels": ["x", "x", "y", "y"],
+		return s.postJSON("/v1/tree?"+query, `{"matrix": {"names": ["a", "b", "c", "far/d.fa"],
+			"labels": ["x", "x", "y", "y"],
 			"distances": [[0, 0.1, 0.9, 1], [0.1, 0, 0.4, 0.5], [0.9, 0.4, 0, 0.3], [1, 0.5, 0.3, 0]]}}`)
 	}
 	got := decoded[api.Tree](treeOf("root=d"))
@@ -169,7 +178,8 @@ func TestTreesTakeARootAndTellOfNegativeBranches(t *testing.T) {
 	if warningCodes(got.Warnings) != "negative_branches" || !slices.Equal(got.Warnings[0].Items, []string{"b"}) {
 		t.Errorf("%+v", got.Warnings)
 	}
-	if newick := decoded[api.Tree](treeOf("root=y")).Newick; strings.Count(newick, "(") != 3 || !strings.HasPrefix(newick, "((") {
+	if newick := decoded[api.Tree](treeOf("root=y")).Newick; strings.Count(newick, "(") != 3 ||
+		!strings.HasPrefix(newick, "((") {
 		t.Error(newick)
 	}
 	drawing := string(treeOf("root=midpoint&format=svg").body)

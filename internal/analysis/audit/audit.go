@@ -18,7 +18,8 @@ const (
 )
 
 // AllowanceRule states those constants for users.
-const AllowanceRule = "A size may be off by 16·log₂(n) bytes, where n is the length in bytes of the longest input in the trial, " +
+const AllowanceRule = "A size may be off by 16·log₂(n) bytes, " +
+	"where n is the length in bytes of the longest input in the trial, " +
 	"and a distance by that many bytes over the compressed size that it is divided by. " +
 	"A near-copy may cost another log₂(n)/2 bytes for each changed byte."
 

@@ -19,7 +19,10 @@ func ideal() (Evidence, map[[2]int]float64) {
 		Bytes: []int{1 << 16, 1 << 16, 1 << 16, 1 << 16}, Edits: []int{66, 66, 66, 66},
 		Sizes: func(x, y int) codec.Sizes {
 			both := size(parts[x] | parts[y])
-			return codec.Sizes{X: size(parts[x]), Y: size(parts[y]), XY: both + skews[[2]int{x, y}], YX: both + skews[[2]int{y, x}]}
+			return codec.Sizes{
+				X: size(parts[x]), Y: size(parts[y]),
+				XY: both + skews[[2]int{x, y}], YX: both + skews[[2]int{y, x}],
+			}
 		},
 	}
 	for x := range parts {
@@ -61,7 +64,8 @@ func TestEachFaultIsCaughtWithItsWitnesses(t *testing.T) {
 		skews[c.pair] = c.skew
 		properties := e.Judge().Properties
 		got := properties[slices.IndexFunc(properties, func(p Property) bool { return p.Property == c.property })]
-		if got.Verdict != "fails" || math.Abs(got.WorstDeviation-c.deviation) > 1e-9 || !slices.Equal(got.Witnesses[:len(c.witnesses)], c.witnesses) {
+		if got.Verdict != "fails" || math.Abs(got.WorstDeviation-c.deviation) > 1e-9 ||
+			!slices.Equal(got.Witnesses[:len(c.witnesses)], c.witnesses) {
 			t.Errorf("%s: %+v", c.property, got)
 		}
 	}
@@ -92,7 +96,8 @@ func TestEveryInputThatFailsIsNamed(t *testing.T) {
 	if want := []FailingInput{{"a", 1}, {"d", 1}}; !slices.Equal(idempotency.Failing, want) || !idempotency.EmptyFails {
 		t.Errorf("%+v", idempotency)
 	}
-	if want := []FailingInput{{"c", 2}, {"a", 1}, {"b", 1}}; !slices.Equal(symmetry.Failing, want) || symmetry.EmptyFails {
+	if want := []FailingInput{{"c", 2}, {"a", 1}, {"b", 1}}; !slices.Equal(symmetry.Failing, want) ||
+		symmetry.EmptyFails {
 		t.Errorf("%+v", symmetry)
 	}
 	if len(monotonicity.Failing) > 0 {

@@ -26,10 +26,12 @@ func train(t testing.TB, examples []Example) (model *Model, reserved int64) {
 	return model, reserved
 }
 
+func unlimited(int64) error { return nil }
+
 // labelOf returns "" where no label fits.
 func labelOf(t testing.TB, model *Model, data []byte) string {
 	t.Helper()
-	codes, _, err := model.NewClassifier().Classify(t.Context(), data, 1)
+	codes, _, err := model.NewClassifier(unlimited).Classify(t.Context(), data, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -140,8 +142,8 @@ func TestCodesAreCompleteAndInOrder(t *testing.T) {
 	corpus, queries := topics(11, 3, latin, " ", 5)
 	model, _ := train(t, corpus)
 	for _, query := range queries {
-		all, _, _ := model.NewClassifier().Classify(t.Context(), query.Data, 100)
-		best, _, _ := model.NewClassifier().Classify(t.Context(), query.Data, 3)
+		all, _, _ := model.NewClassifier(unlimited).Classify(t.Context(), query.Data, 100)
+		best, _, _ := model.NewClassifier(unlimited).Classify(t.Context(), query.Data, 3)
 		sum := 0.0
 		for i, code := range all {
 			sum += math.Exp2(-code.Bits)
@@ -158,7 +160,7 @@ func TestCodesAreCompleteAndInOrder(t *testing.T) {
 func TestCodesAreTheSameOnEveryMachine(t *testing.T) {
 	corpus, queries := topics(20, 4, latin, " ", 5)
 	model, _ := train(t, corpus)
-	codes, _, _ := model.NewClassifier().Classify(t.Context(), queries[7].Data, 2)
+	codes, _, _ := model.NewClassifier(unlimited).Classify(t.Context(), queries[7].Data, 2)
 	const want = "1[{17 0.05253451394207419} {4 8.409816858634677}]"
 	if got := fmt.Sprint(Version, codes); got != want {
 		t.Errorf("got %s, want %s; a change to the codes needs a new Version", got, want)
@@ -201,7 +203,7 @@ func TestTrainingStops(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Train(ctx, corpus, func(int64) error { return nil }); !errors.Is(err, context.Canceled) {
+	if _, err := Train(ctx, corpus, unlimited); !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }
@@ -211,10 +213,11 @@ func TestOddCorporaGiveFiniteCodes(t *testing.T) {
 	for range 300 {
 		corpus := make([]Example, 1+random.IntN(6))
 		for i := range corpus {
-			corpus[i] = Example{fmt.Sprint(random.IntN(3)), draw(random, "aaaaa .é\x00"[:1+random.IntN(10)], random.IntN(4)*9)}
+			alphabet := "aaaaa .é\x00"[:1+random.IntN(10)]
+			corpus[i] = Example{fmt.Sprint(random.IntN(3)), draw(random, alphabet, random.IntN(4)*9)}
 		}
 		model, _ := train(t, corpus)
-		codes, _, _ := model.NewClassifier().Classify(t.Context(), corpus[0].Data, 3)
+		codes, _, _ := model.NewClassifier(unlimited).Classify(t.Context(), corpus[0].Data, 3)
 		if slices.ContainsFunc(codes, func(code Code) bool { return !(code.Bits >= 0 && code.Bits < 100) }) {
 			t.Fatalf("%q gives %v", corpus, codes)
 		}

@@ -2,6 +2,7 @@ package classify
 
 import (
 	"math/bits"
+	"math/rand/v2"
 
 	"github.com/ncdserver/ncdserver/internal/huge"
 )
@@ -22,10 +23,16 @@ func slotsFor(count int) int { return 2 << bits.Len(uint(count)) }
 
 func (d *dictionary) footprint() int64 { return int64(len(d.slots)) * slotBytes }
 
+// scatter differs between processes, so that no input can crowd its keys into one part of a table. No id depends on it.
+var scatter = rand.Uint64() | 1
+
+// home returns where the search for a key starts, before it is cut to the table's size.
+func home(key uint32) uint32 { return uint32(uint64(key) * scatter >> 32) }
+
 // probe returns the slot that holds key, or else the empty one where it belongs.
 func (d *dictionary) probe(key uint32) *slot {
 	mask := uint32(len(d.slots) - 1)
-	for at := key; ; at++ {
+	for at := home(key); ; at++ {
 		if s := &d.slots[at&mask]; s.key == key || s.key == 0 {
 			return s
 		}
@@ -47,14 +54,14 @@ func (d *dictionary) enter(key uint32) uint32 {
 	return s.id
 }
 
-// preload reads the slots of many keys with no branch between them, so that their cache misses overlap. Its result means
-// nothing, but keeps the reads from being compiled away.
+// preload reads the slots of many keys with no branch between them, so that their cache misses overlap. Its result
+// means nothing, but keeps the reads from being compiled away.
 //
 //go:noinline
 func (d *dictionary) preload(occurrences []occurrence) (sum uint32) {
 	mask := uint32(len(d.slots) - 1)
 	for _, o := range occurrences {
-		sum += d.slots[o.key&mask].key
+		sum += d.slots[home(o.key)&mask].key
 	}
 	return sum
 }

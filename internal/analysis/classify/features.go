@@ -16,7 +16,6 @@ import (
 	"bytes"
 	"context"
 	"math"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -44,7 +43,8 @@ const (
 	// Titles come first, so the first word counts double, and the word at leadWords one and a half times.
 	leadWords = 20
 
-	// Longer items keep a sample of their features, chosen by hash, which is about as large as that of an item this long.
+	// Longer items keep a sample of their features, chosen by hash, which is about as large as that of an item this
+	// long.
 	wholeTextBytes, wholeSequenceBytes = 1 << 20, 128 << 10
 	// checkEvery is the bytes between two looks at the context.
 	checkEvery = 1 << 20
@@ -68,31 +68,6 @@ func combine(hash, next uint64) uint64 {
 	return hash ^ hash>>32
 }
 
-// occurrence is a feature of one item.
-type occurrence struct {
-	key   uint32
-	count uint32
-	// weight is what the feature counts where it first stands.
-	weight float32
-}
-
-// value grows with the logarithm of the count, since an item that has said a thing once is likely to say it again.
-func (o occurrence) value() float32 {
-	if int(o.count) < len(repeatFactors) {
-		return o.weight * repeatFactors[o.count]
-	}
-	return o.weight * repeatFactor(o.count)
-}
-
-func repeatFactor(count uint32) float32 { return float32(1 + float64(log2(float64(count))*math.Ln2)) }
-
-var repeatFactors = func() (factors [64]float32) {
-	for count := 1; count < len(factors); count++ {
-		factors[count] = repeatFactor(uint32(count))
-	}
-	return factors
-}()
-
 // extent says how much of an item gives features. It is fixed by the corpus, so that a query is asked only for the
 // features that the corpus's items have kept.
 type extent struct {
@@ -111,36 +86,16 @@ func extentFor(items, totalBytes int) extent {
 
 // extractor finds the features of one item after another.
 type extractor struct {
-	// keys are the features met since the last flush, with their repeats.
-	keys    [1024]uint32
-	weights [1024]float32
-	pending int
-
-	seen  dictionary
-	found []occurrence
+	counter
 	// A feature is in the sample if its key is at most the limit for its kind.
 	textLimit, sequenceLimit uint32
-}
-
-// ScratchBytes returns the most memory that finding the features of an item of the given length takes.
-func ScratchBytes(length int) int64 {
-	const perFeature = 80 // a slot, an occurrence and a term, each with room to grow
-	features := max(4*min(length, wholeSequenceBytes), min(length, wholeTextBytes)+3*min(length, maxOpening))
-	return 128<<10 + int64(features)*perFeature
 }
 
 // extract returns the distinct features of data, which are valid until the next call.
 func (e *extractor) extract(ctx context.Context, data []byte, extent extent) ([]occurrence, error) {
 	length := max(len(data), extent.meanLength)
 	e.textLimit, e.sequenceLimit = sampleLimit(length, wholeTextBytes), sampleLimit(length, wholeSequenceBytes)
-	e.found, e.pending = e.found[:0], 0
-	size := slotsFor(min(len(data), wholeSequenceBytes) + len(e.keys))
-	if size > cap(e.seen.slots) {
-		e.seen.slots = make([]slot, size)
-	}
-	e.seen = dictionary{slots: e.seen.slots[:size]}
-	clear(e.seen.slots)
-
+	e.reset(min(len(data)/2, 1<<15))
 	if bytes.IndexByte(data, 0) >= 0 {
 		e.addPlaces(data)
 		e.addBinary(ctx, data)
@@ -148,34 +103,14 @@ func (e *extractor) extract(ctx context.Context, data []byte, extent extent) ([]
 		e.addText(ctx, data, extent.opening)
 	}
 	e.flush()
+	if e.err != nil {
+		return nil, e.err
+	}
 	return e.found, ctx.Err()
 }
 
 func sampleLimit(length, wholeBytes int) uint32 {
 	return uint32(math.MaxUint32 * uint64(wholeBytes) / uint64(max(length, wholeBytes)))
-}
-
-func (e *extractor) add(hash uint64, weight float32, limit uint32) {
-	key := max(uint32(hash*multiplier>>32), 1)
-	e.keys[e.pending], e.weights[e.pending] = key, weight
-	e.pending += int((uint64(key) - uint64(limit) - 1) >> 63) // 1 if key <= limit, with no branch
-	if e.pending == len(e.keys) {
-		e.flush()
-	}
-}
-
-// flush counts the pending features.
-func (e *extractor) flush() {
-	if !e.seen.hasRoom(e.pending) {
-		e.seen.resize(slotsFor(e.seen.count + e.pending))
-	}
-	seen, found := e.seen, slices.Grow(e.found, e.pending)[:len(e.found)+e.pending]
-	for i, key := range e.keys[:e.pending] {
-		// Written in case the feature is new, which spares a branch.
-		found[seen.count] = occurrence{key, 0, e.weights[i]}
-		found[seen.enter(key)].count++
-	}
-	e.seen, e.found, e.pending = seen, found[:seen.count], 0
 }
 
 func (e *extractor) addText(ctx context.Context, data []byte, opening int) {

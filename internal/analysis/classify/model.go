@@ -60,9 +60,11 @@ type Classifier struct {
 	vector    vector
 }
 
-// NewClassifier returns a classifier with scratch space of its own.
-func (m *Model) NewClassifier() *Classifier {
-	return &Classifier{model: m, scores: make([]float32, m.weights.width())}
+// NewClassifier returns a classifier with scratch space of its own. It calls reserve before that grows.
+func (m *Model) NewClassifier(reserve func(bytes int64) error) *Classifier {
+	c := &Classifier{model: m, scores: make([]float32, m.weights.width())}
+	c.extractor.reserve = reserve
+	return c
 }
 
 // Classify returns the count shortest codes for data, shortest first, and its coverage: the share of its features that

@@ -1,9 +1,9 @@
 package classify
 
 // The weights are those of a multi-class support vector machine, with the loss of Weston and Watkins squared: an item's
-// own label should lead each other label by a score of 1. They are fitted by coordinate descent on the dual problem, one
-// item at a time. Each item pushes its own label's weights towards itself, and those of its rivals away. A visit takes
-// back the item's earlier pushes, and finds the best ones given all the other items.
+// own label should lead each other label by a score of 1. They are fitted by coordinate descent on the dual problem,
+// one item at a time. Each item pushes its own label's weights towards itself, and those of its rivals away. A visit
+// takes back the item's earlier pushes, and finds the best ones given all the other items.
 //
 // An item keeps only its strongest rivals, so the solver's memory does not grow with the labels.
 

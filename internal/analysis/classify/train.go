@@ -111,20 +111,21 @@ func Train(ctx context.Context, examples []Example, reserve func(bytes int64) er
 
 // read fills the dictionary, the items and the tallies.
 func (t *trainer) read(ctx context.Context, examples []Example, groups map[string][]int) error {
-	count, totalBytes, longest := 0, 0, 0
+	count, totalBytes := 0, 0
 	for _, example := range examples {
 		if example.Label != "" {
-			count, totalBytes, longest = count+1, totalBytes+len(example.Data), max(longest, len(example.Data))
+			count++
+			totalBytes += len(example.Data)
 		}
 	}
 	t.extent = extentFor(count, totalBytes)
-	if err := t.reserve(ScratchBytes(longest) + int64(count)*solverBytes(len(t.labels))); err != nil {
+	if err := t.reserve(int64(count) * solverBytes(len(t.labels))); err != nil {
 		return err
 	}
 	t.items = make([]item, 0, count)
 	t.tallies, t.labelTerms = make([][]tally, len(t.labels)), make([]int, len(t.labels))
 
-	var e extractor
+	e := extractor{counter: counter{reserve: t.reserve}}
 	var holders []uint32 // by feature, how many items of the present label have it
 	var met []uint32     // the features that they have
 	for label, name := range t.labels {
@@ -183,7 +184,7 @@ func (t *trainer) makeRoom(count, corpusBytes int) ([]term, error) {
 		// Prose has a new feature about every 16 bytes. Starting near that saves moving the table.
 		size := slotsFor(max(t.dictionary.count+count, min(corpusBytes/16, 500_000)))
 		const perSlot = slotBytes + 4 // with the counts by feature
-		if err := t.reserve(int64(size) * perSlot); err != nil {
+		if err := t.reserve(int64(size-len(t.dictionary.slots)) * perSlot); err != nil {
 			return nil, err
 		}
 		t.dictionary.resize(size)

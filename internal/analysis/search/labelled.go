@@ -30,11 +30,12 @@ func NewVoteScanner(m *distance.Measure, corpus []codec.Object, hasLabel func(in
 	return s
 }
 
-// Nearest returns the k objects nearest to x and the k nearest that have labels, each once and in order, without the one
-// at index skip.
+// Nearest returns the k objects nearest to x and the k nearest that have labels, each once and in order, without the
+// one at index skip.
 func (s *VoteScanner) Nearest(ctx context.Context, x codec.Object, k, skip int) ([]Hit, error) {
 	hits, err := s.all.Nearest(ctx, x, k, skip)
-	if err != nil || s.labelled == nil || !slices.ContainsFunc(hits, func(hit Hit) bool { return s.place(hit.Index) < 0 }) {
+	if err != nil || s.labelled == nil ||
+		!slices.ContainsFunc(hits, func(hit Hit) bool { return s.place(hit.Index) < 0 }) {
 		return hits, err
 	}
 	voters, err := s.labelled.Nearest(ctx, x, k, s.place(skip))

@@ -60,7 +60,8 @@ func compareWithFullScan(t *testing.T, m *distance.Measure) {
 		for _, skip := range []int{len(corpus), query} {
 			all = slices.DeleteFunc(all, func(hit search.Hit) bool { return hit.Index == skip })
 			for _, k := range []int{1, 5, 100} {
-				if got, want := must(scanner.Nearest(ctx, x, k, skip)), all[:min(k, len(all))]; !slices.Equal(got, want) {
+				got, want := must(scanner.Nearest(ctx, x, k, skip)), all[:min(k, len(all))]
+				if !slices.Equal(got, want) {
 					t.Fatalf("query %d, k=%d, without %d: %v, want %v", query, k, skip, got, want)
 				}
 			}

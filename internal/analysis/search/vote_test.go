@@ -15,15 +15,15 @@ func TestVote(t *testing.T) {
 		votes  int
 		weight float64
 	}{
-		"a near one beats two far ones":  {[]Voter{{"a", 0.5, like}, {"b", 0.75, like}, {"b", 0.75, like}}, "a", 1, 9. / 11},
-		"two beat one that is as near":   {[]Voter{{"a", 0.5, like}, {"b", 0.5, like}, {"b", 0.5, like}}, "b", 2, 2. / 3},
-		"a tie goes to the first":        {[]Voter{{"b", 0.5, like}, {"a", 0.5, like}}, "b", 1, 0.5},
-		"an exact match wins":            {[]Voter{{"b", 0.05, like}, {"b", 0.05, like}, {"a", 0.06, query}}, "a", 1, 1},
-		"exact matches vote":             {[]Voter{{"a", 0, query}, {"b", 0, query}, {"b", 0, query}}, "b", 2, 2. / 3},
-		"a distance of 0 or less counts": {[]Voter{{"a", -0.1, like}, {"b", 1, like}}, "a", 1, 1},
-		"nobody is under 1":              {[]Voter{{"a", 1, like}, {"a", 1.1, like}}, "", 0, 0},
-		"only a header is shared":        {[]Voter{{"a", 0.8, unlike}}, "", 0, 0},
-		"nobody has a label":             {nil, "", 0, 0},
+		"one near, two far": {[]Voter{{"a", 0.5, like}, {"b", 0.75, like}, {"b", 0.75, like}}, "a", 1, 9. / 11},
+		"all as near":       {[]Voter{{"a", 0.5, like}, {"b", 0.5, like}, {"b", 0.5, like}}, "b", 2, 2. / 3},
+		"a tie":             {[]Voter{{"b", 0.5, like}, {"a", 0.5, like}}, "b", 1, 0.5},
+		"an exact match":    {[]Voter{{"b", 0.05, like}, {"b", 0.05, like}, {"a", 0.06, query}}, "a", 1, 1},
+		"exact matches":     {[]Voter{{"a", 0, query}, {"b", 0, query}, {"b", 0, query}}, "b", 2, 2. / 3},
+		"below 0":           {[]Voter{{"a", -0.1, like}, {"b", 1, like}}, "a", 1, 1},
+		"none under 1":      {[]Voter{{"a", 1, like}, {"a", 1.1, like}}, "", 0, 0},
+		"only a header":     {[]Voter{{"a", 0.8, unlike}}, "", 0, 0},
+		"no voters":         {nil, "", 0, 0},
 	} {
 		got := Vote(query, c.voters)
 		if got.Label != c.label || got.Votes[c.label] != c.votes || math.Abs(got.Weights[c.label]-c.weight) > 1e-12 {

@@ -5,14 +5,17 @@ import (
 	"math"
 )
 
-// NeighborJoining is the method of Saitou and Nei (1987): it joins the pair with the least d(i,j) − u(i) − u(j), where u
-// is a row's sum over m − 2. A negative branch length becomes 0.
+// NeighborJoining is the method of Saitou and Nei (1987): it joins the pair with the least d(i,j) − u(i) − u(j), where
+// u is a row's sum over m − 2. A negative branch length becomes 0.
 //
 // Each row keeps a floor on its least d(i,j) − u(j), which a join lowers by no more than any u rose. Only rows whose
 // floor could still win are scanned, which is O(n³) at worst and near O(n²) in practice.
 func NeighborJoining(ctx context.Context, distances [][]float64) (Tree, error) {
 	n := len(distances)
-	j := &joiner{d: workingCopy(distances), clades: leaves(n), sums: make([]float64, n), u: make([]float64, n), floors: make([]float64, n)}
+	j := &joiner{
+		d: workingCopy(distances), clades: leaves(n),
+		sums: make([]float64, n), u: make([]float64, n), floors: make([]float64, n),
+	}
 	if n == 2 {
 		j.clades[0].length, j.clades[1].length = distances[0][1]/2, distances[0][1]/2
 		return fork(j.clades...).tree(false), nil

@@ -12,8 +12,8 @@ import (
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
-// peers reads cases, and prints for each peer the most by which a path between two leaves differs from ours. Biopython's
-// upgma is no peer: it averages two clades whatever their sizes, which is WPGMA.
+// peers reads cases, and prints for each peer the most by which a path between two leaves differs from ours.
+// Biopython's upgma is no peer: it averages two clades whatever their sizes, which is WPGMA.
 const peers = `
 import io, json, sys
 import dendropy, numpy as np
@@ -56,9 +56,14 @@ func TestTreesAgreeWithDendroPyBiopythonAndSciPy(t *testing.T) {
 		for i := range names {
 			names[i] = fmt.Sprint("item", i)
 		}
-		clustered := square(n, func(i, j int) float64 { return 0.2 + math.Abs(float64(i%4-j%4))/5 + random.Float64()/10 })
+		clustered := square(n, func(i, j int) float64 {
+			return 0.2 + math.Abs(float64(i%4-j%4))/5 + random.Float64()/10
+		})
 		for _, d := range [][][]float64{randomSquare(n, n), clustered} {
-			cases = append(cases, map[string]any{"names": names, "distances": d, "nj": grow(t, "nj", d).Newick(names), "upgma": grow(t, "upgma", d).Newick(names)})
+			cases = append(cases, map[string]any{
+				"names": names, "distances": d,
+				"nj": grow(t, "nj", d).Newick(names), "upgma": grow(t, "upgma", d).Newick(names),
+			})
 		}
 	}
 	input, _ := json.Marshal(cases)

@@ -24,8 +24,8 @@ func (t Tree) RootedAtMidpoint() Tree {
 	return t.rootedAbove(at, min(longest/2-heights[at], t.Nodes[at].Length))
 }
 
-// RootedByOutgroup returns the tree with its root on the branch that parts the outgroup from the other items. It returns
-// false where no branch does. outgroup says of each item whether it belongs.
+// RootedByOutgroup returns the tree with its root on the branch that parts the outgroup from the other items. It
+// returns false where no branch does. outgroup says of each item whether it belongs.
 func (t Tree) RootedByOutgroup(outgroup []bool) (Tree, bool) {
 	// Under each node: how many leaves belong, and how many do not.
 	type leafCounts struct{ members, others int }

@@ -65,7 +65,9 @@ func TestRootingMovesOnlyTheRoot(t *testing.T) {
 
 func TestAnOutgroupOfSeveralMustBeAClade(t *testing.T) {
 	grown := grow(t, "nj", square(6, func(i, j int) float64 { return 0.2 + 0.1*float64(i/2-j/2) }))
-	for _, outgroup := range [][]bool{{true, true, false, false, false, false}, {true, true, true, true, false, false}} {
+	for _, outgroup := range [][]bool{
+		{true, true, false, false, false, false}, {true, true, true, true, false, false},
+	} {
 		rooted, ok := grown.RootedByOutgroup(outgroup)
 		checkSameTree(t, grown, rooted)
 		if items, _ := sides(rooted); !ok || min(len(items[0]), len(items[1])) != 2 {

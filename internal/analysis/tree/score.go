@@ -8,8 +8,8 @@ import (
 // MaxScoredItems is the most items for which S(T) is found. Its bounds take all n⁴/24 quartets.
 const MaxScoredItems = 256
 
-// Score returns S(T) of Cilibrasi and Vitányi: 1 where the tree pairs every four items in their cheapest way, and 0 where
-// in their dearest. ok is false below 4 items and above MaxScoredItems.
+// Score returns S(T) of Cilibrasi and Vitányi: 1 where the tree pairs every four items in their cheapest way, and 0
+// where in their dearest. ok is false below 4 items and above MaxScoredItems.
 func Score(ctx context.Context, distances [][]float64, t Tree) (score float64, ok bool, err error) {
 	if len(distances) < 4 || len(distances) > MaxScoredItems {
 		return 0, false, nil
@@ -38,9 +38,9 @@ func Score(ctx context.Context, distances [][]float64, t Tree) (score float64, o
 
 // coster sums d(a,b) + d(c,e) over all quartets ab|ce of a tree, in O(n²).
 //
-// The path from a to b passes a fork whose third side holds both c and e, and only one such. So each fork adds, for each
-// of its sides, the pairs within that side times the distances between the other two. Distances are whole numbers here,
-// so that sums are exact.
+// The path from a to b passes a fork whose third side holds both c and e, and only one such. So each fork adds, for
+// each of its sides, the pairs within that side times the distances between the other two. Distances are whole numbers
+// here, so that sums are exact.
 type coster struct {
 	d       [][]int64
 	rowSums []int64
@@ -103,4 +103,5 @@ func (c *coster) visit(node, from int) int64 {
 }
 
 // ScoreMeaning goes wherever people are shown a score, since they take it for a support value.
-const ScoreMeaning = "S(T) is how well the whole tree fits the distances, from 0 to 1. It is no measure of support for a branch."
+const ScoreMeaning = "S(T) is how well the whole tree fits the distances, from 0 to 1. " +
+	"It is no measure of support for a branch."

@@ -125,7 +125,8 @@ func (t topology) fitted(d [][]float64) Tree {
 		a, b := sides(node, from)
 		c, e := sides(from, node)
 		weight := float64(len(a)*len(e)+len(b)*len(c)) / float64((len(a)+len(b))*(len(c)+len(e)))
-		grown.length = (float64(weight*(mean(a, c)+mean(b, e))) + float64((1-weight)*(mean(a, e)+mean(b, c))) - mean(a, b) - mean(c, e)) / 2
+		across := float64(weight*(mean(a, c)+mean(b, e))) + float64((1-weight)*(mean(a, e)+mean(b, c)))
+		grown.length = (across - mean(a, b) - mean(c, e)) / 2
 		return grown
 	}
 	root := t.center()
@@ -135,7 +136,8 @@ func (t topology) fitted(d [][]float64) Tree {
 // center returns a fork that has at most half of the leaves on each side, which makes for a balanced drawing.
 func (t topology) center() int {
 	for node := t.items(); ; node++ {
-		if !slices.ContainsFunc(t[node][:], func(next int) bool { return 2*len(t.leavesBeyond(next, node)) > t.items() }) {
+		hasMost := func(next int) bool { return 2*len(t.leavesBeyond(next, node)) > t.items() }
+		if !slices.ContainsFunc(t[node][:], hasMost) {
 			return node
 		}
 	}

@@ -28,7 +28,8 @@ type Node struct {
 // Tree lists its nodes depth first, so that the leaves are in the order in which they are drawn.
 type Tree struct {
 	Nodes []Node
-	// Rooted is false where the root is only a place to start from. It then has three children, if there are three items.
+	// Rooted is false where the root is only a place to start from. It then has three children, if there are three
+	// items.
 	Rooted bool
 }
 

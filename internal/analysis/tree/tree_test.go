@@ -65,9 +65,11 @@ func length(node Node) float64 { return node.Length }
 func TestATreesOwnDistancesGiveItBack(t *testing.T) {
 	for n := 2; n < 24; n++ {
 		for method := range methods {
-			want := paths(grow(t, map[bool]string{true: "upgma", false: "nj"}[method == "upgma"], randomSquare(n, n)), length)
+			source := map[string]string{"nj": "nj", "quartet": "nj", "upgma": "upgma"}[method]
+			want := paths(grow(t, source, randomSquare(n, n)), length)
 			got := paths(grow(t, method, want), length)
-			if !slices.EqualFunc(slices.Concat(got...), slices.Concat(want...), func(a, b float64) bool { return math.Abs(a-b) < 1e-6 }) {
+			near := func(a, b float64) bool { return math.Abs(a-b) < 1e-6 }
+			if !slices.EqualFunc(slices.Concat(got...), slices.Concat(want...), near) {
 				t.Fatalf("%s, %d items: got %v, want %v", method, n, got, want)
 			}
 		}

@@ -77,7 +77,9 @@ func planAudit(b *plan.Builder) (plan.Finisher, error) {
 	return plan.Finisher{ResultBytes: nameBytes + int64(len(measures))*codecBytes, Make: finish}, nil
 }
 
-func addAuditTiles(b *plan.Builder, measures []*distance.Measure, items []plan.Item, seed uint64) ([]codecAudit, error) {
+func addAuditTiles(
+	b *plan.Builder, measures []*distance.Measure, items []plan.Item, seed uint64,
+) ([]codecAudit, error) {
 	sets := make([]*plan.AnalyzedSet, len(measures))
 	for i, m := range measures {
 		var err error
@@ -131,7 +133,9 @@ func nearCopyTile(s *plan.AnalyzedSet, i int, seed uint64) plan.Tile {
 }
 
 func (a codecAudit) evidence(grid *matrix.Grid, outputs plan.Outputs) audit.Evidence {
-	e := audit.Evidence{Measure: a.Measure, Names: plan.Names(a.Items), Empty: outputs[a.emptyTile][0], Sizes: grid.Sizes}
+	e := audit.Evidence{
+		Measure: a.Measure, Names: plan.Names(a.Items), Empty: outputs[a.emptyTile][0], Sizes: grid.Sizes,
+	}
 	for x := range a.Items {
 		near := outputs[a.nearCopies+x]
 		e.Bytes = append(e.Bytes, a.Length(x))

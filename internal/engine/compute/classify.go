@@ -43,6 +43,7 @@ const defaultExcerpt = 80
 // codes, and each code's label and bits.
 type classifyPlan struct {
 	builder      *plan.Builder
+	memory       *sharedMemory
 	top, excerpt int
 	corpus       *labelledCorpus
 	queries      []plan.Item
@@ -59,7 +60,8 @@ func planClassify(b *plan.Builder) (plan.Finisher, error) {
 	}
 	b.DependsOn("classify " + classify.Version)
 	p := &classifyPlan{
-		builder: b, top: topOption.Get(b.Options), excerpt: excerptOption(defaultExcerpt).Get(b.Options),
+		builder: b, memory: &sharedMemory{builder: b},
+		top: topOption.Get(b.Options), excerpt: excerptOption(defaultExcerpt).Get(b.Options),
 		crossValidation: len(b.Inputs(role.Items)) == 0, queriesOf: map[int][]int{},
 	}
 	addTiles := p.addQueryTiles
@@ -107,14 +109,10 @@ func (p *classifyPlan) addFoldTiles() error {
 			if err != nil {
 				return nil, err
 			}
-			defer training.release(model.Footprint())
+			defer p.memory.release(model.Footprint())
 			return p.label(ctx, model, fold)
 		}
-		tile := plan.Tile{Work: training.work, Run: run}
-		for _, query := range fold {
-			tile.ScratchBytes = max(tile.ScratchBytes, classify.ScratchBytes(len(items[query].Data())))
-		}
-		p.queriesOf[b.Add(tile)] = fold
+		p.queriesOf[b.Add(plan.Tile{Work: training.work, Run: run})] = fold
 		if !training.isSmall() {
 			b.EndStage() // one training at a time
 		}
@@ -142,10 +140,9 @@ func (p *classifyPlan) addQueryTiles() error {
 	target := max(plan.TileWork(seconds), source.work)
 	var queries []int
 	var tile plan.Tile
-	for i, query := range p.queries {
+	for i := range p.queries {
 		queries = append(queries, i)
 		tile.Work += works[i]
-		tile.ScratchBytes = max(tile.ScratchBytes, classify.ScratchBytes(len(query.Data())))
 		if tile.Work >= target || i == len(p.queries)-1 {
 			tile.Work += source.work
 			tile.Run = p.labelling(source, queries)
@@ -156,7 +153,9 @@ func (p *classifyPlan) addQueryTiles() error {
 	return nil
 }
 
-func (p *classifyPlan) labelling(source modelSource, queries []int) func(context.Context, plan.Outputs) ([]float64, error) {
+func (p *classifyPlan) labelling(
+	source modelSource, queries []int,
+) func(context.Context, plan.Outputs) ([]float64, error) {
 	return func(ctx context.Context, _ plan.Outputs) ([]float64, error) {
 		model, err := source.model(ctx, nil)
 		if err != nil {
@@ -168,7 +167,9 @@ func (p *classifyPlan) labelling(source modelSource, queries []int) func(context
 
 // label returns a tile's output.
 func (p *classifyPlan) label(ctx context.Context, model *classify.Model, queries []int) ([]float64, error) {
-	classifier := model.NewClassifier()
+	use := memoryUse{memory: p.memory}
+	defer use.end()
+	classifier := model.NewClassifier(use.take)
 	var output []float64
 	for _, query := range queries {
 		codes, coverage, err := classifier.Classify(ctx, p.queries[query].Data(), p.top)
@@ -238,8 +239,8 @@ func (p *classifyPlan) unlearntLabels() []answer.Warning {
 			continue
 		}
 		if warning.Count == 0 {
-			warning.Message = fmt.Sprintf("%q has the label %.200q, which no other item of the corpus has, so it counts "+
-				"as wrong; check the spelling, or add items of that label", name, label)
+			warning.Message = fmt.Sprintf("%q has the label %.200q, which no other item of the corpus has, "+
+				"so it counts as wrong; check the spelling, or add items of that label", name, label)
 		}
 		warning.Count++
 		if warning.Count <= answer.MaxNamedItems {

@@ -3,7 +3,6 @@ package compute
 import (
 	"context"
 	"hash/maphash"
-	"sync"
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
@@ -43,13 +42,10 @@ func (c *labelledCorpus) countHeld(queries []plan.Item) (count int) {
 
 // training makes models of a corpus, inside the plan's memory.
 type training struct {
-	builder  *plan.Builder
+	memory   *sharedMemory
 	examples []classify.Example
 	bytes    int64
 	work     time.Duration
-
-	mutex                    sync.Mutex
-	usedBytes, reservedBytes int64
 }
 
 // What training needs is known only as it goes, when it cannot wait for memory. So a plan first waits for what prose
@@ -64,7 +60,7 @@ func (t *training) hashingWork() time.Duration { return time.Duration(t.bytes / 
 // loadCorpus reads the corpus, and sets p.corpus.
 func (p *classifyPlan) loadCorpus() ([]plan.Item, *training, error) {
 	b, inputs := p.builder, p.builder.Inputs(role.Corpus)
-	t := &training{builder: b, examples: make([]classify.Example, len(inputs))}
+	t := &training{memory: p.memory, examples: make([]classify.Example, len(inputs))}
 	for i := range inputs {
 		t.examples[i].Label = inputs[i].Label
 	}
@@ -81,8 +77,7 @@ func (p *classifyPlan) loadCorpus() ([]plan.Item, *training, error) {
 		t.bytes += int64(len(it.Data()))
 		t.work += classify.TrainingWork(len(it.Data()), len(labels))
 	}
-	t.reservedBytes = min(proseMemoryPerByte*t.bytes, maxAwaitedBytes)
-	if err := b.Reserve(t.reservedBytes); err != nil {
+	if err := p.memory.await(min(proseMemoryPerByte*t.bytes, maxAwaitedBytes)); err != nil {
 		return nil, nil, err
 	}
 
@@ -102,40 +97,15 @@ func (p *classifyPlan) loadCorpus() ([]plan.Item, *training, error) {
 	})
 }
 
-// train returns a model whose memory stays in use until release.
+// train returns a model whose memory stays in use until it is released.
 func (t *training) train(ctx context.Context, examples []classify.Example) (*classify.Model, error) {
-	var taken int64
-	model, err := classify.Train(ctx, examples, func(bytes int64) error {
-		taken += bytes
-		return t.use(bytes)
-	})
+	use := memoryUse{memory: t.memory}
+	defer use.end()
+	model, err := classify.Train(ctx, examples, use.take)
 	if err == nil {
-		taken -= model.Footprint()
+		use.bytes -= model.Footprint()
 	}
-	t.release(taken)
 	return model, err
-}
-
-// use counts bytes as used, even where it fails, and reserves them where the plan's memory does not cover them.
-func (t *training) use(bytes int64) error {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.usedBytes += bytes
-	if t.usedBytes <= t.reservedBytes {
-		return nil
-	}
-	if err := t.builder.TryReserve(t.usedBytes - t.reservedBytes); err != nil {
-		return err
-	}
-	t.reservedBytes = t.usedBytes
-	return nil
-}
-
-// release leaves bytes to the plan's next training.
-func (t *training) release(bytes int64) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	t.usedBytes -= bytes
 }
 
 // modelSource gives tiles the model of the whole corpus. A tile that asks must allow for the work.
@@ -167,7 +137,7 @@ func (p *classifyPlan) planModel() (modelSource, error) {
 	}
 	model := plan.Once(func(ctx context.Context, _ plan.Outputs) (*classify.Model, error) {
 		if cached, found := cache.Get(); found {
-			return cached.model, t.use(cached.footprint())
+			return cached.model, p.memory.take(cached.footprint())
 		}
 		model, err := t.train(ctx, t.examples)
 		if err == nil {

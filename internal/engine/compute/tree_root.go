@@ -59,8 +59,8 @@ func (r rooting) apply(grown tree.Tree) (tree.Tree, error) {
 	rooted, ok := grown.RootedByOutgroup(r.outgroup)
 	if !ok {
 		return grown, fault.New(fault.Unprocessable, "bad_outgroup",
-			"the items that %.200q stands for do not stand together in this tree, so no branch parts them from the rest; "+
-				"name one of them, or send root=midpoint", r.asked)
+			"the items that %.200q stands for do not stand together in this tree, "+
+				"so no branch parts them from the rest; name one of them, or send root=midpoint", r.asked)
 	}
 	return rooted, nil
 }

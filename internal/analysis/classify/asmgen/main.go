@@ -1,5 +1,5 @@
-// Command asmgen writes the amd64 form of classify's two inner loops, which work on the weights of eight labels at once.
-// They multiply and then add, in the order of the Go loops, and so give the same bits.
+// Command asmgen writes the amd64 form of classify's two inner loops, which work on the weights of eight labels at
+// once. They multiply and then add, in the order of the Go loops, and so give the same bits.
 package main
 
 import (

@@ -14,8 +14,8 @@ var hues = [...]string{
 // Palette has a colour for each label.
 type Palette map[string]string
 
-// NewPalette gives out the colours in the labels' sorted order, so that a label has the same one in every drawing of the
-// same items. Past its colours it starts again.
+// NewPalette gives out the colours in the labels' sorted order, so that a label has the same one in every drawing of
+// the same items. Past its colours it starts again.
 func NewPalette(labels []string) Palette {
 	p := Palette{}
 	for _, label := range slices.Sorted(slices.Values(labels)) {
