@@ -56,6 +56,7 @@ paths:
           headers:
             NCD-Reliable: {$ref: '#/components/headers/Reliable'}
             NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Distance'}
@@ -107,6 +108,7 @@ paths:
           headers:
             NCD-Reliable: {$ref: '#/components/headers/Reliable'}
             NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Sweep'}
@@ -143,6 +145,7 @@ paths:
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
         - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/quotesParam'
         - $ref: '#/components/parameters/name_columnParam'
         - $ref: '#/components/parameters/text_columnParam'
         - $ref: '#/components/parameters/label_columnParam'
@@ -171,6 +174,7 @@ paths:
           headers:
             NCD-Reliable: {$ref: '#/components/headers/Reliable'}
             NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Audit'}
@@ -220,6 +224,7 @@ paths:
           headers:
             NCD-Reliable: {$ref: '#/components/headers/Reliable'}
             NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Explanation'}
@@ -253,6 +258,7 @@ paths:
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
         - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/quotesParam'
         - $ref: '#/components/parameters/name_columnParam'
         - $ref: '#/components/parameters/text_columnParam'
         - $ref: '#/components/parameters/label_columnParam'
@@ -280,6 +286,7 @@ paths:
           headers:
             NCD-Reliable: {$ref: '#/components/headers/Reliable'}
             NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Matrix'}
@@ -330,6 +337,7 @@ paths:
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
         - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/quotesParam'
         - $ref: '#/components/parameters/name_columnParam'
         - $ref: '#/components/parameters/text_columnParam'
         - $ref: '#/components/parameters/label_columnParam'
@@ -358,6 +366,7 @@ paths:
           headers:
             NCD-Reliable: {$ref: '#/components/headers/Reliable'}
             NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Tree'}
@@ -403,6 +412,7 @@ paths:
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
         - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/quotesParam'
         - $ref: '#/components/parameters/name_columnParam'
         - $ref: '#/components/parameters/text_columnParam'
         - $ref: '#/components/parameters/label_columnParam'
@@ -433,6 +443,7 @@ paths:
           headers:
             NCD-Reliable: {$ref: '#/components/headers/Reliable'}
             NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Search'}
@@ -473,6 +484,7 @@ paths:
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
         - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/quotesParam'
         - $ref: '#/components/parameters/name_columnParam'
         - $ref: '#/components/parameters/text_columnParam'
         - $ref: '#/components/parameters/label_columnParam'
@@ -502,6 +514,7 @@ paths:
           headers:
             NCD-Reliable: {$ref: '#/components/headers/Reliable'}
             NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Classification'}
@@ -547,6 +560,7 @@ paths:
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
         - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/quotesParam'
         - $ref: '#/components/parameters/name_columnParam'
         - $ref: '#/components/parameters/text_columnParam'
         - $ref: '#/components/parameters/label_columnParam'
@@ -573,6 +587,7 @@ paths:
           headers:
             NCD-Reliable: {$ref: '#/components/headers/Reliable'}
             NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Groups'}
@@ -823,10 +838,12 @@ paths:
           in: query
           description: Let it replace members that have other content. Without this, such an import is a 409.
           schema: {type: boolean, default: false}
+        - $ref: '#/components/parameters/encodingParam'
         - $ref: '#/components/parameters/splitParam'
         - $ref: '#/components/parameters/labelsParam'
         - $ref: '#/components/parameters/delimiterParam'
         - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/quotesParam'
         - $ref: '#/components/parameters/name_columnParam'
         - $ref: '#/components/parameters/text_columnParam'
         - $ref: '#/components/parameters/label_columnParam'
@@ -1032,6 +1049,9 @@ components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: Needed where the server has a token.}
   headers:
+    SplitFiles:
+      description: The first of the files that were split, if any was, as the JSON of `split` in ASCII.
+      schema: {type: string}
     Reliable:
       description: The result's `reliable`, for formats that have no place for it.
       schema: {type: boolean}
@@ -1198,8 +1218,15 @@ components:
     splitParam:
       name: split
       in: query
-      description: '`auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.'
-      schema: {type: string, enum: [auto, none], default: auto}
+      description: >-
+        `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records.
+        `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
+      schema: {type: string, enum: [auto, all, folders, none], default: auto}
+    quotesParam:
+      name: quotes
+      in: query
+      description: Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
+      schema: {type: boolean}
     labelsParam:
       name: labels
       in: query
@@ -1321,6 +1348,7 @@ components:
         against_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'A matrix''s columns, in place of `against`.'}
         corpus_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'What a search searches, in place of `corpus`.'}
         given: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).'}
+        labels_file: {$ref: '#/components/schemas/Input'}
         matrix: {x-go-type: json.RawMessage, x-go-type-skip-optional-pointer: true, description: 'For a tree: the JSON of a matrix, or an Input that holds one as JSON, CSV, PHYLIP or CompLearn text.'}
     Form:
       description: The inputs that the computation takes, named by their file names, and any options.
@@ -1336,11 +1364,14 @@ components:
         given: {type: array, items: {type: string, format: binary}, x-go-type-skip-optional-pointer: true, description: 'A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).'}
         matrix: {type: string, format: binary}
         matrix_ref: {type: string}
+        labels_file: {type: string, format: binary, description: 'A table of names and labels for the items.'}
+        labels_file_ref: {type: string}
     ImportForm:
       description: Any options, and then the files.
       type: object
       required: [files]
       properties:
+        labels_file: {type: string, format: binary, description: 'A table of names and labels for the items.'}
         files: {type: array, items: {type: string, format: binary}}
     Problem:
       description: An error, as in RFC 9457.
@@ -1380,11 +1411,11 @@ components:
       additionalProperties: {type: string}
       x-go-type-skip-optional-pointer: true
     Warning:
-      description: Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, negative_branches and label_not_learnt makes it unreliable.
+      description: Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
       type: object
       required: [code, message]
       properties:
-        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, unread_format, not_utf8, unassembled_reads, unknown_language, not_source_code, all_template, empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt]}
+        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, unread_format, not_utf8, unassembled_reads, unknown_language, not_source_code, all_template, empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels, unmatched_labels]}
         message: {type: string, description: 'What happened, and what to send instead.'}
         codec: {type: string, x-go-type-skip-optional-pointer: true}
         items: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The first 20 of the items concerned.'}
@@ -1421,6 +1452,9 @@ components:
         'y': {$ref: '#/components/schemas/InputInfo'}
         compressed: {$ref: '#/components/schemas/Compressed'}
         options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     SweepPoint:
@@ -1463,6 +1497,9 @@ components:
         series: {type: array, items: {$ref: '#/components/schemas/SweepSeries'}}
         summary: {type: array, items: {$ref: '#/components/schemas/SweepSummary'}}
         options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     AuditProperty:
@@ -1511,6 +1548,9 @@ components:
         seed: {type: integer, format: int64}
         results: {type: array, items: {$ref: '#/components/schemas/CodecAudit'}}
         options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     LZ77Step:
@@ -1570,6 +1610,9 @@ components:
         compressed: {$ref: '#/components/schemas/Compressed'}
         steps: {type: array, items: {$ref: '#/components/schemas/ExplainedString'}}
         options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     Matrix:
@@ -1589,6 +1632,9 @@ components:
         distances: {type: array, items: {type: array, items: {type: number, format: double}}, x-go-type-skip-optional-pointer: true, description: 'A square has a zero diagonal.'}
         condensed: {type: array, items: {type: number, format: double}, x-go-type-skip-optional-pointer: true, description: 'In place of `distances`, where asked for.'}
         options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     HeatMap:
@@ -1649,6 +1695,9 @@ components:
         steps: {type: integer, x-go-type-skip-optional-pointer: true}
         nodes: {type: array, items: {$ref: '#/components/schemas/TreeNode'}}
         options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     Neighbor:
@@ -1704,6 +1753,9 @@ components:
         confusion: {type: array, items: {$ref: '#/components/schemas/Confusion'}, x-go-type-skip-optional-pointer: true}
         queries_in_corpus: {type: integer, description: 'Queries whose content also stands in the corpus, which flatters the accuracy.'}
         options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     Candidate:
@@ -1741,6 +1793,9 @@ components:
         confusion: {type: array, items: {$ref: '#/components/schemas/Confusion'}, x-go-type-skip-optional-pointer: true}
         queries_in_corpus: {type: integer, description: 'Queries whose content the models were trained on, which flatters the accuracy.'}
         options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     Groups:
@@ -1759,6 +1814,9 @@ components:
         pairs: {type: array, items: {$ref: '#/components/schemas/GroupPair'}, description: 'Each pair once, the closest first.'}
         groups: {type: array, items: {$ref: '#/components/schemas/Group'}, description: 'The largest first. An input that is in no pair is in no group.'}
         options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     GroupPair:
@@ -1854,7 +1912,7 @@ components:
         objects: {type: array, items: {$ref: '#/components/schemas/Member'}}
         next: {type: string, x-go-type-skip-optional-pointer: true}
     Skipped:
-      description: Something that an import left out.
+      description: A file or a row that was left out.
       type: object
       required: [name, reason]
       properties:
@@ -1871,6 +1929,26 @@ components:
         bytes: {type: integer, format: int64}
         skipped: {type: array, items: {$ref: '#/components/schemas/Skipped'}, description: 'The first 100.'}
         skipped_count: {type: integer, format: int64}
+        split: {$ref: '#/components/schemas/SplitList'}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}, x-go-type-skip-optional-pointer: true}
+    SplitList:
+      description: The first 100 files that stood for the items in them.
+      type: array
+      items: {$ref: '#/components/schemas/Split'}
+      x-go-type-skip-optional-pointer: true
+    Split:
+      description: A file that stood for the items in it.
+      type: object
+      required: [file, into, items]
+      properties:
+        file: {type: string}
+        into: {type: string, description: 'What the items were: rows, records, files or folders.'}
+        items: {type: integer}
+    SkippedList:
+      description: The first 100 of the `skipped_count` files and rows that were left out.
+      type: array
+      items: {$ref: '#/components/schemas/Skipped'}
+      x-go-type-skip-optional-pointer: true
     JobState:
       type: string
       enum: [queued, running, succeeded, failed, cancelled]

@@ -171,15 +171,20 @@ const (
 	WarningCodeCodecBlind        WarningCode = "codec_blind"
 	WarningCodeCrowded           WarningCode = "crowded"
 	WarningCodeEmptyInput        WarningCode = "empty_input"
+	WarningCodeKeptWhole         WarningCode = "kept_whole"
 	WarningCodeLabelNotLearnt    WarningCode = "label_not_learnt"
+	WarningCodeLabelsNotFound    WarningCode = "labels_not_found"
+	WarningCodeLeftOut           WarningCode = "left_out"
 	WarningCodeNegativeBranches  WarningCode = "negative_branches"
 	WarningCodeNotSourceCode     WarningCode = "not_source_code"
 	WarningCodeNotUTF8           WarningCode = "not_utf8"
 	WarningCodeOverheadDominates WarningCode = "overhead_dominates"
 	WarningCodePairsLeftOut      WarningCode = "pairs_left_out"
 	WarningCodeRenamed           WarningCode = "renamed"
+	WarningCodeSimilarLabels     WarningCode = "similar_labels"
 	WarningCodeUnassembledReads  WarningCode = "unassembled_reads"
 	WarningCodeUnknownLanguage   WarningCode = "unknown_language"
+	WarningCodeUnmatchedLabels   WarningCode = "unmatched_labels"
 	WarningCodeUnreadFormat      WarningCode = "unread_format"
 	WarningCodeWindowExceeded    WarningCode = "window_exceeded"
 )
@@ -197,7 +202,13 @@ func (e WarningCode) Valid() bool {
 		return true
 	case WarningCodeEmptyInput:
 		return true
+	case WarningCodeKeptWhole:
+		return true
 	case WarningCodeLabelNotLearnt:
+		return true
+	case WarningCodeLabelsNotFound:
+		return true
+	case WarningCodeLeftOut:
 		return true
 	case WarningCodeNegativeBranches:
 		return true
@@ -211,9 +222,13 @@ func (e WarningCode) Valid() bool {
 		return true
 	case WarningCodeRenamed:
 		return true
+	case WarningCodeSimilarLabels:
+		return true
 	case WarningCodeUnassembledReads:
 		return true
 	case WarningCodeUnknownLanguage:
+		return true
+	case WarningCodeUnmatchedLabels:
 		return true
 	case WarningCodeUnreadFormat:
 		return true
@@ -331,14 +346,20 @@ func (e PrepareParam) Valid() bool {
 
 // Defines values for SplitParam.
 const (
-	SplitParamAuto SplitParam = "auto"
-	SplitParamNone SplitParam = "none"
+	SplitParamAll     SplitParam = "all"
+	SplitParamAuto    SplitParam = "auto"
+	SplitParamFolders SplitParam = "folders"
+	SplitParamNone    SplitParam = "none"
 )
 
 // Valid indicates whether the value is a known member of the SplitParam enum.
 func (e SplitParam) Valid() bool {
 	switch e {
+	case SplitParamAll:
+		return true
 	case SplitParamAuto:
+		return true
+	case SplitParamFolders:
 		return true
 	case SplitParamNone:
 		return true
@@ -397,14 +418,20 @@ func (e AuditParamsPrepare) Valid() bool {
 
 // Defines values for AuditParamsSplit.
 const (
-	AuditParamsSplitAuto AuditParamsSplit = "auto"
-	AuditParamsSplitNone AuditParamsSplit = "none"
+	AuditParamsSplitAll     AuditParamsSplit = "all"
+	AuditParamsSplitAuto    AuditParamsSplit = "auto"
+	AuditParamsSplitFolders AuditParamsSplit = "folders"
+	AuditParamsSplitNone    AuditParamsSplit = "none"
 )
 
 // Valid indicates whether the value is a known member of the AuditParamsSplit enum.
 func (e AuditParamsSplit) Valid() bool {
 	switch e {
+	case AuditParamsSplitAll:
+		return true
 	case AuditParamsSplitAuto:
+		return true
+	case AuditParamsSplitFolders:
 		return true
 	case AuditParamsSplitNone:
 		return true
@@ -475,14 +502,20 @@ func (e ClassifyParamsPrepare) Valid() bool {
 
 // Defines values for ClassifyParamsSplit.
 const (
-	ClassifyParamsSplitAuto ClassifyParamsSplit = "auto"
-	ClassifyParamsSplitNone ClassifyParamsSplit = "none"
+	ClassifyParamsSplitAll     ClassifyParamsSplit = "all"
+	ClassifyParamsSplitAuto    ClassifyParamsSplit = "auto"
+	ClassifyParamsSplitFolders ClassifyParamsSplit = "folders"
+	ClassifyParamsSplitNone    ClassifyParamsSplit = "none"
 )
 
 // Valid indicates whether the value is a known member of the ClassifyParamsSplit enum.
 func (e ClassifyParamsSplit) Valid() bool {
 	switch e {
+	case ClassifyParamsSplitAll:
+		return true
 	case ClassifyParamsSplitAuto:
+		return true
+	case ClassifyParamsSplitFolders:
 		return true
 	case ClassifyParamsSplitNone:
 		return true
@@ -532,14 +565,20 @@ func (e ClassifyParamsFormat) Valid() bool {
 
 // Defines values for ImportCorpusParamsSplit.
 const (
-	ImportCorpusParamsSplitAuto ImportCorpusParamsSplit = "auto"
-	ImportCorpusParamsSplitNone ImportCorpusParamsSplit = "none"
+	ImportCorpusParamsSplitAll     ImportCorpusParamsSplit = "all"
+	ImportCorpusParamsSplitAuto    ImportCorpusParamsSplit = "auto"
+	ImportCorpusParamsSplitFolders ImportCorpusParamsSplit = "folders"
+	ImportCorpusParamsSplitNone    ImportCorpusParamsSplit = "none"
 )
 
 // Valid indicates whether the value is a known member of the ImportCorpusParamsSplit enum.
 func (e ImportCorpusParamsSplit) Valid() bool {
 	switch e {
+	case ImportCorpusParamsSplitAll:
+		return true
 	case ImportCorpusParamsSplitAuto:
+		return true
+	case ImportCorpusParamsSplitFolders:
 		return true
 	case ImportCorpusParamsSplitNone:
 		return true
@@ -703,14 +742,20 @@ func (e GroupsParamsPrepare) Valid() bool {
 
 // Defines values for GroupsParamsSplit.
 const (
-	GroupsParamsSplitAuto GroupsParamsSplit = "auto"
-	GroupsParamsSplitNone GroupsParamsSplit = "none"
+	GroupsParamsSplitAll     GroupsParamsSplit = "all"
+	GroupsParamsSplitAuto    GroupsParamsSplit = "auto"
+	GroupsParamsSplitFolders GroupsParamsSplit = "folders"
+	GroupsParamsSplitNone    GroupsParamsSplit = "none"
 )
 
 // Valid indicates whether the value is a known member of the GroupsParamsSplit enum.
 func (e GroupsParamsSplit) Valid() bool {
 	switch e {
+	case GroupsParamsSplitAll:
+		return true
 	case GroupsParamsSplitAuto:
+		return true
+	case GroupsParamsSplitFolders:
 		return true
 	case GroupsParamsSplitNone:
 		return true
@@ -814,14 +859,20 @@ func (e MatrixParamsPrepare) Valid() bool {
 
 // Defines values for MatrixParamsSplit.
 const (
-	MatrixParamsSplitAuto MatrixParamsSplit = "auto"
-	MatrixParamsSplitNone MatrixParamsSplit = "none"
+	MatrixParamsSplitAll     MatrixParamsSplit = "all"
+	MatrixParamsSplitAuto    MatrixParamsSplit = "auto"
+	MatrixParamsSplitFolders MatrixParamsSplit = "folders"
+	MatrixParamsSplitNone    MatrixParamsSplit = "none"
 )
 
 // Valid indicates whether the value is a known member of the MatrixParamsSplit enum.
 func (e MatrixParamsSplit) Valid() bool {
 	switch e {
+	case MatrixParamsSplitAll:
+		return true
 	case MatrixParamsSplitAuto:
+		return true
+	case MatrixParamsSplitFolders:
 		return true
 	case MatrixParamsSplitNone:
 		return true
@@ -1003,14 +1054,20 @@ func (e SearchParamsPrepare) Valid() bool {
 
 // Defines values for SearchParamsSplit.
 const (
-	SearchParamsSplitAuto SearchParamsSplit = "auto"
-	SearchParamsSplitNone SearchParamsSplit = "none"
+	SearchParamsSplitAll     SearchParamsSplit = "all"
+	SearchParamsSplitAuto    SearchParamsSplit = "auto"
+	SearchParamsSplitFolders SearchParamsSplit = "folders"
+	SearchParamsSplitNone    SearchParamsSplit = "none"
 )
 
 // Valid indicates whether the value is a known member of the SearchParamsSplit enum.
 func (e SearchParamsSplit) Valid() bool {
 	switch e {
+	case SearchParamsSplitAll:
+		return true
 	case SearchParamsSplitAuto:
+		return true
+	case SearchParamsSplitFolders:
 		return true
 	case SearchParamsSplitNone:
 		return true
@@ -1207,14 +1264,20 @@ func (e TreeParamsMethod) Valid() bool {
 
 // Defines values for TreeParamsSplit.
 const (
-	TreeParamsSplitAuto TreeParamsSplit = "auto"
-	TreeParamsSplitNone TreeParamsSplit = "none"
+	TreeParamsSplitAll     TreeParamsSplit = "all"
+	TreeParamsSplitAuto    TreeParamsSplit = "auto"
+	TreeParamsSplitFolders TreeParamsSplit = "folders"
+	TreeParamsSplitNone    TreeParamsSplit = "none"
 )
 
 // Valid indicates whether the value is a known member of the TreeParamsSplit enum.
 func (e TreeParamsSplit) Valid() bool {
 	switch e {
+	case TreeParamsSplitAll:
+		return true
 	case TreeParamsSplitAuto:
+		return true
+	case TreeParamsSplitFolders:
 		return true
 	case TreeParamsSplitNone:
 		return true
@@ -1304,7 +1367,14 @@ type Audit struct {
 	Results  []CodecAudit `json:"results"`
 	Sampled  bool         `json:"sampled"`
 	Seed     int64        `json:"seed"`
-	Warnings []Warning    `json:"warnings"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split    SplitList `json:"split,omitempty"`
+	Warnings []Warning `json:"warnings"`
 }
 
 // AuditProperty The trials of one property. The worst is the one that uses most of its allowance.
@@ -1378,6 +1448,13 @@ type Classification struct {
 
 	// Scored How many queries have labels of their own, which the grades are over.
 	Scored int `json:"scored"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split SplitList `json:"split,omitempty"`
 
 	// TrainedOn How many items of the corpus have a label.
 	TrainedOn int       `json:"trained_on"`
@@ -1492,8 +1569,15 @@ type Distance struct {
 	NCD float64 `json:"ncd"`
 
 	// Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
-	Options  Options   `json:"options,omitempty"`
-	Reliable bool      `json:"reliable"`
+	Options  Options `json:"options,omitempty"`
+	Reliable bool    `json:"reliable"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split    SplitList `json:"split,omitempty"`
 	Warnings []Warning `json:"warnings"`
 
 	// X An input as it was compared.
@@ -1535,9 +1619,16 @@ type Explanation struct {
 	NCD       float64 `json:"ncd"`
 
 	// Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
-	Options  Options           `json:"options,omitempty"`
-	Reliable bool              `json:"reliable"`
-	Steps    []ExplainedString `json:"steps"`
+	Options  Options `json:"options,omitempty"`
+	Reliable bool    `json:"reliable"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split SplitList         `json:"split,omitempty"`
+	Steps []ExplainedString `json:"steps"`
 
 	// Unit `bytes` or `bits`.
 	Unit     string    `json:"unit"`
@@ -1560,13 +1651,17 @@ type Form struct {
 	Files        []openapi_types.File `json:"files,omitempty"`
 
 	// Given A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).
-	Given     []openapi_types.File `json:"given,omitempty"`
-	Matrix    *openapi_types.File  `json:"matrix,omitempty"`
-	MatrixRef *string              `json:"matrix_ref,omitempty"`
-	X         *openapi_types.File  `json:"x,omitempty"`
-	XRef      *string              `json:"x_ref,omitempty"`
-	Y         *openapi_types.File  `json:"y,omitempty"`
-	YRef      *string              `json:"y_ref,omitempty"`
+	Given []openapi_types.File `json:"given,omitempty"`
+
+	// LabelsFile A table of names and labels for the items.
+	LabelsFile    *openapi_types.File `json:"labels_file,omitempty"`
+	LabelsFileRef *string             `json:"labels_file_ref,omitempty"`
+	Matrix        *openapi_types.File `json:"matrix,omitempty"`
+	MatrixRef     *string             `json:"matrix_ref,omitempty"`
+	X             *openapi_types.File `json:"x,omitempty"`
+	XRef          *string             `json:"x_ref,omitempty"`
+	Y             *openapi_types.File `json:"y,omitempty"`
+	YRef          *string             `json:"y_ref,omitempty"`
 }
 
 // Group Inputs that a chain of pairs joins. Two of them can be farther apart than the threshold.
@@ -1622,11 +1717,18 @@ type Groups struct {
 	Pairs []GroupPair `json:"pairs"`
 
 	// PairsFound More than `pairs` has, where that list was cut short.
-	PairsFound    int64     `json:"pairs_found"`
-	PairsMeasured int64     `json:"pairs_measured"`
-	Reliable      bool      `json:"reliable"`
-	Threshold     float64   `json:"threshold"`
-	Warnings      []Warning `json:"warnings"`
+	PairsFound    int64 `json:"pairs_found"`
+	PairsMeasured int64 `json:"pairs_measured"`
+	Reliable      bool  `json:"reliable"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split     SplitList `json:"split,omitempty"`
+	Threshold float64   `json:"threshold"`
+	Warnings  []Warning `json:"warnings"`
 }
 
 // HeatMap What a viewer needs to show a matrix as the `svg` format does.
@@ -1678,13 +1780,20 @@ type Import struct {
 	Skipped      []Skipped `json:"skipped"`
 	SkippedCount int64     `json:"skipped_count"`
 
+	// Split The first 100 files that stood for the items in them.
+	Split SplitList `json:"split,omitempty"`
+
 	// Stored Objects put in the corpus.
-	Stored int64 `json:"stored"`
+	Stored   int64     `json:"stored"`
+	Warnings []Warning `json:"warnings,omitempty"`
 }
 
 // ImportForm Any options, and then the files.
 type ImportForm struct {
 	Files []openapi_types.File `json:"files"`
+
+	// LabelsFile A table of names and labels for the items.
+	LabelsFile *openapi_types.File `json:"labels_file,omitempty"`
 }
 
 // Input Exactly one of text, base64 and ref. A string is never taken for a path or a URL.
@@ -1725,6 +1834,9 @@ type Inputs struct {
 	// Given A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).
 	Given []Input `json:"given,omitempty"`
 	Items []Input `json:"items,omitempty"`
+
+	// LabelsFile Exactly one of text, base64 and ref. A string is never taken for a path or a URL.
+	LabelsFile *Input `json:"labels_file,omitempty"`
 
 	// Matrix For a tree: the JSON of a matrix, or an Input that holds one as JSON, CSV, PHYLIP or CompLearn text.
 	Matrix json.RawMessage `json:"matrix,omitempty"`
@@ -1825,7 +1937,14 @@ type Matrix struct {
 	Reliable bool    `json:"reliable"`
 
 	// Self Each row's measured NCD(x,x).
-	Self     []float64 `json:"self"`
+	Self []float64 `json:"self"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split    SplitList `json:"split,omitempty"`
 	Warnings []Warning `json:"warnings"`
 }
 
@@ -1928,7 +2047,14 @@ type Search struct {
 	Results         []SearchResult `json:"results"`
 
 	// Scored How many queries have labels of their own, which the grades are over.
-	Scored   int       `json:"scored"`
+	Scored int `json:"scored"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split    SplitList `json:"split,omitempty"`
 	Warnings []Warning `json:"warnings"`
 }
 
@@ -1955,11 +2081,14 @@ type SearchResult struct {
 	Weights map[string]float64 `json:"weights,omitempty"`
 }
 
-// Skipped Something that an import left out.
+// Skipped A file or a row that was left out.
 type Skipped struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
 }
+
+// SkippedList The first 100 of the `skipped_count` files and rows that were left out.
+type SkippedList = []Skipped
 
 // SortedBlock One block's way through block sorting.
 type SortedBlock struct {
@@ -1973,6 +2102,18 @@ type SortedBlock struct {
 	Sorted      []string      `json:"sorted"`
 	Text        string        `json:"text"`
 }
+
+// Split A file that stood for the items in it.
+type Split struct {
+	File string `json:"file"`
+
+	// Into What the items were: rows, records, files or folders.
+	Into  string `json:"into"`
+	Items int    `json:"items"`
+}
+
+// SplitList The first 100 files that stood for the items in them.
+type SplitList = []Split
 
 // Status The server's state.
 type Status struct {
@@ -1994,9 +2135,16 @@ type Sweep struct {
 	Formula string  `json:"formula"`
 
 	// Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
-	Options  Options        `json:"options,omitempty"`
-	Reliable bool           `json:"reliable"`
-	Series   []SweepSeries  `json:"series"`
+	Options  Options       `json:"options,omitempty"`
+	Reliable bool          `json:"reliable"`
+	Series   []SweepSeries `json:"series"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split    SplitList      `json:"split,omitempty"`
 	Summary  []SweepSummary `json:"summary"`
 	Warnings []Warning      `json:"warnings"`
 }
@@ -2058,8 +2206,15 @@ type Tree struct {
 	Rooted bool   `json:"rooted"`
 
 	// Score S(T): how well the whole tree fits the distances, from 0 to 1. It is no measure of support for a branch. Null below 4 items and above 256.
-	Score    *float64  `json:"score"`
-	Seed     int64     `json:"seed,omitempty"`
+	Score *float64 `json:"score"`
+	Seed  int64    `json:"seed,omitempty"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split    SplitList `json:"split,omitempty"`
 	Steps    int       `json:"steps,omitempty"`
 	Warnings []Warning `json:"warnings"`
 }
@@ -2078,7 +2233,7 @@ type TreeNode struct {
 	Parent int `json:"parent"`
 }
 
-// Warning Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, negative_branches and label_not_learnt makes it unreliable.
+// Warning Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
 type Warning struct {
 	Code  WarningCode `json:"code"`
 	Codec string      `json:"codec,omitempty"`
@@ -2201,6 +2356,9 @@ type PrepareParam string
 // QueryCorpusParam defines model for query_corpusParam.
 type QueryCorpusParam = string
 
+// QuotesParam defines model for quotesParam.
+type QuotesParam = bool
+
 // SampleParam defines model for sampleParam.
 type SampleParam = int
 
@@ -2266,7 +2424,7 @@ type AuditParams struct {
 	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
 
-	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
+	// Split `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records. `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
 	Split *AuditParamsSplit `form:"split,omitempty" json:"split,omitempty"`
 
 	// Labels `folder` labels each file with the name of the folder that holds it.
@@ -2277,6 +2435,9 @@ type AuditParams struct {
 
 	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
+	Quotes *QuotesParam `form:"quotes,omitempty" json:"quotes,omitempty"`
 
 	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
 	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
@@ -2341,7 +2502,7 @@ type ClassifyParams struct {
 	// Excerpt How many characters of each text to give with its name.
 	Excerpt *int `form:"excerpt,omitempty" json:"excerpt,omitempty"`
 
-	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
+	// Split `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records. `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
 	Split *ClassifyParamsSplit `form:"split,omitempty" json:"split,omitempty"`
 
 	// Labels `folder` labels each file with the name of the folder that holds it.
@@ -2352,6 +2513,9 @@ type ClassifyParams struct {
 
 	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
+	Quotes *QuotesParam `form:"quotes,omitempty" json:"quotes,omitempty"`
 
 	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
 	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
@@ -2401,7 +2565,10 @@ type ImportCorpusParams struct {
 	// Replace Let it replace members that have other content. Without this, such an import is a 409.
 	Replace *bool `form:"replace,omitempty" json:"replace,omitempty"`
 
-	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Split `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records. `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
 	Split *ImportCorpusParamsSplit `form:"split,omitempty" json:"split,omitempty"`
 
 	// Labels `folder` labels each file with the name of the folder that holds it.
@@ -2412,6 +2579,9 @@ type ImportCorpusParams struct {
 
 	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
+	Quotes *QuotesParam `form:"quotes,omitempty" json:"quotes,omitempty"`
 
 	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
 	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
@@ -2560,7 +2730,7 @@ type GroupsParams struct {
 	// Excerpt How many characters of each text to give with its name.
 	Excerpt *ExcerptParam `form:"excerpt,omitempty" json:"excerpt,omitempty"`
 
-	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
+	// Split `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records. `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
 	Split *GroupsParamsSplit `form:"split,omitempty" json:"split,omitempty"`
 
 	// Labels `folder` labels each file with the name of the folder that holds it.
@@ -2571,6 +2741,9 @@ type GroupsParams struct {
 
 	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
+	Quotes *QuotesParam `form:"quotes,omitempty" json:"quotes,omitempty"`
 
 	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
 	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
@@ -2659,7 +2832,7 @@ type MatrixParams struct {
 	// Condensed Gives the upper triangle as one vector, as SciPy's `pdist` does, in JSON and npy.
 	Condensed *CondensedParam `form:"condensed,omitempty" json:"condensed,omitempty"`
 
-	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
+	// Split `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records. `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
 	Split *MatrixParamsSplit `form:"split,omitempty" json:"split,omitempty"`
 
 	// Labels `folder` labels each file with the name of the folder that holds it.
@@ -2670,6 +2843,9 @@ type MatrixParams struct {
 
 	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
+	Quotes *QuotesParam `form:"quotes,omitempty" json:"quotes,omitempty"`
 
 	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
 	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
@@ -2794,7 +2970,7 @@ type SearchParams struct {
 	// Excerpt How many characters of each text to give with its name.
 	Excerpt *ExcerptParam `form:"excerpt,omitempty" json:"excerpt,omitempty"`
 
-	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
+	// Split `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records. `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
 	Split *SearchParamsSplit `form:"split,omitempty" json:"split,omitempty"`
 
 	// Labels `folder` labels each file with the name of the folder that holds it.
@@ -2805,6 +2981,9 @@ type SearchParams struct {
 
 	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
+	Quotes *QuotesParam `form:"quotes,omitempty" json:"quotes,omitempty"`
 
 	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
 	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
@@ -2941,7 +3120,7 @@ type TreeParams struct {
 	// Seed The same seed gives the same answer.
 	Seed *SeedParam `form:"seed,omitempty" json:"seed,omitempty"`
 
-	// Split `auto` makes an item of each file in an archive, record in a FASTA file and row in a table: in an import always, and in a computation where that file is the only input. `none` keeps files whole.
+	// Split `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records. `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
 	Split *TreeParamsSplit `form:"split,omitempty" json:"split,omitempty"`
 
 	// Labels `folder` labels each file with the name of the folder that holds it.
@@ -2952,6 +3131,9 @@ type TreeParams struct {
 
 	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
+	Quotes *QuotesParam `form:"quotes,omitempty" json:"quotes,omitempty"`
 
 	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
 	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
@@ -4500,6 +4682,18 @@ func NewAuditRequestWithBody(server string, params *AuditParams, contentType str
 
 		}
 
+		if params.Quotes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "quotes", *params.Quotes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.NameColumn != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "name_column", *params.NameColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -4776,6 +4970,18 @@ func NewClassifyRequestWithBody(server string, params *ClassifyParams, contentTy
 		if params.Header != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "header", *params.Header, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Quotes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "quotes", *params.Quotes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -5136,6 +5342,18 @@ func NewImportCorpusRequestWithBody(server string, corpus CorpusNameParam, param
 
 		}
 
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Split != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "split", *params.Split, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -5175,6 +5393,18 @@ func NewImportCorpusRequestWithBody(server string, corpus CorpusNameParam, param
 		if params.Header != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "header", *params.Header, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Quotes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "quotes", *params.Quotes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -6086,6 +6316,18 @@ func NewGroupsRequestWithBody(server string, params *GroupsParams, contentType s
 
 		}
 
+		if params.Quotes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "quotes", *params.Quotes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.NameColumn != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "name_column", *params.NameColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -6661,6 +6903,18 @@ func NewMatrixRequestWithBody(server string, params *MatrixParams, contentType s
 		if params.Header != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "header", *params.Header, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Quotes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "quotes", *params.Quotes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -7301,6 +7555,18 @@ func NewSearchRequestWithBody(server string, params *SearchParams, contentType s
 
 		}
 
+		if params.Quotes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "quotes", *params.Quotes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.NameColumn != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "name_column", *params.NameColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -7874,6 +8140,18 @@ func NewTreeRequestWithBody(server string, params *TreeParams, contentType strin
 		if params.Header != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "header", *params.Header, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Quotes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "quotes", *params.Quotes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -8558,6 +8836,7 @@ func (r GetAccessReply) ContentType() string {
 // AuditReply200Headers the declared response headers of an HTTP 200 response for Audit
 type AuditReply200Headers struct {
 	NCDReliable *bool
+	NCDSplit    *string
 	NCDWarnings *string
 }
 
@@ -8628,6 +8907,7 @@ func (r AuditReply) ContentType() string {
 // ClassifyReply200Headers the declared response headers of an HTTP 200 response for Classify
 type ClassifyReply200Headers struct {
 	NCDReliable *bool
+	NCDSplit    *string
 	NCDWarnings *string
 }
 
@@ -9246,6 +9526,7 @@ func (r PutMemberReply) ContentType() string {
 // ExplainReply200Headers the declared response headers of an HTTP 200 response for Explain
 type ExplainReply200Headers struct {
 	NCDReliable *bool
+	NCDSplit    *string
 	NCDWarnings *string
 }
 
@@ -9316,6 +9597,7 @@ func (r ExplainReply) ContentType() string {
 // GroupsReply200Headers the declared response headers of an HTTP 200 response for Groups
 type GroupsReply200Headers struct {
 	NCDReliable *bool
+	NCDSplit    *string
 	NCDWarnings *string
 }
 
@@ -9667,6 +9949,7 @@ func (r GetJobResultReply) ContentType() string {
 // MatrixReply200Headers the declared response headers of an HTTP 200 response for Matrix
 type MatrixReply200Headers struct {
 	NCDReliable *bool
+	NCDSplit    *string
 	NCDWarnings *string
 }
 
@@ -9744,6 +10027,7 @@ func (r MatrixReply) ContentType() string {
 // NCDReply200Headers the declared response headers of an HTTP 200 response for NCD
 type NCDReply200Headers struct {
 	NCDReliable *bool
+	NCDSplit    *string
 	NCDWarnings *string
 }
 
@@ -9944,6 +10228,7 @@ func (r GetObjectReply) ContentType() string {
 // SearchReply200Headers the declared response headers of an HTTP 200 response for Search
 type SearchReply200Headers struct {
 	NCDReliable *bool
+	NCDSplit    *string
 	NCDWarnings *string
 }
 
@@ -10014,6 +10299,7 @@ func (r SearchReply) ContentType() string {
 // SweepReply200Headers the declared response headers of an HTTP 200 response for Sweep
 type SweepReply200Headers struct {
 	NCDReliable *bool
+	NCDSplit    *string
 	NCDWarnings *string
 }
 
@@ -10084,6 +10370,7 @@ func (r SweepReply) ContentType() string {
 // TreeReply200Headers the declared response headers of an HTTP 200 response for Tree
 type TreeReply200Headers struct {
 	NCDReliable *bool
+	NCDSplit    *string
 	NCDWarnings *string
 }
 
@@ -10942,6 +11229,13 @@ func ParseAuditReply(rsp *http.Response) (*AuditReply, error) {
 			}
 			headers.NCDReliable = &value
 		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
+		}
 		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
 			var value string
 			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Warnings", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
@@ -11014,6 +11308,13 @@ func ParseClassifyReply(rsp *http.Response) (*ClassifyReply, error) {
 				return nil, err
 			}
 			headers.NCDReliable = &value
+		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
 		}
 		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
 			var value string
@@ -11465,6 +11766,13 @@ func ParseExplainReply(rsp *http.Response) (*ExplainReply, error) {
 			}
 			headers.NCDReliable = &value
 		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
+		}
 		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
 			var value string
 			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Warnings", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
@@ -11537,6 +11845,13 @@ func ParseGroupsReply(rsp *http.Response) (*GroupsReply, error) {
 				return nil, err
 			}
 			headers.NCDReliable = &value
+		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
 		}
 		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
 			var value string
@@ -11818,6 +12133,13 @@ func ParseMatrixReply(rsp *http.Response) (*MatrixReply, error) {
 			}
 			headers.NCDReliable = &value
 		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
+		}
 		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
 			var value string
 			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Warnings", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
@@ -11890,6 +12212,13 @@ func ParseNCDReply(rsp *http.Response) (*NCDReply, error) {
 				return nil, err
 			}
 			headers.NCDReliable = &value
+		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
 		}
 		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
 			var value string
@@ -12052,6 +12381,13 @@ func ParseSearchReply(rsp *http.Response) (*SearchReply, error) {
 			}
 			headers.NCDReliable = &value
 		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
+		}
 		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
 			var value string
 			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Warnings", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
@@ -12125,6 +12461,13 @@ func ParseSweepReply(rsp *http.Response) (*SweepReply, error) {
 			}
 			headers.NCDReliable = &value
 		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
+		}
 		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
 			var value string
 			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Warnings", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
@@ -12197,6 +12540,13 @@ func ParseTreeReply(rsp *http.Response) (*TreeReply, error) {
 				return nil, err
 			}
 			headers.NCDReliable = &value
+		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
 		}
 		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
 			var value string

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"strconv"
 	"time"
@@ -11,7 +10,6 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
-	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/input/ingest"
 )
 
@@ -32,13 +30,12 @@ func (e *Engine) Resolve(ctx context.Context, ticket *pool.Ticket, request Reque
 	task := plan.Task{
 		Kind: request.Kind, Options: set, Inputs: map[role.Role][]object.Input{}, Revisions: map[role.Role]string{},
 	}
-	var unhashed []*object.Input
 	for _, declared := range computation.Inputs {
 		var inputs []object.Input
 		if corpus := declared.CorpusOption().Get(set); corpus != "" {
 			inputs, task.Revisions[declared.Role], err = e.corpus(ctx, ticket, corpus)
 		} else {
-			inputs, err = e.resolveSources(ctx, ticket, declared, sources[declared.Role], ingest.ReadOptions(set))
+			inputs, err = e.resolveSources(ctx, ticket, declared, sources[declared.Role])
 		}
 		if err != nil {
 			return plan.Task{}, err
@@ -46,6 +43,13 @@ func (e *Engine) Resolve(ctx context.Context, ticket *pool.Ticket, request Reque
 		if len(inputs) > 0 {
 			task.Inputs[declared.Role] = inputs
 		}
+	}
+	in := &intake{Engine: e, ctx: ctx, ticket: ticket, task: &task, sources: sources, options: ingest.ReadOptions(set)}
+	if err := in.run(computation); err != nil {
+		return plan.Task{}, err
+	}
+	var unhashed []*object.Input
+	for _, inputs := range task.Inputs {
 		for i := range inputs {
 			if inputs[i].Data != nil {
 				unhashed = append(unhashed, &inputs[i])
@@ -56,7 +60,7 @@ func (e *Engine) Resolve(ctx context.Context, ticket *pool.Ticket, request Reque
 }
 
 func (e *Engine) resolveSources(
-	ctx context.Context, ticket *pool.Ticket, declared compute.Input, sources []Source, how ingest.Options,
+	ctx context.Context, ticket *pool.Ticket, declared compute.Input, sources []Source,
 ) (inputs []object.Input, err error) {
 	inputs = make([]object.Input, len(sources))
 	for i, source := range sources {
@@ -67,14 +71,9 @@ func (e *Engine) resolveSources(
 		if inputs[i], err = e.input(ctx, ticket, source, fallbackName); err != nil {
 			return nil, err
 		}
-		if inputs[i].Label == "" {
-			inputs[i].Label = how.Label(inputs[i].Name)
-		}
 	}
-	if declared.Splits && len(inputs) == 1 {
-		if inputs, err = e.split(ctx, ticket, inputs[0], how); err != nil {
-			return nil, err
-		}
+	if declared.Splits { // the names that count are those of its items
+		return inputs, nil
 	}
 	return inputs, checkNames(inputs)
 }
@@ -105,59 +104,11 @@ func (e *Engine) CheckObjectSize(name string, size int64) error {
 	return e.Limits.CheckObjectSize(name, size)
 }
 
-// split returns the items of an archive, FASTA file or table, and any other input as it is.
-func (e *Engine) split(ctx context.Context, ticket *pool.Ticket, whole object.Input, how ingest.Options) ([]object.Input, error) {
-	data, err := e.dataOf(ctx, ticket, whole)
-	if err != nil {
-		return nil, err
-	}
-	var items []object.Input
-	limits := ingest.Limits{
-		ObjectBytes: e.Limits.ObjectBytes, Reserve: ticket.TryReserve,
-		TotalBytes: e.Limits.RequestBytes, TotalFlag: "--max-request-size", Entries: e.Limits.Items, EntriesFlag: "--max-items",
-	}
-	reader := ingest.NewReader(how, limits, ingest.Sink{
-		Item: func(item ingest.Item) error {
-			if item.Label == "" {
-				item.Label = whole.Label
-			}
-			items = append(items, object.Input{Name: item.Name, Label: item.Label, Size: int64(len(item.Data)), Data: notNil(item.Data)})
-			return ticket.TryReserve(int64(cap(item.Data)) + plan.ItemBytes)
-		},
-		Skip: func(string, string) {},
-	})
-	if err := ticket.Do(ctx, plan.ReadingWork(data), func() error { return reader.Read(ctx, whole.Name, bytes.NewReader(data)) }); err != nil {
-		return nil, err
-	}
-	if len(items) == 1 && bytes.Equal(items[0].Data, data) {
-		return []object.Input{whole}, nil
-	}
-	if len(items) == 0 {
-		return nil, fault.New(fault.Unprocessable, "no_items", "%.200q holds no items; send split=none to take it whole", whole.Name)
-	}
-	return items, nil
-}
-
 func notNil(data []byte) []byte {
 	if data == nil {
 		return []byte{}
 	}
 	return data
-}
-
-func checkNames(inputs []object.Input) error {
-	if len(inputs) < 2 {
-		return nil
-	}
-	places := make(map[string]int, len(inputs))
-	for i := range inputs {
-		name := inputs[i].Name
-		if first, doubled := places[name]; doubled {
-			return fault.New(fault.Unprocessable, "doubled_name", "inputs %d and %d are both named %.200q; give each its own name", first+1, i+1, name)
-		}
-		places[name] = i
-	}
-	return nil
 }
 
 // Hashed returns data as an input, hashed under the pool.

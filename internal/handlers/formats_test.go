@@ -15,7 +15,7 @@ func TestTheHeaderSaysWhatBecameOfAName(t *testing.T) {
 	parts[0].name, parts[1].name, parts[2].name = "Pan paniscus", "=A1", "=a1"
 	for path, want := range map[string][]string{
 		"matrix?format=phylip":    {"Pan paniscus"},
-		"matrix?format=complearn": {"Pan paniscus"},
+		"matrix?format=complearn": {"Pan paniscus", "=A1", "=a1"},
 		"matrix?format=nexus":     {"=a1"},
 		"matrix?format=csv":       {"=A1", "=a1"},
 		"sweep?format=csv":        {"=A1", "=a1"},

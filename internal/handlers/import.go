@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
-	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/handlers/request"
 	"github.com/ncdserver/ncdserver/internal/input/ingest"
@@ -21,7 +21,6 @@ import (
 )
 
 const (
-	mostSkippedListed = 100
 	// importBufferBytes is about what an import's buffers and batches take, beside its largest item.
 	importBufferBytes = 3 << 20
 	// unpackingWork is about what one sent byte takes, if it is packed.
@@ -34,7 +33,7 @@ var (
 )
 
 // ImportOptions are the options of an import.
-var ImportOptions = append(options.List{labelOption, replaceOption}, ingest.Declared...)
+var ImportOptions = append(options.List{labelOption, replaceOption, ingest.EncodingOption}, ingest.Declared...)
 
 // ImportLimits bound one import, as it is sent and after unpacking.
 type ImportLimits struct {
@@ -46,13 +45,14 @@ type ImportLimits struct {
 // options may follow the files, no worker waits for the client, and the database waits for neither.
 type importer struct {
 	*Server
-	ticket  *pool.Ticket
-	key     string
-	options options.Values
-	parts   int
-	upload  *store.Scratch
-	files   []uploadedFile
-	report  api.Import
+	ticket     *pool.Ticket
+	key        string
+	options    options.Values
+	parts      int
+	upload     *store.Scratch
+	files      []uploadedFile
+	labelsFile *uploadedFile
+	report     api.Import
 }
 
 type uploadedFile struct {
@@ -64,7 +64,8 @@ type uploadedFile struct {
 func (s *Server) ImportCorpus(w http.ResponseWriter, r *http.Request) {
 	corpus := request.Path(r, "corpus")
 	s.withTicket(w, r, func(ticket *pool.Ticket) (err error) {
-		im := &importer{Server: s, ticket: ticket, report: api.Import{Corpus: strings.TrimSpace(corpus), Skipped: []api.Skipped{}}}
+		im := &importer{Server: s, ticket: ticket}
+		im.report = api.Import{Corpus: strings.TrimSpace(corpus), Skipped: []api.Skipped{}}
 		if im.key, err = importKey(r); err != nil {
 			return err
 		}
@@ -95,33 +96,56 @@ func (s *Server) ImportCorpus(w http.ResponseWriter, r *http.Request) {
 func (im *importer) receive(r *http.Request) error {
 	mediaType, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // what is malformed is unsupported
 	if mediaType != "multipart/form-data" {
-		return fault.New(fault.Unsupported, "unsupported_type", "an import is multipart/form-data with parts named files (curl -F files=@FILE), not %.100q", mediaType)
+		return fault.New(fault.Unsupported, "unsupported_type",
+			"an import is multipart/form-data with parts named files (curl -F files=@FILE), not %.100q", mediaType)
 	}
-	if _, err := options.Parse(im.options, ImportOptions...); err != nil { // before a long upload, as far as they are known
+	// The options are checked before a long upload, as far as they are known.
+	if _, err := options.Parse(im.options, ImportOptions...); err != nil {
 		return err
 	}
-	body, err := request.NewBody(r, im.ticket, im.Imports.Bytes, fault.New(fault.TooLarge, "request_too_large",
-		"the body is over %s, the limit for one import (--max-import-size); send it in parts", fault.Bytes(im.Imports.Bytes)))
+	tooLarge := fault.ImportSize.Fault(fault.TooLarge, "request_too_large",
+		"the body is over %s, the limit for one import; send it in parts", fault.Bytes(im.Imports.Bytes))
+	body, err := request.NewBody(r, im.ticket, im.Imports.Bytes, tooLarge)
 	if err != nil {
 		return err
 	}
 	buffer := make([]byte, 32<<10)
 	return request.EachPart(body, parameters["boundary"], func(part request.Part) error {
-		if im.parts++; im.parts > im.Engine.Limits.Items {
-			return fault.New(fault.TooLarge, "too_many_items", "the request has over %d parts, which is the limit (--max-items); send them in an archive", im.Engine.Limits.Items)
-		}
-		if part.Field != "files" && part.FileName == "" {
-			value, err := request.ReadOption(part)
-			return cmp.Or(err, request.AddOption(im.options, part.Field, value))
-		}
-		if part.Field != "files" || part.FileName == "" {
-			return fault.New(fault.Invalid, "unknown_part", "the part %.60q is not a file named files; send each as in curl -F files=@FILE", part.Field)
-		}
-		from := im.upload.Size()
-		_, err := io.CopyBuffer(im.upload, part, buffer)
-		im.files = append(im.files, uploadedFile{part.FileName, from, im.upload.Size()})
-		return cmp.Or(err, im.ticket.Reserve(r.Context(), int64(plan.ItemBytes+len(part.FileName))))
+		return im.receivePart(r.Context(), part, buffer)
 	})
+}
+
+func (im *importer) receivePart(ctx context.Context, part request.Part, buffer []byte) error {
+	im.parts++
+	isLabels := part.Field == role.Labels.Part
+	switch {
+	case im.parts > im.Engine.Limits.Items:
+		return fault.Items.Fault(fault.TooLarge, "too_many_items",
+			"the request has over %d parts, which is the limit; send them in an archive", im.Engine.Limits.Items)
+	case isLabels && im.labelsFile != nil:
+		return fault.New(fault.Invalid, "doubled_input", "labels_file is given twice; send it once")
+	case isLabels:
+	case part.Field != role.Items.Part && part.FileName == "":
+		value, err := request.ReadOption(part)
+		if err != nil {
+			return err
+		}
+		return request.AddOption(im.options, part.Field, value)
+	case part.Field != role.Items.Part || part.FileName == "":
+		return fault.New(fault.Invalid, "unknown_part",
+			"the part %.60q is not a file named files; send each as in curl -F files=@FILE", part.Field)
+	}
+	file := uploadedFile{name: cmp.Or(part.FileName, part.Field), from: im.upload.Size()}
+	if _, err := io.CopyBuffer(im.upload, part, buffer); err != nil {
+		return err
+	}
+	file.to = im.upload.Size()
+	if isLabels {
+		im.labelsFile = &file
+	} else {
+		im.files = append(im.files, file)
+	}
+	return im.ticket.Reserve(ctx, int64(plan.ItemBytes+len(part.FileName)))
 }
 
 func (im *importer) keep(ctx context.Context, corpus string) error {
@@ -142,9 +166,6 @@ func (im *importer) keep(ctx context.Context, corpus string) error {
 	if err := im.ticket.Do(ctx, work, func() error { return im.findItems(ctx, set, spool) }); err != nil {
 		return err
 	}
-	if items.Size() == 0 {
-		return fault.New(fault.Unprocessable, "no_items", "the files hold no items (%d skipped); send split=none to store each file whole", im.report.SkippedCount)
-	}
 	keepsOther := !replaceOption.Get(set)
 	tally, err := im.Store.Import(ctx, corpus, im.key, func(yield func(store.Entry, error) bool) {
 		spool.Entries(func(entry store.Entry, err error) bool {
@@ -154,36 +175,4 @@ func (im *importer) keep(ctx context.Context, corpus string) error {
 	})
 	im.report.Stored, im.report.Replaced, im.report.Bytes = tally.Stored, tally.Replaced, tally.Bytes
 	return err
-}
-
-func (im *importer) findItems(ctx context.Context, set options.Set, spool store.Spool) error {
-	how, label := ingest.ReadOptions(set), labelOption.Get(set)
-	limits := ingest.Limits{
-		ObjectBytes: im.Engine.Limits.ObjectBytes, Reserve: im.ticket.TryReserve,
-		TotalBytes: im.Imports.Bytes, TotalFlag: "--max-import-size", Entries: im.Imports.Entries, EntriesFlag: "--max-import-items",
-	}
-	reader := ingest.NewReader(how, limits, ingest.Sink{
-		Item: func(item ingest.Item) error {
-			input := object.New(item.Name, cmp.Or(item.Label, label), item.Data)
-			if err := checkMember(input.Name, input.Label); err != nil {
-				return fault.In(item.Where, err)
-			}
-			return cmp.Or(ctx.Err(), spool.Add(store.Entry{Input: input, Where: item.Where}))
-		},
-		Skip: func(name, reason string) {
-			if im.report.SkippedCount++; im.report.SkippedCount <= mostSkippedListed {
-				im.report.Skipped = append(im.report.Skipped, api.Skipped{Name: name, Reason: reason})
-			}
-		},
-	})
-	for _, file := range im.files {
-		content, err := im.upload.Section(file.from, file.to)
-		if err == nil {
-			err = reader.Read(ctx, file.name, content)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

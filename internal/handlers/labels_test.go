@@ -104,7 +104,7 @@ func TestClassifyNamesWhatIsWrongWithTheLabels(t *testing.T) {
 	const misspelt = "label,text\nPets,cats and dogs\nmarkets,shares\n"
 	got := decoded[api.Classification](s.upload("/v1/classify", tables(allDiffer, misspelt)...))
 	if givenLabels(got) != "pets markets" || got.QueriesInCorpus != 1 ||
-		warningCodes(got.Warnings) != "label_not_learnt" {
+		warningCodes(got.Warnings) != "label_not_learnt similar_labels" {
 		t.Errorf("%+v", got)
 	}
 }

@@ -130,6 +130,7 @@ func TestALoneArchiveOrFASTAFileIsItsItems(t *testing.T) {
 		fasta += ">" + gene.name + "\n" + wrapped(gene.data, 60, "\n")
 	}
 	for name, data := range map[string][]byte{"genes.zip": zipped(genes...), "genes.fa.gz": gzipped([]byte(fasta))} {
+		want.Split = []api.Split{{File: name, Into: map[string]string{"genes.zip": "files", "genes.fa.gz": "records"}[name], Items: 3}}
 		if got := decoded[api.Matrix](s.upload("/v1/matrix", part{"files", name, data})); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}

@@ -97,6 +97,9 @@ func setResultHeaders(header http.Header, format render.Format, result answer.Re
 	header.Add("Vary", "Accept")
 	header.Set("NCD-Reliable", strconv.FormatBool(common.Reliable))
 	header.Set("NCD-Warnings", warningsHeader(slices.Concat(common.Warnings, format.Warnings(result))))
+	if len(common.Split) > 0 {
+		header.Set("NCD-Split", splitHeader(common.Split))
+	}
 	if format.Name != "json" {
 		header.Set("Content-Security-Policy", reportPolicy)
 	}
@@ -105,7 +108,7 @@ func setResultHeaders(header http.Header, format render.Format, result answer.Re
 // warningsHeader writes warnings as JSON in ASCII, short enough for any proxy. It holds as many warnings as fit without
 // their lists of items, and then as many of those lists as fit.
 func warningsHeader(warnings []answer.Warning) string {
-	const maxBytes = 3500
+	const maxBytes = 3000
 	var written []string
 	room := maxBytes - len("[]")
 	for _, warning := range warnings {
@@ -125,8 +128,18 @@ func warningsHeader(warnings []answer.Warning) string {
 	return "[" + strings.Join(written, ",") + "]"
 }
 
-func asciiJSON(warning answer.Warning) string {
-	encoded, _ := json.Marshal(warning) // strings and numbers always encode
+// splitHeader writes as many of the files that were split as fit beside the warnings.
+func splitHeader(files []answer.Split) string {
+	const maxBytes = 500
+	for ; ; files = files[:len(files)/2] {
+		if text := asciiJSON(files); len(text) <= maxBytes {
+			return text
+		}
+	}
+}
+
+func asciiJSON(value any) string {
+	encoded, _ := json.Marshal(value) // strings and numbers always encode
 	var ascii []byte
 	for _, unit := range utf16.Encode([]rune(string(encoded))) {
 		if unit < unicode.MaxASCII {

@@ -42,6 +42,6 @@ func (s *Scratch) Write(p []byte) (int, error) {
 func (s *Scratch) Size() int64 { return s.size }
 
 // Section returns a reader of what was written between two sizes.
-func (s *Scratch) Section(from, to int64) (io.Reader, error) {
+func (s *Scratch) Section(from, to int64) (*io.SectionReader, error) {
 	return io.NewSectionReader(s.file, from, to-from), explain(s.writer.Flush())
 }

@@ -83,6 +83,7 @@ func (cmd *computeCommand) Run(ctx context.Context, parsed *kong.Context) error 
 		return Usage("--detach prints the job's id; give -o to `ncdserver jobs result` instead")
 	}
 	cmd.addInputs(c)
+	noteSkipped(c.form.skipped)
 	body, err := c.form.finish(ctx, c.remote)
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -10,6 +9,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/render"
 	"github.com/ncdserver/ncdserver/internal/render/terminal"
@@ -120,13 +121,17 @@ func (cmd corpusObjects) Run(ctx context.Context, connection *api.Client, output
 
 type corpusImport struct {
 	corpusName
-	Paths []string `arg:"" name:"path" help:"Files, folders, or - for standard input."`
+	Paths      []string `arg:"" name:"path" help:"Files, folders, or - for standard input."`
+	LabelsFile string   `env:"-" placeholder:"PATH" help:"A table of names and labels for the items."`
 	kong.Plugins
 }
 
 func (cmd corpusImport) Run(ctx context.Context, parsed *kong.Context, connection *api.Client, output outputFlags) error {
 	c := &call{options: givenOptions(parsed)}
 	c.form.addPaths("files", cmd.Paths)
+	if cmd.LabelsFile != "" {
+		c.form.addFile(role.Labels.Part, cmd.LabelsFile, cmd.LabelsFile)
+	}
 	c.labelByFolder()
 	body, err := c.form.finish(ctx, true)
 	if err != nil {
@@ -136,13 +141,9 @@ func (cmd corpusImport) Run(ctx context.Context, parsed *kong.Context, connectio
 	if err != nil {
 		return err
 	}
-	return output.show(report, func(w io.Writer) {
-		fmt.Fprintf(w, "Stored %d objects (%s) in %s; %d replaced, %d skipped.\n",
-			report.Stored, fault.Bytes(report.Bytes), terminal.Plain(report.Corpus), report.Replaced, report.SkippedCount)
-		for _, skipped := range report.Skipped {
-			fmt.Fprintln(w, terminal.Plain("  skipped "+skipped.Name+": "+skipped.Reason))
-		}
-	})
+	report.Skipped = append(report.Skipped, c.form.skipped[:min(len(c.form.skipped), answer.MaxListed)]...)
+	report.SkippedCount += int64(len(c.form.skipped))
+	return output.show(report, func(w io.Writer) { describeImport(w, report) })
 }
 
 type corpusLabel struct {

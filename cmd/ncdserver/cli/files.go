@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
-	"github.com/ncdserver/ncdserver/internal/input/unpack"
-	"github.com/ncdserver/ncdserver/internal/store/mount"
+	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/input/folder"
 )
 
 // addPaths adds files, and the files in folders. Each is named by as little of its path as tells it from the others.
@@ -36,32 +34,22 @@ func (f *form) addPaths(part string, paths []string) {
 	}
 }
 
-// addFolder adds what is not hidden. A link to a file counts as that file.
-func (f *form) addFolder(part, prefix, folder string) {
+// addFolder adds the user's files in a folder. A link to a file counts as that file.
+func (f *form) addFolder(part, prefix, root string) {
 	f.hasFolder = true
-	sizes := map[string]int64{}
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return unreadable(filepath.Join(folder, name), err)
-		case name != "." && mount.Hidden(name) && entry.IsDir():
-			return fs.SkipDir
-		case !mount.Hidden(name) && !unpack.IsLitter(name):
-			info, err := os.Stat(filepath.Join(folder, name))
-			if err != nil {
-				return unreadable(filepath.Join(folder, name), err)
-			}
-			if info.Mode().IsRegular() {
-				sizes[name] = info.Size()
-			}
-		}
-		return nil
-	})
-	if f.fail(err); len(sizes) == 0 {
-		f.fail(Usage("the folder %s has no files", folder))
+	stat := func(name string) (fs.FileInfo, error) { return os.Stat(filepath.Join(root, name)) }
+	files, skipped, err := folder.List(os.DirFS(root), stat)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		f.fail(unreadable(filepath.Join(root, failed.Path), failed.Err))
 	}
-	for _, name := range slices.Sorted(maps.Keys(sizes)) {
-		f.addContent(part, path.Join(prefix, name), &lazyFile{path: filepath.Join(folder, name)}, sizes[name])
+	if len(files) == 0 {
+		f.fail(Usage("the folder %s has no files", root))
+	}
+	for _, file := range files {
+		f.addContent(part, path.Join(prefix, file.Name), &lazyFile{path: filepath.Join(root, file.Name)}, file.Size)
+	}
+	for _, left := range skipped {
+		f.skipped = append(f.skipped, api.Skipped{Name: path.Join(prefix, left.Name), Reason: left.Reason})
 	}
 }
 

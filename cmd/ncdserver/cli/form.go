@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/ncdserver/ncdserver/api"
 )
 
 const standardInput = "-"
@@ -24,7 +26,9 @@ type form struct {
 	pipes               []int
 	length              int64
 	hasInput, hasFolder bool
-	err                 error
+	// skipped is what the folders hold and the form does not.
+	skipped []api.Skipped
+	err     error
 }
 
 func (f *form) parts() *multipart.Writer {

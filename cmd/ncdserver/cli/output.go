@@ -131,6 +131,7 @@ func (f resultFlags) deliver(out *output, kind string, response *http.Response) 
 	if err := out.keep(); err != nil {
 		return err
 	}
+	noteSplit(response.Header)
 	var warnings []api.Warning
 	_ = json.Unmarshal([]byte(response.Header.Get("NCD-Warnings")), &warnings) // a proxy may have dropped the header
 	for _, warning := range warnings {

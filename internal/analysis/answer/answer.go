@@ -10,6 +10,7 @@ type Common struct {
 	Options  map[string]string `json:"options,omitempty"`
 	Reliable bool              `json:"reliable"`
 	Warnings []Warning         `json:"warnings"`
+	Intake
 }
 
 // Shared returns the part that every result has.

@@ -36,10 +36,18 @@ const (
 	NotSourceCode     Code = "not_source_code"
 	EmptyInput        Code = "empty_input"
 	Renamed           Code = "renamed"
-	Crowded           Code = "crowded"
-	PairsLeftOut      Code = "pairs_left_out"
-	NegativeBranches  Code = "negative_branches"
-	LabelNotLearnt    Code = "label_not_learnt"
+
+	// These say what became of the files that were sent.
+	LeftOut         Code = "left_out"
+	KeptWhole       Code = "kept_whole"
+	LabelsNotFound  Code = "labels_not_found"
+	SimilarLabels   Code = "similar_labels"
+	UnmatchedLabels Code = "unmatched_labels"
+
+	Crowded          Code = "crowded"
+	PairsLeftOut     Code = "pairs_left_out"
+	NegativeBranches Code = "negative_branches"
+	LabelNotLearnt   Code = "label_not_learnt"
 )
 
 // spoilsResult says of each code whether it makes a result unreliable.
@@ -56,6 +64,11 @@ var spoilsResult = map[Code]bool{
 	NotSourceCode:     false,
 	EmptyInput:        false,
 	Renamed:           false,
+	LeftOut:           false,
+	KeptWhole:         false,
+	LabelsNotFound:    false,
+	SimilarLabels:     false,
+	UnmatchedLabels:   false,
 	Crowded:           false,
 	PairsLeftOut:      false,
 	NegativeBranches:  false,

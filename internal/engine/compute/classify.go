@@ -22,6 +22,7 @@ var Classify = &Computation{
 	Inputs: []Input{
 		{Role: role.Items, Help: "The queries", Corpus: "query_corpus", Splits: true},
 		{Role: role.Corpus, Help: "The labelled items to learn from", Corpus: "corpus", Splits: true},
+		labelsInput,
 	},
 	Options:   options.List{topOption, foldsOption, seedOption, excerptOption(defaultExcerpt)},
 	NewResult: func() answer.Result { return new(classify.Result) },

@@ -51,8 +51,11 @@ type Input struct {
 	Help string
 	// Corpus is the name of the option that gives it as a corpus, if there is one.
 	Corpus string
-	// Splits says that an archive, FASTA file or table that is the role's only input stands for its items.
+	// Splits says that an archive, sequence file or table stands for its items.
 	Splits bool
+	// KeepsRows makes an empty item of a row without text, so that the result lines up with the table. The queries
+	// of a corpus always do.
+	KeepsRows bool
 	// Optional is set for the y of a pair that may be left out.
 	Optional bool
 }

@@ -16,9 +16,10 @@ var Matrix = &Computation{
 	Name:    "matrix",
 	Summary: "All distances among many files.",
 	Inputs: []Input{
-		manyItems,
-		{Role: role.Against, Help: "The columns of a rectangle", Corpus: "against", Splits: true},
+		{Role: role.Items, Help: "The items", Corpus: "corpus", Splits: true, KeepsRows: true},
+		{Role: role.Against, Help: "The columns of a rectangle", Corpus: "against", Splits: true, KeepsRows: true},
 		givenInput,
+		labelsInput,
 	},
 	Options:    oneMeasure(condensedOption),
 	NewResult:  func() answer.Result { return new(matrix.Result) },

@@ -25,6 +25,7 @@ var Search = &Computation{
 		{Role: role.Items, Help: "The queries", Corpus: "query_corpus", Splits: true},
 		{Role: role.Corpus, Help: "What is searched", Corpus: "corpus", Splits: true},
 		givenInput,
+		labelsInput,
 	},
 	Options:   oneMeasure(kOption, searchThresholdOption, exhaustiveOption, excerptOption(0)),
 	NewResult: func() answer.Result { return new(search.Result) },

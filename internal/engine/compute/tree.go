@@ -26,6 +26,7 @@ var Tree = &Computation{
 		manyItems,
 		givenInput,
 		{Role: role.Matrix, Help: "A finished matrix, in place of items: JSON, CSV, PHYLIP or CompLearn's"},
+		labelsInput,
 	},
 	Options:   oneMeasure(methodOption, rootOption, stepsOption, seedOption),
 	NewResult: func() answer.Result { return new(tree.Result) },
@@ -122,6 +123,9 @@ func sourceFromFile(b *plan.Builder, method *treeMethod) (treeSource, error) {
 	b.Unused(slices.Concat(oneMeasure(), plan.PreparationOptions, ingest.Declared)...)
 	parsed, err := readMatrixFile(b)
 	if err != nil {
+		return treeSource{}, err
+	}
+	if err := labelMatrix(b, &parsed); err != nil {
 		return treeSource{}, err
 	}
 	if len(parsed.Names) < 2 {

@@ -26,9 +26,11 @@ import (
 // All that is encoded here is stored data: a change needs a new store.Format.
 
 type storedTask struct {
-	Kind    string                   `json:"kind"`
-	Options map[string]rawText       `json:"options"`
-	Inputs  map[string][]storedInput `json:"inputs"`
+	Kind     string                   `json:"kind"`
+	Options  map[string]rawText       `json:"options"`
+	Inputs   map[string][]storedInput `json:"inputs"`
+	Intake   answer.Intake            `json:"intake,omitzero"`
+	Warnings []answer.Warning         `json:"warnings,omitempty"`
 }
 
 type storedInput struct {
@@ -56,6 +58,7 @@ var errDamaged = errors.New("a job's stored data is damaged")
 func encodeTask(ctx context.Context, ticket *pool.Ticket, task plan.Task) (object.Input, error) {
 	const inputFieldBytes = 100
 	stored := storedTask{Kind: task.Kind, Options: map[string]rawText{}, Inputs: map[string][]storedInput{}}
+	stored.Intake, stored.Warnings = task.Intake, task.Warnings
 	for name, value := range task.Options.Sent() {
 		stored.Options[name] = rawText(value)
 	}
@@ -87,6 +90,7 @@ func decodeTask(encoded []byte) (plan.Task, error) {
 		return plan.Task{}, err
 	}
 	task, values := plan.Task{Kind: stored.Kind, Inputs: map[role.Role][]object.Input{}}, options.Values{}
+	task.Intake, task.Warnings = stored.Intake, stored.Warnings
 	for name, value := range stored.Options {
 		values[name] = string(value)
 	}

@@ -49,6 +49,7 @@ type Builder struct {
 // Build loads a task's inputs, and cuts its work into tiles. The ticket holds the plan's memory.
 func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planner Planner, direct bool) (*Plan, error) {
 	p := &Plan{host: h, ticket: ticket, kind: task.Kind, stated: task.Options.Stated()}
+	p.intake, p.warnings = task.Intake, task.Warnings
 	preparation, err := readPreparation(task.Options)
 	if err != nil {
 		return nil, err
@@ -60,7 +61,7 @@ func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planne
 	if p.finisher, err = planner(b); err != nil {
 		return nil, err
 	}
-	p.finisher.ResultBytes += b.commonBytes()
+	p.finisher.ResultBytes += b.commonBytes() + task.intakeBytes()
 	if len(p.tiles) == 0 { // a job shows its progress in tiles, even where all the work is in finishing
 		b.Add(Tile{Run: func(context.Context, Outputs) ([]float64, error) { return []float64{}, nil }})
 	}

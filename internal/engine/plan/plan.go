@@ -30,6 +30,9 @@ type Task struct {
 	Inputs map[role.Role][]object.Input
 	// Revisions identify the stored corpora that some roles came from. Jobs do not keep them.
 	Revisions map[role.Role]string
+	// Intake and Warnings say what became of the files that were sent. The result repeats them.
+	Intake   answer.Intake
+	Warnings []answer.Warning
 }
 
 // Outputs holds each tile's numbers, by tile.
@@ -71,10 +74,12 @@ type Finisher struct {
 // one. Tiles come in stages: those of a stage are independent, and may read the outputs of earlier stages.
 // A plan is safe for concurrent use, and holds its memory until its ticket is closed.
 type Plan struct {
-	host   *Host
-	ticket *pool.Ticket
-	kind   string
-	stated options.Values
+	host     *Host
+	ticket   *pool.Ticket
+	kind     string
+	stated   options.Values
+	intake   answer.Intake
+	warnings []answer.Warning
 
 	tiles    []Tile
 	stages   []Span
@@ -189,6 +194,7 @@ func (p *Plan) Finish(ctx context.Context, outputs Outputs) (answer.Result, erro
 		return nil, err
 	}
 	common := result.Shared()
+	common.Intake, common.Warnings = p.intake, slices.Concat(common.Warnings, p.warnings)
 	if common.Warnings == nil {
 		common.Warnings = []answer.Warning{}
 	}

@@ -4,11 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding"
-
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
-	"github.com/ncdserver/ncdserver/internal/input/plaintext"
+	"github.com/ncdserver/ncdserver/internal/input/ingest"
 	"github.com/ncdserver/ncdserver/internal/input/prepare"
 	"github.com/ncdserver/ncdserver/internal/input/sourcecode"
 	"github.com/ncdserver/ncdserver/internal/options"
@@ -20,10 +18,6 @@ var (
 		Help: "auto compares contents, however they were packed or saved; code also drops the comments, layout and " +
 			"names of source code; none compares the bytes as sent.",
 	}
-	encodingOption = options.Custom[encoding.Encoding]{
-		Name: "encoding", Parse: plaintext.Encoding,
-		Help: "The encoding of texts and tables that are not UTF-8 and have no byte-order mark, such as windows-1251.",
-	}
 	languageOption = options.Custom[*sourcecode.Language]{
 		Name: "language", Parse: parseLanguage,
 		Help: "With prepare=code, the programming language, such as java. By default each file's name tells.",
@@ -31,7 +25,7 @@ var (
 )
 
 // PreparationOptions are taken by every computation.
-var PreparationOptions = options.List{prepareOption, encodingOption, languageOption}
+var PreparationOptions = options.List{prepareOption, ingest.EncodingOption, languageOption}
 
 var preparationModes = map[string]prepare.Mode{"auto": prepare.Auto, "code": prepare.Code, "none": prepare.None}
 
@@ -45,7 +39,7 @@ func parseLanguage(name string) (*sourcecode.Language, error) {
 func readPreparation(set options.Set) (prepare.Options, error) {
 	read := prepare.Options{
 		Mode:     preparationModes[prepareOption.Get(set)],
-		Encoding: encodingOption.Get(set),
+		Encoding: ingest.EncodingOption.Get(set),
 		Language: languageOption.Get(set),
 	}
 	if read.Language != nil && read.Mode != prepare.Code {

@@ -22,12 +22,14 @@ var (
 	Corpus = Role{Name: "corpus", Part: "corpus_files", Key: "corpus_items"}
 	// Given is a template, which counts for nothing.
 	Given = Role{Name: "given", Part: "given", Key: "given"}
+	// Labels is a table of names and labels for the items.
+	Labels = Role{Name: "labels_file", Part: "labels_file", Key: "labels_file", Single: true}
 	// Matrix is a finished matrix.
 	Matrix = Role{Name: "matrix", Part: "matrix", Key: "matrix", Single: true}
 )
 
 // All lists the roles.
-var All = []Role{X, Y, Items, Against, Corpus, Given, Matrix}
+var All = []Role{X, Y, Items, Against, Corpus, Given, Matrix, Labels}
 
 func (r Role) String() string { return r.Name }
 

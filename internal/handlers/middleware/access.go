@@ -133,7 +133,8 @@ func (g *Guard) shareWithOrigin(header http.Header, r *http.Request) bool {
 		return false
 	}
 	header.Set("Access-Control-Allow-Origin", origin)
-	header.Set("Access-Control-Expose-Headers", "Location, Retry-After, NCD-Reliable, NCD-Warnings, "+problem.RequestIDHeader)
+	header.Set("Access-Control-Expose-Headers",
+		"Location, Retry-After, NCD-Reliable, NCD-Warnings, NCD-Split, "+problem.RequestIDHeader)
 	return true
 }
 

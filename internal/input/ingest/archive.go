@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -14,20 +12,34 @@ import (
 
 // readTar makes an item of each file. Archives among those files are not opened.
 func (f *source) readTar(content io.Reader) error {
-	err := unpack.EachInTar(f.ctx, content, func(member unpack.Member) error {
+	opened := false
+	open := func() (io.Reader, error) {
+		if opened {
+			return f.reopen()
+		}
+		opened = true
+		return content, nil
+	}
+	err := unpack.EachInTar(f.ctx, open, func(member unpack.Member) error {
 		if err := f.admit(member); err != nil {
 			return err
 		}
 		return f.readMember(member)
 	})
-	if err == nil { // the checksum of a .tar.gz comes after the padding
-		_, err = io.Copy(io.Discard, io.LimitReader(content, f.limits.ObjectBytes))
+	if err != nil {
+		return err
 	}
+	f.noteFiles()
+	// The checksum of a .tar.gz comes after the padding.
+	_, err = io.Copy(io.Discard, io.LimitReader(content, f.Limits.ObjectBytes))
 	return err
 }
 
-// readZip keeps the file on disk meanwhile, because its index is at its end.
+// readZip needs the index at the file's end, so a zip file that is itself compressed waits on disk.
 func (f *source) readZip(content io.Reader, file *kinds.File) error {
+	if len(f.formats) == 0 {
+		return f.readZipAt(f.packed, file)
+	}
 	spool, err := os.CreateTemp("", "ncd-zip-")
 	if err != nil {
 		return err
@@ -36,39 +48,57 @@ func (f *source) readZip(content io.Reader, file *kinds.File) error {
 		defer os.Remove(spool.Name())
 	}
 	defer spool.Close()
-	size, err := io.Copy(spool, io.LimitReader(content, f.limits.TotalBytes+1))
+	size, err := io.Copy(spool, content)
 	if _, isDisk := errors.AsType[*os.PathError](err); isDisk {
-		return fault.New(fault.StorageFull, "disk_full", "the server's folder for temporary files has no room for this zip file; send a tar file")
+		return fault.New(fault.StorageFull, "disk_full",
+			"the server's folder for temporary files has no room for this zip file; send a tar file")
 	}
-	if err := cmp.Or(err, f.checkTotal(size)); err != nil {
+	if err != nil {
 		return err
 	}
+	return f.readZipAt(io.NewSectionReader(spool, 0, size), file)
+}
+
+func (f *source) readZipAt(archive *io.SectionReader, file *kinds.File) (err error) {
 	var indexBytes int64
-	members, err := unpack.ZipMembers(f.ctx, spool, size, func(bytes int64) error {
+	file.Members, err = unpack.ZipMembers(f.ctx, archive, archive.Size(), func(bytes int64) error {
 		indexBytes += bytes
 		return f.need("index", indexBytes)
 	})
 	if err != nil {
 		return err
 	}
-	file.Members = members
 	if kind := kinds.Of(file); kind.Packing == "" || kind.Whole {
-		return f.readWhole(bytes.NewReader(nil))
+		return f.readWhole(archive)
 	}
-	f.sent.stop()
 	// The sizes are stated, so a first pass refuses too much before any of it is unpacked.
 	for _, pass := range []func(unpack.Member) error{f.admit, f.readMember} {
-		for _, member := range members {
+		for _, member := range file.Members {
 			if err := pass(member); err != nil {
 				return err
 			}
 		}
 	}
+	f.noteFiles()
 	return nil
 }
 
+func (f *source) noteFiles() {
+	if f.Options.split != splitFolders {
+		f.Report.noteSplit(f.file.Name, "files", f.items)
+	}
+}
+
 func (f *source) admit(member unpack.Member) error {
-	return cmp.Or(f.count(), fault.In(member.Name, f.checkSize(member.Size)), f.spend(member.Size))
+	if err := f.count(); err != nil {
+		return err
+	}
+	if member.Skip == "" {
+		if err := f.checkSize(member.Size); err != nil {
+			return fault.In(member.Name, err)
+		}
+	}
+	return f.spend(member.Size)
 }
 
 func (f *source) readMember(member unpack.Member) error {
@@ -76,7 +106,7 @@ func (f *source) readMember(member unpack.Member) error {
 		return nil
 	}
 	if member.Skip != "" {
-		f.sink.Skip(member.Name, member.Skip)
+		f.Report.Skip(member.Name, member.Skip)
 		return nil
 	}
 	if err := f.need("file", member.Size); err != nil {
@@ -86,5 +116,5 @@ func (f *source) readMember(member unpack.Member) error {
 	if err != nil {
 		return fault.In(member.Name, err)
 	}
-	return f.sink.Item(Item{Name: member.Name, Label: f.options.Label(member.Name), Data: data, Where: f.name + ", member " + member.Name})
+	return f.emit(Item{Name: member.Name, Label: f.Options.label(member.Name), Data: data})
 }

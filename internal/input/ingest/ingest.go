@@ -1,5 +1,5 @@
-// Package ingest finds the items in users' files: the files of an archive, the records of a FASTA file, and the rows of
-// a table. It streams, holding one item at a time.
+// Package ingest finds the items in users' files: the files of an archive, the records of a sequence file, and the rows
+// of a table. It streams, holding one item at a time, and reports what it split and what it left out.
 package ingest
 
 import (
@@ -7,44 +7,81 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"regexp"
+	"slices"
+	"strconv"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/folder"
 	"github.com/ncdserver/ncdserver/internal/input/kinds"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
-// Limits bound all the files that one Reader reads.
-type Limits struct {
-	ObjectBytes int64
-	// TotalBytes and Entries bound what the files unpack to. TotalFlag and EntriesFlag name the flags that set them.
-	TotalBytes             int64
-	Entries                int
-	TotalFlag, EntriesFlag string
-	// Reserve is told whenever the reader's buffers, the present item among them, reach a new peak, and by how much.
-	Reserve func(bytes int64) error
+// File is a file as it was sent. Its content is in Section or else in Data, and may be left out where
+// Options.MayOpen says that it is not needed.
+type File struct {
+	Name    string
+	Data    []byte
+	Section *io.SectionReader
+	// Typed marks a text that came without a name, as one from a form's field does.
+	Typed bool
+}
+
+func (f File) content() *io.SectionReader {
+	if f.Section != nil {
+		return io.NewSectionReader(f.Section, 0, f.Section.Size())
+	}
+	return io.NewSectionReader(bytes.NewReader(f.Data), 0, int64(len(f.Data)))
 }
 
 // Item is one object that was found.
 type Item struct {
 	Name, Label string
-	// Data is the receiver's to keep.
+	// Data must not be changed: it may be a part of its file's.
 	Data []byte
-	// Where is the file, and the line if there is one.
-	Where string
+	// File is the index of the file that it came from, and Whole says that it is that file as it was sent.
+	File  int
+	Whole bool
+
+	fileName string
+	line     int
 }
 
-// Sink receives what is found, and what is left out.
-type Sink struct {
-	Item func(Item) error
-	Skip func(name, reason string)
+// Where names the file that the item came from, and the place in it.
+func (it Item) Where() string {
+	switch {
+	case it.line > 0:
+		return it.fileName + ", line " + strconv.Itoa(it.line)
+	case it.Whole:
+		return it.fileName
+	}
+	return it.fileName + ", member " + it.Name
 }
 
-// Reader reads files one after another.
+// Use says what the items are for, which decides some doubts about the files.
+type Use struct {
+	// Import opens every file. Otherwise only tables are opened where there are several files.
+	Import bool
+	// Queries need no names or labels, and may be plain texts whatever the options say of tables.
+	Queries bool
+	// PeerBytes is the typical size of what the queries are compared with.
+	PeerBytes int64
+	// KeepsRows makes an empty item of a row without text, so that the answer lines up with the table.
+	KeepsRows bool
+	// WantsLabels has a table remarked on if its labels are not found.
+	WantsLabels bool
+}
+
+// Reader reads the files of one input, or of one import.
 type Reader struct {
-	options Options
-	limits  Limits
-	sink    Sink
+	Options Options
+	Use     Use
+	Limits  Limits
+	// Report may be shared by the readers of a request.
+	Report *Report
+
+	take func(Item) error
+	// several says that there is more than one file, and allTables that each is named as a table.
+	several, allTables bool
 
 	entries    int
 	totalBytes int64
@@ -53,121 +90,136 @@ type Reader struct {
 	buffers    []*bufio.Reader  // by layer
 }
 
-// NewReader returns a reader that has read nothing.
-func NewReader(options Options, limits Limits, sink Sink) *Reader {
-	return &Reader{options: options, limits: limits, sink: sink, peaks: map[string]int64{}}
-}
-
-const sampleBytes = kinds.HeadBytes
-
-var startsObject = regexp.MustCompile(`^\s*\{\s*"`)
-
-// Read hands a file's items to the sink. A file that holds no others is one item, as it was sent.
-func (r *Reader) Read(ctx context.Context, name string, file io.Reader) error {
-	if unpack.IsLitter(name) {
-		r.sink.Skip(name, "desktop litter")
-		return r.count()
+// Read hands the files' items to take, in order. A file that holds no others is one item, as it was sent.
+func (r *Reader) Read(ctx context.Context, files []File, take func(Item) error) error {
+	r.take, r.several = take, len(files) > 1
+	r.allTables = !slices.ContainsFunc(files, func(file File) bool { return !isNamedAsTable(file.Name) })
+	if r.Options.split == splitFolders {
+		return r.readFolders(ctx, files)
 	}
-	f := &source{Reader: r, ctx: ctx, name: name, sent: recorder{reader: r, file: file}}
-	f.unmeasured, _ = file.(wholeFile)
-	return fault.In(name, f.read())
+	return r.readEach(ctx, files)
 }
+
+func (r *Reader) readEach(ctx context.Context, files []File) error {
+	for index, file := range files {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		f := &source{Reader: r, ctx: ctx, file: file, index: index}
+		if err := f.read(); err != nil {
+			return fault.In(file.Name, err)
+		}
+	}
+	return nil
+}
+
+func isNamedAsTable(name string) bool { return kinds.Of(kinds.NewFile(name, nil)).Rows != 0 }
 
 // source is one file being read.
 type source struct {
 	*Reader
-	ctx  context.Context
-	name string
-	sent recorder
-	// formats are the compressed layers, outermost first.
-	formats    []unpack.Format
-	unmeasured wholeFile
+	ctx   context.Context
+	file  File
+	index int
+	// formats are the compressed layers, outermost first, and packed the file under them.
+	formats  []unpack.Format
+	packed   *io.SectionReader
+	measured bool
+	// items counts those that have been handed on. Leading rows without text wait until one with text is found.
+	items   int
+	hasText bool
+	waiting []Item
 }
 
 func (f *source) read() error {
-	var content io.Reader = &f.sent
-	if f.options.whole {
-		return f.readWhole(content)
+	if reason := folder.SkipReasonOfSent(f.file.Name); reason != "" {
+		return f.skip(f.file.Name, reason)
 	}
-	for layer := 0; ; layer++ {
-		buffered, head, err := f.peek(layer, content)
-		if err != nil {
+	if !f.Options.MayOpen(f.file.Name, f.several && !f.Use.Import) || f.Options.split == splitFolders && f.several {
+		return f.emitWhole()
+	}
+	content, file, kind, err := f.open()
+	if err != nil {
+		return err
+	}
+	if f.isTable(kind, file) {
+		return f.readRows(content, file, kind)
+	}
+	if f.Options.describesTable() && !f.file.Typed {
+		f.Report.noteMisfit(fault.In(f.file.Name, fault.New(fault.Unprocessable, "ambiguous_table",
+			"the options describe a table, and this is a %s file; unpack an archive, or save a workbook as CSV", kind.Name)))
+	}
+	opens := !f.several || f.Use.Import || f.Options.split == splitAll
+	switch {
+	case !opens || kind.Whole:
+	case kind.Packing == unpack.Zip:
+		return f.readZip(content, file)
+	case kind.Packing == unpack.Tar:
+		return f.readTar(content)
+	case kind.Split != nil && f.Options.split != splitFolders:
+		return f.readSequences(kind, f.newLines(content, file))
+	}
+	return f.readWhole(content)
+}
+
+// isTable reports whether a file is to be tried as a table. Column options make a plain text one, if it fits them.
+func (f *source) isTable(kind *kinds.Kind, file *kinds.File) bool {
+	switch {
+	case f.Options.split == splitFolders || f.file.Typed && f.Use.Queries:
+		return false
+	case f.Options.describesTable():
+		return kind.Rows != 0 || kind.Packing == "" && kind.Split == nil && (file.IsText() || f.Options.encoding != nil)
+	}
+	// Among other files, such as a program's, a table is one of them.
+	return kind.Rows != 0 && (f.allTables || f.Use.Import || f.Use.Queries || f.Options.split == splitAll)
+}
+
+// readWhole makes one item of the file as it was sent. It reads a packed one to its end, which proves it whole.
+func (f *source) readWhole(content io.Reader) error {
+	size := f.packed.Size()
+	if len(f.formats) > 0 {
+		var err error
+		if size, err = io.Copy(io.Discard, io.LimitReader(content, f.Limits.ObjectBytes+1)); err != nil {
 			return err
 		}
-		file := kinds.NewFile(f.name, head)
-		kind := kinds.Of(file)
-		switch format := kind.Packing; {
-		case format == "":
-			return f.readText(layer, buffered, file, kind)
-		case kind.Whole && !f.options.describesTable():
-			return f.readWhole(buffered)
-		case layer == unpack.MostLayers:
-			return unpack.ErrTooDeep
-		case format.IsArchive() && f.options.describesTable():
-			return fault.New(fault.Unprocessable, "ambiguous_table", "the options describe a table, and this is a %s file; unpack it, or save a workbook as CSV", format)
-		case format == unpack.Zip:
-			return f.readZip(buffered, file)
-		case format == unpack.Tar:
-			f.sent.stop()
-			return f.readTar(buffered)
-		default:
-			if content, err = f.decompress(format, buffered); err != nil {
-				return err
-			}
-		}
 	}
-}
-
-func (f *source) peek(layer int, content io.Reader) (*bufio.Reader, []byte, error) {
-	if layer == len(f.buffers) {
-		f.buffers = append(f.buffers, bufio.NewReaderSize(nil, sampleBytes))
-	}
-	buffered := f.buffers[layer]
-	buffered.Reset(content)
-	head, err := buffered.Peek(sampleBytes)
-	if err == io.EOF { //nolint:errorlint // readers return it as it is
-		err = nil
-	}
-	return buffered, head, err
-}
-
-func (f *source) readText(layer int, content io.Reader, file *kinds.File, kind *kinds.Kind) error {
-	isTable := kind.Rows != 0 || f.options.describesTable()
-	if !isTable && kind.Split == nil {
-		return f.readWhole(content)
-	}
-	text, head, err := f.peek(layer+1, kinds.Decode(content))
-	if err != nil {
-		return err
-	}
-	if !isTable {
-		return f.readRecords(kind, f.newLines(text))
-	}
-	f.sent.stop()
-	if kind.Rows == kinds.JSONLines || f.options.delimiter == "" && startsObject.Match(head) {
-		return f.readJSONLines(f.newLines(text))
-	}
-	return f.readTable(f.newLines(text), head, file.Extension)
-}
-
-// readWhole makes one item of the file as it was sent. It reads content to its end, which proves a packed file whole.
-func (f *source) readWhole(content io.Reader) error {
-	size, err := io.Copy(io.Discard, io.LimitReader(content, f.limits.ObjectBytes+1))
-	if err != nil {
-		return err
-	}
-	if err := f.checkSize(max(size, f.sent.size)); err != nil {
+	if err := f.checkSize(size); err != nil {
 		return err
 	}
 	if err := f.spend(size); err != nil {
 		return err
 	}
-	return f.emit(Item{Name: f.name, Label: f.options.Label(f.name), Data: bytes.Join(f.sent.pieces, nil), Where: f.name})
+	return f.emitWhole()
 }
 
-func (r *Reader) emit(item Item) error {
-	if err := r.count(); err != nil {
+func (f *source) emitWhole() error {
+	item := Item{Name: f.file.Name, Label: f.Options.label(f.file.Name), Data: f.file.Data, Whole: true}
+	if section := f.file.Section; section != nil {
+		if err := f.checkSize(section.Size()); err != nil {
+			return err
+		}
+		if err := f.need("file", section.Size()); err != nil {
+			return err
+		}
+		item.Data = make([]byte, section.Size())
+		if _, err := io.ReadFull(f.file.content(), item.Data); err != nil {
+			return err
+		}
+	}
+	if err := f.count(); err != nil {
 		return err
 	}
-	return r.sink.Item(item)
+	return f.emit(item)
+}
+
+// emit hands on an item that has been counted.
+func (f *source) emit(item Item) error {
+	item.File, item.fileName = f.index, f.file.Name
+	f.items++
+	return f.take(item)
+}
+
+func (f *source) skip(name, reason string) error {
+	f.Report.Skip(name, reason)
+	return f.count()
 }

@@ -1,15 +1,14 @@
 package ingest
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"slices"
 	"strings"
 	"testing"
-	"testing/iotest"
 
+	"github.com/ncdserver/ncdserver/internal/input/kinds"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 	"github.com/ncdserver/ncdserver/internal/input/unpack/packtest"
 	"github.com/ncdserver/ncdserver/internal/options"
@@ -17,7 +16,7 @@ import (
 )
 
 var testLimits = Limits{
-	ObjectBytes: 1 << 20, TotalBytes: 64 << 20, Entries: 1000, TotalFlag: "--total", EntriesFlag: "--entries", Reserve: func(int64) error { return nil },
+	ObjectBytes: 1 << 20, TotalBytes: 64 << 20, Entries: 1000, Reserve: func(int64) error { return nil },
 }
 
 // parse reads a file's name and its options, written as "a.txt header=true".
@@ -27,30 +26,42 @@ func parse(call string) (string, Options) {
 		option, value, _ := strings.Cut(word, "=")
 		values[option] = value
 	}
-	set, err := options.Parse(values, Declared...)
+	set, err := options.Parse(values, append(Declared, EncodingOption)...)
 	if err != nil {
 		panic(err)
 	}
 	return words[0], ReadOptions(set)
 }
 
-// readFrom returns "name|label|data" for each item, and "name: reason" for what is skipped.
-func readFrom(ctx context.Context, call string, file io.Reader) (found []string, err error) {
+// readAll returns "name|label|data" for each item, and then "name: reason" for what is skipped.
+func readAll(ctx context.Context, how Options, use Use, files ...File) (found []string, report Report, err error) {
+	reader := Reader{Options: how, Use: use, Limits: testLimits, Report: &report}
+	err = reader.Read(ctx, files, func(item Item) error {
+		found = append(found, item.Name+"|"+item.Label+"|"+string(item.Data))
+		return nil
+	})
+	for _, skipped := range report.Skipped {
+		found = append(found, skipped.Name+": "+skipped.Reason)
+	}
+	if err == nil {
+		err = report.Err()
+	}
+	return found, report, err
+}
+
+func readFrom(ctx context.Context, call string, file []byte) (found []string, err error) {
 	name, how := parse(call)
-	err = NewReader(how, testLimits, Sink{
-		Item: func(item Item) error {
-			found = append(found, item.Name+"|"+item.Label+"|"+string(item.Data))
-			return nil
-		},
-		Skip: func(name, reason string) { found = append(found, name+": "+reason) },
-	}).Read(ctx, name, file)
+	found, _, err = readAll(ctx, how, Use{}, File{Name: name, Data: file})
 	return found, err
 }
 
+// wantItems reads a file from memory, and as a stream.
 func wantItems(t *testing.T, call, file string, want ...string) {
 	t.Helper()
-	for _, from := range []io.Reader{strings.NewReader(file), iotest.OneByteReader(strings.NewReader(file))} {
-		if got, err := readFrom(t.Context(), call, from); err != nil || !slices.Equal(got, want) {
+	name, how := parse(call)
+	section := io.NewSectionReader(strings.NewReader(file), 0, int64(len(file)))
+	for _, from := range []File{{Name: name, Data: []byte(file)}, {Name: name, Section: section}} {
+		if got, _, err := readAll(t.Context(), how, Use{}, from); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s %.200q:\n got %.80q, %v\nwant %.80q", call, file, got, err, want)
 			return
 		}
@@ -59,7 +70,7 @@ func wantItems(t *testing.T, call, file string, want ...string) {
 
 func wantRefusal(t *testing.T, call, file, want string) {
 	t.Helper()
-	_, err := readFrom(t.Context(), call, strings.NewReader(file))
+	_, err := readFrom(t.Context(), call, []byte(file))
 	packtest.WantFault(t, call+" "+file[:min(len(file), 60)], err, want)
 }
 
@@ -68,7 +79,7 @@ func gzipped(file string) string { return string(packtest.Compress(unpack.Gzip, 
 func TestAFileThatHoldsNoOthersIsOneItemAsSent(t *testing.T) {
 	zipped := string(packtest.Archive(unpack.Zip, "a", "1", "b", "2"))
 	for call, file := range map[string]string{
-		"empty": "", "plain.txt": "name,text\r\na,b\r\n", "noise": string(testkit.Noise(1, 3*sampleBytes)), "text.gz": gzipped("words"),
+		"empty": "", "plain.txt": "name,text\r\na,b\r\n", "noise": string(testkit.Noise(1, 3*kinds.HeadBytes)), "text.gz": gzipped("words"),
 		"one.fa": ">a\r\nacgt\r\n", "one.fa.gz": gzipped(">a\nACGT\n"), "mail": "> Coming?\nYes.\n> When?\nSoon.\n",
 		"letter.docx": zipped, "all.zip split=none": zipped, "t.csv split=none": "text\na\nb\n",
 	} {
@@ -81,7 +92,7 @@ func TestAnArchiveGivesItsFiles(t *testing.T) {
 	for _, format := range packtest.Archives {
 		archive := packtest.Archive(format, "._a", "x", "set/cats/", "", "set/cats/a", "1", "set/dogs/b.csv", "text\n2", "top", "")
 		for _, file := range [][]byte{archive, packtest.Compress(unpack.XZ, archive), packtest.Compress(unpack.Gzip, packtest.Compress(unpack.Zstd, archive))} {
-			wantItems(t, "upload labels=folder", string(file), "._a: desktop litter", "set/cats/a|cats|1", "set/dogs/b.csv|dogs|text\n2", "top||")
+			wantItems(t, "upload labels=folder", string(file), "set/cats/a|cats|1", "set/dogs/b.csv|dogs|text\n2", "top||", "._a: desktop litter")
 		}
 		wantRefusal(t, "t.csv.zip text_column=2", string(archive), "the options describe a table")
 	}
@@ -94,7 +105,7 @@ func TestFASTAGivesItsRecords(t *testing.T) {
 	} {
 		wantItems(t, "upload", saved, "a||>a first\nACGT\nAC\n", "b||>b\nTTGACCATGACGATCAGT\n")
 	}
-	long := ">a\n" + string(testkit.DNA(1, 3*sampleBytes)) + "\n"
+	long := ">a\n" + string(testkit.DNA(1, 3*kinds.HeadBytes)) + "\n"
 	wantItems(t, "f", long+">\nAC", "a||"+long, "f#0000002||>\nAC\n")
 }
 
@@ -115,7 +126,7 @@ func TestLimitsAreNamed(t *testing.T) {
 	wantRefusal(t, "f.csv", "text\n"+large+"\n", "line 2: it is over 1 MiB")
 	wantRefusal(t, "f.jsonl", `{"text": "`+large+`"}`, "line 1: it is over 1 MiB")
 	wantRefusal(t, "f.csv", "text\n\""+strings.Repeat("A\n", len(large)/2+1)+`"`, "line 2: it is over 1 MiB")
-	wantRefusal(t, "f.csv", "text\n"+strings.Repeat("row\n", testLimits.Entries+1), "over 1000 files, records or rows, which is the limit (--entries)")
+	wantRefusal(t, "f.csv", "text\n"+strings.Repeat("row\n", testLimits.Entries+1), "over 1000 files, records or rows, which is the limit")
 	wantRefusal(t, "f.csv", "name,text\n"+large[:5000]+",a\n", "name_too_long")
 	wantRefusal(t, "f", gzipped(gzipped(gzipped(gzipped(gzipped("core"))))), "nested_too_deep")
 }
@@ -135,7 +146,7 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 		"nothing": {packtest.Repeated(append([]byte("\x50\x2a\x4d\x18\x00\x00\x02\x00"), make([]byte, 128<<10)...)), "unpacks_too_large"},
 	} {
 		var err error
-		if taken := packtest.Allocated(func() { _, err = readFrom(t.Context(), call, bytes.NewReader(bomb.file)) }); taken > uint64(testLimits.TotalBytes/2) {
+		if taken := packtest.Allocated(func() { _, err = readFrom(t.Context(), call, bomb.file) }); taken > uint64(testLimits.TotalBytes/2) {
 			t.Errorf("%s took %d bytes", call, taken)
 		}
 		packtest.WantFault(t, call, err, bomb.code)
@@ -144,7 +155,7 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 
 func TestWhatPacksVeryWellIsStillRead(t *testing.T) {
 	files := slices.Repeat([]string{"zeros", string(make([]byte, 512<<10))}, 12)
-	if got, err := readFrom(t.Context(), "f", bytes.NewReader(packtest.Compress(unpack.Zstd, packtest.Archive(unpack.Tar, files...)))); err != nil || len(got) != 12 {
+	if got, err := readFrom(t.Context(), "f", packtest.Compress(unpack.Zstd, packtest.Archive(unpack.Tar, files...))); err != nil || len(got) != 12 {
 		t.Errorf("%d items, %v", len(got), err)
 	}
 }
@@ -153,7 +164,7 @@ func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, file := range append(packtest.Samples("text\na\n"), []byte("text\na\n")) {
-		if _, err := readFrom(ctx, "f.csv", bytes.NewReader(file)); !errors.Is(err, context.Canceled) {
+		if _, err := readFrom(ctx, "f.csv", file); !errors.Is(err, context.Canceled) {
 			t.Errorf("%q: %v", file, err)
 		}
 	}
@@ -171,7 +182,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, call uint8, file []byte) {
 		chosen := calls[int(call)%len(calls)]
-		atOnce, err := readFrom(t.Context(), chosen, bytes.NewReader(file))
+		atOnce, err := readFrom(t.Context(), chosen, file)
 		if err != nil {
 			packtest.WantFault(t, file, err, "")
 			return

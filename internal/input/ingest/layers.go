@@ -1,22 +1,48 @@
 package ingest
 
 import (
+	"bufio"
+	"errors"
 	"io"
 	"strconv"
 
+	"github.com/ncdserver/ncdserver/internal/input/kinds"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
-// framingBytes is more than a tar file spends on a member's headers and padding, and endBytes on its own end.
-const framingBytes, endBytes = 4 << 10, 64 << 10
+const (
+	// framingBytes is more than a tar file spends on a member's headers and padding, and endBytes on its own end.
+	framingBytes, endBytes = 4 << 10, 64 << 10
+	// mostFramingBytes is all that a second reading allows for those, however many members a limit admits.
+	mostFramingBytes = 1 << 30
+)
 
-// mostFramingBytes is all that measuring allows for those, however many members a limit admits.
-const mostFramingBytes = 1 << 30
-
-// wholeFile can be read a second time.
-type wholeFile interface {
-	io.ReaderAt
-	Size() int64
+// open returns what is under a file's compressed layers, and its kind.
+func (f *source) open() (*bufio.Reader, *kinds.File, *kinds.Kind, error) {
+	f.packed = f.file.content()
+	var content io.Reader = f.packed
+	for layer := 0; ; layer++ {
+		if layer == len(f.buffers) {
+			f.buffers = append(f.buffers, bufio.NewReaderSize(nil, kinds.HeadBytes))
+		}
+		buffered := f.buffers[layer]
+		buffered.Reset(content)
+		head, err := buffered.Peek(kinds.HeadBytes)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, nil, nil, err
+		}
+		file := kinds.NewFile(f.file.Name, head)
+		kind := kinds.Of(file)
+		if kind.Packing != "" && layer == unpack.MostLayers {
+			return nil, nil, nil, unpack.ErrTooDeep
+		}
+		if kind.Packing == "" || kind.Packing.IsArchive() {
+			return buffered, file, kind, nil
+		}
+		if content, err = f.decompress(kind.Packing, buffered); err != nil {
+			return nil, nil, nil, err
+		}
+	}
 }
 
 // meter is a reader that asks, after each read, whether so many more bytes are allowed.
@@ -40,10 +66,12 @@ func (f *source) decompress(format unpack.Format, packed io.Reader) (io.Reader, 
 	content, err := unpack.Decompress(f.ctx, format, packed, f.reserving("decoder "+strconv.Itoa(layer)))
 	var size int64
 	return meter{content, func(bytes int64) error {
-		size, f.layerBytes[layer] = size+bytes, f.layerBytes[layer]+bytes
-		if file := f.unmeasured; file != nil && f.sent.stopped && !unpack.Likely(f.sent.size, size) {
-			f.unmeasured = nil
-			return f.measure(file)
+		size += bytes
+		f.layerBytes[layer] += bytes
+		read, _ := f.packed.Seek(0, io.SeekCurrent) // asking cannot fail
+		if !f.measured && f.items > 0 && !unpack.Likely(read, size) {
+			f.measured = true
+			return f.measure()
 		}
 		return f.checkTotal(f.layerBytes[layer] - int64(f.entries)*framingBytes - endBytes)
 	}}, err
@@ -54,18 +82,28 @@ func (f *source) reserving(buffer string) func(int64) error {
 }
 
 // measure unpacks a file again and keeps nothing, so that one past the limit is refused before its items fill memory.
-func (f *source) measure(file wholeFile) (err error) {
-	var content io.Reader = io.NewSectionReader(file, 0, file.Size())
+func (f *source) measure() error {
+	content, err := f.reopen()
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, content)
+	return err
+}
+
+// reopen returns a second reader of what is under the layers.
+func (f *source) reopen() (content io.Reader, err error) {
+	content = f.file.content()
 	for layer, format := range f.formats {
-		if content, err = unpack.Decompress(f.ctx, format, content, f.reserving("second decoder "+strconv.Itoa(layer))); err != nil {
-			return err
+		content, err = unpack.Decompress(f.ctx, format, content, f.reserving("second decoder "+strconv.Itoa(layer)))
+		if err != nil {
+			return nil, err
 		}
 		var size int64
 		content = meter{content, func(bytes int64) error {
 			size += bytes
-			return f.checkTotal(size - min(int64(f.limits.Entries)*framingBytes, mostFramingBytes) - endBytes)
+			return f.checkTotal(size - min(int64(f.Limits.Entries)*framingBytes, mostFramingBytes) - endBytes)
 		}}
 	}
-	_, err = io.Copy(io.Discard, content)
-	return err
+	return content, nil
 }

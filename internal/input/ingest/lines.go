@@ -1,109 +1,134 @@
 package ingest
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
-	"errors"
-	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/delimited"
+	"github.com/ncdserver/ncdserver/internal/input/kinds"
+	"github.com/ncdserver/ncdserver/internal/input/plaintext"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
-const leastLineBytes = 32
-
-// lines reads text whose lines end in LF, CRLF or CR.
-type lines struct {
-	*bufio.Scanner
-	number int
-}
-
-func (f *source) newLines(text io.Reader) *lines {
-	l := &lines{Scanner: bufio.NewScanner(text)}
-	l.Buffer(make([]byte, sampleBytes), math.MaxInt)
-	searched := 0
-	l.Split(func(data []byte, atEnd bool) (int, []byte, error) {
-		end := searched + lineEnd(data[searched:])
-		next := end + 1
-		if end < len(data) && data[end] == '\r' && next < len(data) && data[next] == '\n' {
-			next++
-		}
-		switch complete := end < len(data) && (data[end] == '\n' || end+1 < len(data)); {
-		case len(data) == 0:
-			return 0, nil, nil
-		case !complete && !atEnd:
-			searched = end
-			return 0, nil, atLine(l.number+1, cmp.Or(f.checkSize(int64(end)), f.need("line", 3*int64(end))))
-		}
-		next, searched = min(next, len(data)), 0
-		l.number++
-		// An empty line takes time too, so each counts as some bytes at least.
-		return next, data[:end], cmp.Or(f.ctx.Err(), f.spend(int64(max(next, leastLineBytes))))
-	})
-	return l
-}
-
-func lineEnd(data []byte) int {
-	// Short windows keep the search for one kind of end from running far past the other.
-	const window = 512
-	for from := 0; from < len(data); from += window {
-		part := data[from:min(from+window, len(data))]
-		feed := bytes.IndexByte(part, '\n')
-		if feed >= 0 {
-			part = part[:feed]
-		}
-		if at := bytes.IndexByte(part, '\r'); at >= 0 {
-			return from + at
-		}
-		if feed >= 0 {
-			return from + feed
-		}
+// newLines reads a text as UTF-8, under the limits. A plain one that is in memory is not copied.
+func (f *source) newLines(content io.Reader, file *kinds.File) *delimited.Lines {
+	// An empty line takes time too, so each counts as some bytes at least.
+	const leastLineBytes = 32
+	var lines *delimited.Lines
+	switch {
+	case plaintext.IsMarked(file.Head) || f.Options.encoding != nil:
+		lines = delimited.NewLines(f.decode(content, file))
+	case len(f.formats) == 0 && f.file.Section == nil:
+		lines = delimited.LinesOf(f.file.Data)
+	default:
+		lines = delimited.NewLines(content)
 	}
-	return len(data)
-}
-
-// next moves to the next line. A line that a failed read cut short is none.
-func (l *lines) next() bool { return l.Scan() && l.Err() == nil }
-
-func atLine(number int, err error) error {
-	if found, ok := errors.AsType[*fault.Error](err); ok {
-		return fault.New(found.Kind, found.Code, "line %d: %s", number, found.Detail)
+	lines.Guard.Line = func(bytes int) error {
+		if err := f.ctx.Err(); err != nil {
+			return err
+		}
+		return f.spend(int64(max(bytes, leastLineBytes)))
 	}
-	return err
+	lines.Guard.Hold = func(bytes int) error {
+		if err := f.checkSize(int64(bytes)); err != nil {
+			return err
+		}
+		return f.need("line", 5*int64(bytes))
+	}
+	return lines
 }
 
-func badLine(number int, code, format string, args ...any) error {
-	return atLine(number, fault.New(fault.Unprocessable, code, format, args...))
+func (f *source) decode(content io.Reader, file *kinds.File) io.Reader {
+	return plaintext.NewReader(content, wholeLines(file.Head, file), f.Options.encoding)
+}
+
+// sample returns the first lines of a file as UTF-8.
+func (f *source) sample(file *kinds.File) []byte {
+	text, _ := io.ReadAll(f.decode(bytes.NewReader(file.Head), file)) // bad bytes are replaced, not refused
+	return wholeLines(text, file)
+}
+
+// wholeLines drops the last line of a file's head, if the file goes on.
+func wholeLines(head []byte, file *kinds.File) []byte {
+	if end := bytes.LastIndexAny(head, "\r\n"); len(file.Head) == kinds.HeadBytes && end > 0 {
+		return head[:end]
+	}
+	return head
+}
+
+// asUTF8 also reads a cell that is in the given encoding though its file began as ASCII.
+func (f *source) asUTF8(cell []byte) ([]byte, error) {
+	if utf8.Valid(cell) {
+		return cell, nil
+	}
+	if f.Options.encoding != nil && plaintext.IsLegacy(cell) {
+		return f.Options.encoding.NewDecoder().Bytes(cell)
+	}
+	return nil, fault.New(fault.Unprocessable, "not_utf8",
+		"it is not UTF-8; save the file as UTF-8, or name its encoding: for Western Europe, send encoding=windows-1252")
 }
 
 // emitRow makes an item of a row or a record that starts on a line. One without a name is named by its place.
 func (f *source) emitRow(line, place int, name, label string, data []byte) error {
-	name, label = strings.TrimSpace(name), strings.TrimSpace(label)
-	if !utf8.ValidString(name) || !utf8.ValidString(label) {
-		return badLine(line, "not_utf8", "it is not UTF-8; save the file as UTF-8")
+	item := Item{Name: strings.TrimSpace(name), Label: strings.TrimSpace(label), Data: data, line: line}
+	if err := f.checkRow(item); err != nil {
+		return delimited.AtLine(line, err)
 	}
-	if len(name) > unpack.MostNameBytes || len(label) > unpack.MostNameBytes {
-		return badLine(line, "name_too_long", "its name or label is over %d bytes, which is the limit; check name_column and label_column", unpack.MostNameBytes)
+	if item.Label == "" {
+		item.Label = f.Options.label(f.file.Name)
 	}
-	if err := f.checkSize(int64(len(data))); err != nil {
-		return atLine(line, err)
+	if item.Name == "" {
+		const zeros = "0000000"
+		number := strconv.Itoa(place)
+		item.Name = f.file.Name + "#" + zeros[min(len(number), len(zeros)):] + number
 	}
-	if label == "" {
-		label = f.options.Label(f.name)
+	if err := f.count(); err != nil {
+		return err
 	}
-	if name == "" {
-		name = fmt.Sprintf("%s#%07d", f.name, place)
+	if len(bytes.TrimSpace(data)) > 0 {
+		if err := f.emitWaiting(); err != nil {
+			return err
+		}
+		return f.emit(item)
 	}
-	if len(bytes.TrimSpace(data)) == 0 {
-		f.sink.Skip(name, "no text on line "+strconv.Itoa(line))
-		return f.count()
+	item.Data = []byte{}
+	if f.hasText {
+		return f.emitEmpty(item)
 	}
-	// A part of the line would keep all of it alive.
-	return f.emit(Item{Name: strings.Clone(name), Label: strings.Clone(label), Data: data, Where: f.name + ", line " + strconv.Itoa(line)})
+	const itemBytes = 200
+	f.waiting = append(f.waiting, item)
+	return f.need("rows without text", int64(len(f.waiting)*(itemBytes+len(item.Name)+len(item.Label))))
+}
+
+func (f *source) checkRow(item Item) error {
+	if !utf8.ValidString(item.Name) || !utf8.ValidString(item.Label) {
+		return fault.New(fault.Unprocessable, "not_utf8", "it is not UTF-8; save the file as UTF-8")
+	}
+	if max(len(item.Name), len(item.Label)) > unpack.MostNameBytes {
+		return fault.New(fault.Unprocessable, "name_too_long",
+			"its name or label is over %d bytes, which is the limit; check name_column and label_column", unpack.MostNameBytes)
+	}
+	return f.checkSize(int64(len(item.Data)))
+}
+
+func (f *source) emitWaiting() error {
+	for _, item := range f.waiting {
+		if err := f.emitEmpty(item); err != nil {
+			return err
+		}
+	}
+	f.hasText, f.waiting = true, nil
+	return nil
+}
+
+func (f *source) emitEmpty(item Item) error {
+	if f.Use.KeepsRows {
+		return f.emit(item)
+	}
+	f.Report.Skip(item.Name, "no text on line "+strconv.Itoa(item.line))
+	return nil
 }

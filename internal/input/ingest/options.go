@@ -3,32 +3,39 @@ package ingest
 import (
 	"path"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+
+	"github.com/ncdserver/ncdserver/internal/input/delimited"
+	"github.com/ncdserver/ncdserver/internal/input/plaintext"
 	"github.com/ncdserver/ncdserver/internal/options"
 )
 
-// The columns of a table.
+// The values of the option split.
 const (
-	nameColumn = iota
-	textColumn
-	labelColumn
+	splitAuto    = "auto"
+	splitAll     = "all"
+	splitFolders = "folders"
+	splitNone    = "none"
 )
-
-var columnOptions = [...]string{"name_column", "text_column", "label_column"}
 
 // Options say how to find the items in a file.
 type Options struct {
-	whole        bool
+	split        string
 	folderLabels bool
+	encoding     encoding.Encoding
 	delimiter    string
+	quoting      delimited.Quoting
 	header       *bool
 	columns      [3]string
 }
 
 var (
 	splitOption = options.Choice{
-		Name: "split", Default: "auto", Choices: []string{"auto", "none"},
-		Help: "auto makes an item of each file, record or row of an archive, FASTA file or table; none keeps it whole.",
+		Name: "split", Default: splitAuto, Choices: []string{splitAuto, splitAll, splitFolders, splitNone},
+		Help: "auto splits tables into rows, and an archive or sequence file that is sent alone into its files or " +
+			"records; all splits each of several too; folders makes one item of each subfolder; none keeps files whole.",
 	}
 	labelsOption = options.Choice{
 		Name: "labels", Default: "none", Choices: []string{"none", "folder"},
@@ -38,28 +45,46 @@ var (
 		Name: "delimiter", Parse: parseDelimiter,
 		Help: "A table's separator: one character, or tab.",
 	}
-	headerOption      = options.Bool{Name: "header", NoDefault: true, Help: "Whether a table has a header."}
-	nameColumnOption  = options.Text{Name: "name_column", Help: "A table's column of names, by header or number from 1."}
-	textColumnOption  = options.Text{Name: "text_column", Help: "Its column of texts."}
-	labelColumnOption = options.Text{Name: "label_column", Help: "Its column of labels."}
+	headerOption = options.Bool{Name: "header", NoDefault: true, Help: "Whether a table has a header."}
+	quotesOption = options.Bool{
+		Name: "quotes", NoDefault: true, Help: "Whether quotes enclose a table's cells, or are part of its texts.",
+	}
+	columnOptions = [...]options.Text{
+		nameColumn:  {Name: "name_column", Help: "A table's column of names, by header or number from 1."},
+		textColumn:  {Name: "text_column", Help: "Its column of texts."},
+		labelColumn: {Name: "label_column", Help: "Its column of labels."},
+	}
 )
 
-// Declared are the options that ReadOptions needs.
+// EncodingOption is read here for tables. A computation declares it with the options of preparation.
+var EncodingOption = options.Custom[encoding.Encoding]{
+	Name: "encoding", Parse: plaintext.Encoding,
+	Help: "The encoding of texts and tables that are not UTF-8 and have no byte-order mark, such as windows-1251.",
+}
+
+// Declared are the other options that ReadOptions needs.
 var Declared = options.List{
-	splitOption, labelsOption, delimiterOption, headerOption, nameColumnOption, textColumnOption, labelColumnOption,
+	splitOption, labelsOption, delimiterOption, headerOption, quotesOption,
+	columnOptions[nameColumn], columnOptions[textColumn], columnOptions[labelColumn],
 }
 
 // ReadOptions takes the options of an import or a computation.
 func ReadOptions(set options.Set) Options {
 	o := Options{
-		whole:        splitOption.Get(set) == "none",
+		split:        splitOption.Get(set),
 		folderLabels: labelsOption.Get(set) == "folder",
+		encoding:     EncodingOption.Get(set),
 		delimiter:    delimiterOption.Get(set),
 	}
 	if set.Given(headerOption) {
 		o.header = new(headerOption.Get(set))
 	}
-	for column, option := range []options.Text{nameColumnOption, textColumnOption, labelColumnOption} {
+	if quotesOption.Get(set) {
+		o.quoting = delimited.QuotesEnclose
+	} else if set.Given(quotesOption) {
+		o.quoting = delimited.QuotesAreText
+	}
+	for column, option := range columnOptions {
 		o.columns[column] = strings.TrimSpace(option.Get(set))
 	}
 	return o
@@ -69,14 +94,25 @@ func parseDelimiter(text string) (string, error) {
 	if strings.EqualFold(text, "tab") || text == `\t` {
 		return "\t", nil
 	}
-	if len(text) > 1 || strings.ContainsAny(text, "\"\r\n") {
+	if len(text) > 1 || text[0] >= utf8.RuneSelf || strings.ContainsAny(text, "\"\r\n") {
 		return "", options.Refuse("delimiter", "one ASCII character, or tab", text)
 	}
 	return text, nil
 }
 
-// Label returns the label that a file gets by its path, which may be none.
-func (o Options) Label(name string) string {
+// MayOpen reports whether a Reader needs a file's content, where the file is alone or among others.
+func (o Options) MayOpen(name string, amongOthers bool) bool {
+	if o.split == splitAuto && amongOthers {
+		return o.describesTable() || isNamedAsTable(name)
+	}
+	return o.split != splitNone
+}
+
+// JoinsFolders reports whether each subfolder is to be one item.
+func (o Options) JoinsFolders() bool { return o.split == splitFolders }
+
+// label returns the label that a file gets by its path, which may be none.
+func (o Options) label(name string) string {
 	if !o.folderLabels {
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 
+	"github.com/ncdserver/ncdserver/internal/input/delimited"
 	"github.com/ncdserver/ncdserver/internal/input/kinds"
 )
 
@@ -24,7 +25,7 @@ type record struct {
 
 // records gathers the records that a kind finds in a text. It is the sequence.Lines of that text.
 type records struct {
-	*lines
+	*delimited.Lines
 	source  *source
 	present record
 
@@ -36,8 +37,8 @@ type records struct {
 }
 
 // readRecords makes an item of each record. A file of one record is one item, as it was sent.
-func (f *source) readRecords(kind *kinds.Kind, text *lines) error {
-	r := &records{lines: text, source: f, uses: map[uint64]int{}, seed: maphash.MakeSeed()}
+func (f *source) readRecords(kind *kinds.Kind, text *delimited.Lines) error {
+	r := &records{Lines: text, source: f, uses: map[uint64]int{}, seed: maphash.MakeSeed()}
 	if err := kind.Split(r); err != nil {
 		return err
 	}
@@ -45,7 +46,7 @@ func (f *source) readRecords(kind *kinds.Kind, text *lines) error {
 		return err
 	}
 	if r.present.place <= 1 {
-		return f.readWhole(bytes.NewReader(nil))
+		return f.emitWhole()
 	}
 	if err := r.endRecord(); err != nil {
 		return err
@@ -53,17 +54,13 @@ func (f *source) readRecords(kind *kinds.Kind, text *lines) error {
 	return r.emitWaiting()
 }
 
-func (r *records) Next() bool   { return r.next() }
-func (r *records) Line() []byte { return r.Bytes() }
-
 func (r *records) Start() error {
 	if r.present.place > 0 {
-		r.source.sent.stop()
 		if err := r.endRecord(); err != nil {
 			return err
 		}
 	}
-	r.present = record{line: r.number, place: r.present.place + 1, data: r.present.data[:0]}
+	r.present = record{line: r.Number(), place: r.present.place + 1, data: r.present.data[:0]}
 	return nil
 }
 
@@ -74,9 +71,9 @@ func (r *records) Name(name, description string) {
 func (r *records) Add(line []byte) error {
 	r.present.data = append(append(r.present.data, line...), '\n')
 	if err := r.source.checkSize(int64(len(r.present.data))); err != nil {
-		return atLine(r.present.line, err)
+		return delimited.AtLine(r.present.line, err)
 	}
-	return atLine(r.present.line, r.source.need("record", 2*int64(cap(r.present.data))))
+	return delimited.AtLine(r.present.line, r.source.need("record", 2*int64(cap(r.present.data))))
 }
 
 func (r *records) endRecord() error {

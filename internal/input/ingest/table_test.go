@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 func utf16(text string) string {
@@ -51,9 +54,30 @@ func TestOptionsNameTheColumns(t *testing.T) {
 	wantItems(t, "t text_column=1 header=false", "text\nmore, words\n", "t#0000001||text", "t#0000002||more, words")
 }
 
-func TestARowWithoutTextIsSkipped(t *testing.T) {
-	wantItems(t, "t.csv", "name,text\na, \nb,words\n", "a: no text on line 2", "b||words")
-	wantItems(t, "t.jsonl", `{"name": 7, "text": null}`, "7: no text on line 1")
+func TestARowWithoutTextIsNamedOrKeepsItsPlace(t *testing.T) {
+	for name, file := range map[string]string{
+		"t.csv":   "text,year\n ,1\ntwo,2\n,3\nfour,4\n",
+		"u.csv":   "text\n\"\"\ntwo\n\"\"\nfour\n",
+		"t.jsonl": "\n" + `{"year": NaN}` + "\n" + `{"text": "two"}` + "\n" + `{"text": null}` + "\n" + `{"text": "four"}`,
+	} {
+		id := name + "#000000"
+		wantItems(t, name, file, id+"2||two", id+"4||four", id+"1: no text on line 2", id+"3: no text on line 4")
+		got, _, err := readAll(t.Context(), Options{}, Use{KeepsRows: true}, File{Name: name, Data: []byte(file)})
+		if want := []string{id + "1||", id + "2||two", id + "3||", id + "4||four"}; err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q, %v", got, err)
+		}
+	}
+}
+
+func TestATableInAnotherEncoding(t *testing.T) {
+	const table = "name;text\nкот;спит\n"
+	legacy, _ := charmap.Windows1251.NewEncoder().String(table)
+	wide, _ := utf32.UTF32(utf32.LittleEndian, utf32.UseBOM).NewEncoder().String(table)
+	for _, file := range []string{table, legacy, wide, gzipped(legacy)} {
+		wantItems(t, "t.csv encoding=windows-1251", file, "кот||спит")
+	}
+	long := strings.Repeat("x", 100_000)
+	wantItems(t, "t.csv encoding=windows-1251", strings.Replace(legacy, "\n", "\na;"+long+"\n", 1), "a||"+long, "кот||спит")
 }
 
 func TestAnAmbiguousTableNamesTheFileAndTheLine(t *testing.T) {
@@ -71,7 +95,9 @@ func TestAnAmbiguousTableNamesTheFileAndTheLine(t *testing.T) {
 		`{"text": "a"}` + "\n" + `{"text": "b"`: "line 2: it is not one JSON object",
 		`{"text": "a"} {"text": "b"}`:           "line 1: it is not one JSON object",
 		`{"text": ["a"]}`:                       `line 1: "text" is a list or an object`,
-		`{"text": "a"}` + "\n" + `{"x": "b"}`:   `line 2: no column is headed "text"`,
+		`{"y": "a"}` + "\n" + `{"x": "b"}`:      `no column is headed "text"`,
+		"id,text\n1,\n2, \n":                    `the column "text" is empty in all 2 rows`,
+		"id,text\n":                             "the table has no rows",
 	} {
 		wantRefusal(t, "t.csv", file, `"t.csv": `+want)
 	}
@@ -104,21 +130,29 @@ func TestWhatTheStandardWritersWriteIsReadBack(t *testing.T) {
 	}
 }
 
-func BenchmarkShortRows(b *testing.B) {
+func BenchmarkRows(b *testing.B) {
 	const count = 100_000
 	limits := testLimits
-	limits.Entries = math.MaxInt
-	for name, file := range map[string]string{
-		"t.csv":   "name,text,label\n" + strings.Repeat("item12345,\"a short text, of about sixty bytes, as a review has\",good\n", count),
-		"t.jsonl": strings.Repeat(`{"name": "item12345", "text": "a short text, of about sixty bytes, as a review has", "label": "good"}`+"\n", count),
+	limits.Entries, limits.TotalBytes = math.MaxInt, math.MaxInt64
+	words := strings.Repeat("some words, ", 75)
+	for name, line := range map[string]string{
+		"short.csv":     `item12345,"a short text, of about sixty bytes, as a review has",good`,
+		"long.csv":      `item12345,"` + words + `",good`,
+		"long.jsonl":    `{"name": "item12345", "text": "` + words + `", "label": "good"}`,
+		"escapes.jsonl": `{"name": "item12345", "text": "` + strings.Repeat(words[:76]+`\u00e9\n\"`, 10) + `"}`,
 	} {
 		b.Run(name, func(b *testing.B) {
+			file := File{Name: name, Data: bytes.Repeat([]byte(line+"\n"), count)}
+			if strings.HasSuffix(name, ".csv") {
+				file.Data = append([]byte("name,text,label\n"), file.Data...)
+			}
+			b.SetBytes(int64(len(file.Data)))
 			for b.Loop() {
-				if err := NewReader(Options{}, limits, Sink{Item: func(Item) error { return nil }}).Read(b.Context(), name, strings.NewReader(file)); err != nil {
+				reader := Reader{Limits: limits, Report: &Report{}}
+				if err := reader.Read(b.Context(), []File{file}, func(Item) error { return nil }); err != nil {
 					b.Fatal(err)
 				}
 			}
-			b.ReportMetric(float64(count*b.N)/b.Elapsed().Seconds(), "rows/s")
 		})
 	}
 }

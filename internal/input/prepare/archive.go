@@ -2,6 +2,7 @@ package prepare
 
 import (
 	"bytes"
+	"io"
 	"slices"
 	"strings"
 
@@ -23,7 +24,8 @@ func (p *preparer) zipMembers(archive []byte) ([]unpack.Member, error) {
 func (p *preparer) eachMember(format unpack.Format, archive []byte, zipped []unpack.Member) memberWalk {
 	return func(visit func(unpack.Member) error) error {
 		if format == unpack.Tar {
-			return unpack.EachInTar(p.Context, bytes.NewReader(archive), visit)
+			open := func() (io.Reader, error) { return bytes.NewReader(archive), nil }
+			return unpack.EachInTar(p.Context, open, visit)
 		}
 		for _, member := range zipped {
 			if err := visit(member); err != nil {

@@ -4,11 +4,9 @@ package unpack
 import (
 	"bufio"
 	"bytes"
-	"compress/bzip2"
 	"context"
 	"io"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/mikelolasagasti/xz"
 
@@ -58,11 +56,13 @@ func Sniff(head []byte) Format {
 		return Gzip
 	case at(0, "BZh") && (at(4, "1AY&SY") || at(4, "\x17\x72\x45\x38\x50\x90")):
 		return Bzip2
-	case at(0, "\x28\xb5\x2f\xfd") || at(0, "\x50\x2a\x4d\x18"):
+	case at(0, "\x28\xb5\x2f\xfd") || at(1, "\x2a\x4d\x18") && head[0]>>4 == 5:
 		return Zstd
 	case at(0, "\xfd7zXZ\x00"):
 		return XZ
 	case at(0, "PK\x03\x04") || at(0, "PK\x05\x06"):
+		return Zip
+	case at(0, "PK\x07\x08PK\x03\x04") || at(0, "PK00PK\x03\x04"): // it was to be split, and needed only one part
 		return Zip
 	case at(257, "ustar\x00") || at(257, "ustar  \x00"):
 		return Tar
@@ -82,6 +82,11 @@ func Likely(packedBytes, unpackedBytes int64) bool { return unpackedBytes <= 1<<
 func Decompress(ctx context.Context, format Format, packed io.Reader, reserve func(bytes int64) error) (io.Reader, error) {
 	// A decoder can read for long and give nothing, so its source watches the context too.
 	source := bufio.NewReaderSize(stoppable{ctx, packed}, bufferBytes)
+	if format == Zstd {
+		if err := skipSkippableFrames(source); err != nil {
+			return nil, broken(format, err)
+		}
+	}
 	head, _ := source.Peek(HeadBytes) // a short head is for the decoder to refuse
 	window := windowBytes(format, head)
 	if window > mostWindowBytes {
@@ -98,16 +103,29 @@ func Decompress(ctx context.Context, format Format, packed io.Reader, reserve fu
 	var err error
 	switch format {
 	case Gzip:
-		content, err = gzip.NewReader(source)
+		content, err = newGzipMembers(source)
 	case Bzip2:
-		content = bzip2.NewReader(source)
+		content = newBzip2(source)
 	case Zstd:
-		// With no concurrency the decoder starts no goroutine, and needs no closing.
-		content, err = zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(window)))
+		content, err = newZstd(source, window)
 	default:
 		content, err = xz.NewReader(source, uint32(window))
 	}
 	return checked{ctx, format, content}, broken(format, err)
+}
+
+// skipSkippableFrames moves to the first zstd frame with content, which is the one that declares a window.
+func skipSkippableFrames(source *bufio.Reader) error {
+	for {
+		head, _ := source.Peek(zstd.HeaderMaxSize) // a short head is for the decoder to refuse
+		var frame zstd.Header
+		if skippable := frame.Decode(head) == nil && frame.Skippable; !skippable {
+			return nil
+		}
+		if _, err := io.CopyN(io.Discard, source, int64(frame.HeaderSize)+int64(frame.SkippableSize)); err != nil {
+			return err
+		}
+	}
 }
 
 func windowBytes(format Format, head []byte) int64 {

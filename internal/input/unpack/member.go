@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
+	"github.com/ncdserver/ncdserver/internal/input/folder"
 )
 
 // MostNameBytes is the longest path that Linux takes.
@@ -44,28 +45,15 @@ func newMember(name string, size int64, mode fs.FileMode) (Member, error) {
 	if len(name) > MostNameBytes {
 		return Member{}, fault.New(fault.TooLarge, "name_too_long", "the name %.60q… is over %d bytes, which is the limit; shorten it", name, MostNameBytes)
 	}
-	// macOS writes an accent apart from its letter, which is not how people type the name.
-	name = norm.NFC.String(path.Clean("/" + strings.ToValidUTF8(name, "\uFFFD"))[1:])
-	member := Member{Name: name, Size: max(size, 0), Folder: mode.IsDir() || name == ""}
-	switch {
-	case IsLitter(name):
-		member.Skip = "desktop litter"
-	case !mode.IsRegular():
-		member.Skip = "a link or a special file"
+	name = cleanName(name)
+	member := Member{Name: name, Size: max(size, 0), Folder: mode.IsDir() || name == "", Skip: folder.SkipReason(name)}
+	if member.Skip == "" && !mode.IsRegular() {
+		member.Skip = folder.Special
 	}
 	return member, nil
 }
 
-// IsLitter reports whether a path is one that desktops leave among people's files.
-func IsLitter(name string) bool {
-	for part := range strings.SplitSeq(strings.ToLower(name), "/") {
-		switch part {
-		case "__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".spotlight-v100", ".trashes", ".fseventsd", "$recycle.bin", ".directory":
-			return true
-		}
-		if strings.HasPrefix(part, "._") {
-			return true
-		}
-	}
-	return false
+func cleanName(name string) string {
+	// macOS writes an accent apart from its letter, which is not how people type the name.
+	return norm.NFC.String(path.Clean("/" + strings.ToValidUTF8(name, "\uFFFD"))[1:])
 }

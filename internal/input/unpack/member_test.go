@@ -5,6 +5,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ func list(t *testing.T, archive []byte) (files []string, err error) {
 		return nil
 	}
 	if unpack.Sniff(archive) == unpack.Tar {
-		err = unpack.EachInTar(t.Context(), bytes.NewReader(archive), visit)
+		err = unpack.EachInTar(t.Context(), func() (io.Reader, error) { return bytes.NewReader(archive), nil }, visit)
 		return files, err
 	}
 	members, err := unpack.ZipMembers(t.Context(), bytes.NewReader(archive), int64(len(archive)), anyMemory)

@@ -2,10 +2,12 @@ package unpack
 
 import (
 	"archive/zip"
-	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,7 +24,12 @@ const indexRatio = 8
 // ZipMembers lists a zip file's members in name order. They are to be read one at a time. reserve is told of the
 // index's memory as it grows.
 func ZipMembers(ctx context.Context, file io.ReaderAt, size int64, reserve func(bytes int64) error) ([]Member, error) {
-	watched := &indexWatcher{file, func(bytes int64) error { return cmp.Or(ctx.Err(), reserve(indexRatio*bytes)) }}
+	watched := &indexWatcher{file, func(bytes int64) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return reserve(indexRatio * bytes)
+	}}
 	archive, err := zip.NewReader(watched, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, broken(Zip, err)
@@ -35,17 +42,40 @@ func ZipMembers(ctx context.Context, file io.ReaderAt, size int64, reserve func(
 	})
 	members := make([]Member, len(archive.File))
 	for i, entry := range archive.File {
-		if !utf8.ValidString(entry.Name) { // the format's own default, which Windows still writes
-			entry.Name, _ = charmap.CodePage437.NewDecoder().String(entry.Name)
+		// Zip notes the mode of a pipe that it read from, and stores the content all the same.
+		mode := entry.Mode() & (fs.ModeDir | fs.ModeSymlink)
+		name := strings.ReplaceAll(nameOf(entry), `\`, "/")
+		if strings.HasSuffix(name, "/") {
+			mode = fs.ModeDir
 		}
-		entry.Name = strings.ReplaceAll(entry.Name, `\`, "/")
-		if members[i], err = newMember(entry.Name, int64(min(entry.UncompressedSize64, 1<<60)), entry.Mode()); err != nil {
+		if members[i], err = newMember(name, int64(min(entry.UncompressedSize64, 1<<60)), mode); err != nil {
 			return nil, err
 		}
 		members[i].Open = func() (io.Reader, error) { return openEntry(ctx, entry) }
 	}
 	slices.SortStableFunc(members, func(a, b Member) int { return strings.Compare(a.Name, b.Name) })
 	return members, nil
+}
+
+// nameOf prefers Info-ZIP's Unicode Path field: a version, the checksum of the name that it stands for, and UTF-8.
+func nameOf(entry *zip.File) string {
+	const unicodePath, nameStart = 0x7075, 5
+	for extra := entry.Extra; len(extra) >= 4; {
+		id := binary.LittleEndian.Uint16(extra)
+		end := min(len(extra), 4+int(binary.LittleEndian.Uint16(extra[2:])))
+		field := extra[4:end]
+		extra = extra[end:]
+		if id == unicodePath && len(field) > nameStart && field[0] == 1 &&
+			binary.LittleEndian.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(entry.Name)) {
+			return string(field[nameStart:])
+		}
+	}
+	if utf8.ValidString(entry.Name) {
+		return entry.Name
+	}
+	// This is the format's own default, which Windows still writes. It has a letter for every byte.
+	name, _ := charmap.CodePage437.NewDecoder().String(entry.Name)
+	return name
 }
 
 func openEntry(ctx context.Context, entry *zip.File) (io.Reader, error) {
