@@ -5,6 +5,8 @@ usage: linear_model.py TRAIN.jsonl TEST.jsonl LONGEST
 Its features are words where LONGEST is 0, and otherwise character n-grams of up to that length.
 """
 
+# mypy: disable-error-code="import-not-found"
+
 import json
 import statistics
 import sys
