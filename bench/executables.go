@@ -106,7 +106,7 @@ func peerDistances(count int, peer *exec.Cmd, sign float64) [][]float64 {
 // familyPrecision is the mean average precision with which each item ranks its own family first. Items at one distance
 // share the last of their ranks, as in scikit-learn, so that the order of the files does not matter.
 func familyPrecision(distances [][]float64, families []string) float64 {
-	total := 0.0
+	total, scored := 0.0, 0.0
 	for i, from := range distances {
 		var others []int
 		for j := range from {
@@ -126,7 +126,9 @@ func familyPrecision(distances [][]float64, families []string) float64 {
 				tiedKin = 0
 			}
 		}
-		total += sum / float64(kin)
+		if kin > 0 {
+			total, scored = total+sum/float64(kin), scored+1
+		}
 	}
-	return total / float64(len(distances))
+	return total / scored
 }

@@ -13,6 +13,7 @@ import (
 
 type commandLine struct {
 	Speed       speedCommand       `cmd:"" default:"withargs" help:"Time every feature, codec, interface and format, beside the peers."`
+	Quality     qualityCommand     `cmd:"" help:"Score the default codec on kin, on known divergences, and on genomes beside Mash."`
 	Labels      labelsCommand      `cmd:"" help:"Classify labelled texts, beside a linear model."`
 	Groups      groupsCommand      `cmd:"" help:"Find near-copies beside MinHash, TLSH and ssdeep, and measure the recall and the thresholds."`
 	Preparation preparationCommand `cmd:"" help:"Time the preparation of text, sequences and source code, and of PDFs beside pdftotext."`

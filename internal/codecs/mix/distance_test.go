@@ -71,7 +71,7 @@ func TestRightAtEverySizeAndKind(t *testing.T) {
 				bytesPerBreak := 16 / analyzed(t, x).Size()
 				within(t, "inserted byte", ncd(t, x, inserted(x, 1)), 1e-9, bytesPerBreak)
 				within(t, "dropped row", ncd(t, x, slices.Concat(x[:n/2], x[n/2+64:])), 1e-9, 6*bytesPerBreak)
-				within(t, "reordered", ncd(t, x, shuffled(x, n/10)), 0, 10*bytesPerBreak)
+				within(t, "reordered", ncd(t, x, testkit.Shuffled(x, n/10)), 0, 10*bytesPerBreak)
 				within(t, "edited", ncd(t, x, testkit.Edited(1, x, 1000)), 1e-9, kind.edited)
 				within(t, "gapped", ncd(t, x, gapped(x)), 1e-9, 1.5*kind.edited)
 				within(t, "unrelated", ncd(t, x, kind.make(2, n)), kind.unrelated, 1)
@@ -122,7 +122,7 @@ func TestNoJumpWhereAParameterChanges(t *testing.T) {
 	for name, pair := range map[string][2][]byte{
 		"one vocabulary": {text[:longest], text[longest:]},
 		"kin":            {genome, testkit.Edited(1, inserted(genome, 1), 8)},
-		"reordered":      {text, slices.Concat(shuffled(text[:2000], 100), shuffled(text[2000:longest], 100))},
+		"reordered":      {text, slices.Concat(testkit.Shuffled(text[:2000], 100), testkit.Shuffled(text[2000:longest], 100))},
 	} {
 		var lengths []int
 		for n := denseBelow; n < longest; n *= 2 {

@@ -116,7 +116,7 @@ func TestBestDiagonalEqualsPortable(t *testing.T) {
 
 func TestBaseTallyEqualsPortable(t *testing.T) {
 	letters := strings.Repeat(bases, 100) + "Nacgt\n\x00\xff"
-	a := alignment{x: randomLetters(1, 9000, letters), y: randomLetters(2, 9000, letters), costs: testkit.Noise(1, 9000)}
+	a := alignment{x: testkit.Letters(1, 9000, letters), y: testkit.Letters(2, 9000, letters), costs: testkit.Noise(1, 9000)}
 	stretches(len(a.x), func(from, to int) {
 		var got, want baseTally
 		got.add(&a, from, to)

@@ -17,7 +17,7 @@ func TestSweepEqualsPairs(t *testing.T) {
 	lengths := []int{0, 1, 2, 3, 15, 16, 47, 48, 49, 1023, 1024, 2200, 4143, 4144, 5500, 8000, 65_536, 90_200, 90_200, 94_000}
 	for kind, x := range map[string][]byte{
 		"text":              slices.Concat(medley(1), bytes.Repeat(medley(2), 3)),
-		"sequence":          slices.Concat(genome, otherStrand(genome), testkit.DNA(2, 70_000)),
+		"sequence":          slices.Concat(genome, testkit.OtherStrand(genome), testkit.DNA(2, 70_000)),
 		"becomes no longer": slices.Concat(genome, medley(1)),
 		"becomes one":       slices.Concat(medley(1)[:3000], testkit.DNA(2, 100_000)),
 	} {
@@ -42,8 +42,8 @@ func TestSweepEqualsPairs(t *testing.T) {
 // Sizes are the same on every machine, and change only with the version.
 func TestSizesArePinned(t *testing.T) {
 	x := medley(1)
-	got := sizesOf(t, x, slices.Concat(testkit.Edited(1, shuffled(x, 500), 20), testkit.Text(1, 100_000)[90_000:]))
-	if want := (codec.Sizes{X: 53710.62451171875, Y: 59355.67333984375, XY: 65899.77440834045, YX: 66769.3936882019}); Family.Version != "2" || got != want {
+	got := sizesOf(t, x, slices.Concat(testkit.Edited(1, testkit.Shuffled(x, 500), 20), testkit.Text(1, 100_000)[90_000:]))
+	if want := (codec.Sizes{X: 53710.62451171875, Y: 59414.64208984375, XY: 66174.39022636414, YX: 66951.6888179779}); Family.Version != "2" || got != want {
 		t.Errorf("version %s gives %#v, want %#v", Family.Version, got, want)
 	}
 }
@@ -51,7 +51,7 @@ func TestSizesArePinned(t *testing.T) {
 func TestCostCoversTheMemoryUsed(t *testing.T) {
 	for _, x := range [][]byte{nil, testkit.Text(1, 1000), testkit.Text(1, 3_000_000), testkit.DNA(1, 3_000_000)} {
 		n := len(x)
-		y, cost := otherStrand(x), mixCodec{}.Cost(n, n)
+		y, cost := testkit.OtherStrand(x), mixCodec{}.Cost(n, n)
 		if footprints := analyzed(t, x).Footprint() + analyzed(t, y).Footprint(); footprints > cost.ObjectBytes {
 			t.Errorf("%d bytes: footprints of %d, but %d estimated", n, footprints, cost.ObjectBytes)
 		}

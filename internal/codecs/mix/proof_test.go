@@ -90,8 +90,8 @@ func prove(t testing.TB, x, y []byte, used map[string]bool) int {
 
 func TestSizesAreThoseOfARealCode(t *testing.T) {
 	text, genome, noise := testkit.Text(1, 9000), testkit.DNA(1, 4000), testkit.Noise(1, 2000)
-	zeros, kin := make([]byte, 5000), mutated(1, genome, 0.1, bases)
-	lowerCase, skewed := bytes.ToLower(genome), randomLetters(1, 3000, "AAAAAAAATTTTTTTTCG")
+	zeros, kin := make([]byte, 5000), testkit.Mutated(1, genome, 0.1, bases)
+	lowerCase, skewed := bytes.ToLower(genome), testkit.Letters(1, 3000, "AAAAAAAATTTTTTTTCG")
 	examples := []struct {
 		name string
 		x, y []byte
@@ -106,15 +106,15 @@ func TestSizesAreThoseOfARealCode(t *testing.T) {
 		{"few edits", text, testkit.Edited(1, text, 1000), modeGiven},
 		{"many edits", text[:3000], testkit.Edited(1, text[:3000], 4), modeGiven},
 		{"other words", text[:3000], slices.Concat(text[:500], noise[:20], text[512:1000], text[1009:3000]), modeGiven},
-		{"reordered", text[:5000], shuffled(text[:5000], 300), modeGiven},
+		{"reordered", text[:5000], testkit.Shuffled(text[:5000], 300), modeGiven},
 		{"noise", noise, testkit.Noise(2, 2000), modeAlone},
 		{"repeats", slices.Concat(noise, zeros, noise), slices.Concat(text[:900], text[:900], zeros, noise), modeGiven},
-		{"kin on both strands", genome, assembled(kin, 700), modeGiven},
-		{"inverted repeats", slices.Concat(genome, otherStrand(genome[:900])), slices.Concat(otherStrand(kin), kin), modeGiven},
+		{"kin on both strands", genome, testkit.Assembled(kin, 700), modeGiven},
+		{"inverted repeats", slices.Concat(genome, testkit.OtherStrand(genome[:900])), slices.Concat(testkit.OtherStrand(kin), kin), modeGiven},
 		{"missing bases", masked(genome, 0, 90, 1000, 300, 1500, 1), masked(kin, 1100, 400, 3000, 5), modeGiven},
 		{"odd letters", slices.Concat(genome[:900], []byte("Y\n"), genome[902:]), slices.Concat(genome[:90], lowerCase[90:99], genome[99:]), modeGiven},
 		{"lower case", lowerCase, bytes.ToLower(kin), modeGiven},
-		{"skewed", skewed, mutated(1, skewed, 0.03, bases), modeGiven},
+		{"skewed", skewed, testkit.Mutated(1, skewed, 0.03, bases), modeGiven},
 		{"a sequence and a text that holds it", genome, slices.Concat(text[:2000], masked(genome, 500, 3)), modeGiven},
 		{"a text that holds a sequence, and it", slices.Concat(text[:2000], genome), masked(genome, 500, 3), modeGiven},
 	}
@@ -153,13 +153,13 @@ func spliced(random *rand.Rand, x []byte, letters string) (y []byte) {
 		piece := x[from : from+random.IntN(len(x)-from+1)]
 		switch seed := random.Int(); random.IntN(6) {
 		case 0:
-			piece = otherStrand(piece)
+			piece = testkit.OtherStrand(piece)
 		case 1:
 			piece = masked(piece, len(piece)/3, len(piece)/3)
 		case 2:
-			piece = randomLetters(seed, random.IntN(40), letters)
+			piece = testkit.Letters(seed, random.IntN(40), letters)
 		case 3, 4:
-			piece = mutated(seed, piece, 0.3*random.Float64(), letters)
+			piece = testkit.Mutated(seed, piece, 0.3*random.Float64(), letters)
 		}
 		y = append(y, piece...)
 	}
@@ -170,7 +170,7 @@ func TestRandomPairsAreARealCode(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for round := 0; round < 150 && !t.Failed(); round++ {
 		letters := []string{bases, bases, "AC", "ab", residues}[round%5]
-		ancestor := randomLetters(round, 1<<random.IntN(10), letters)
+		ancestor := testkit.Letters(round, 1<<random.IntN(10), letters)
 		prove(t, spliced(random, ancestor, letters), spliced(random, ancestor, letters), map[string]bool{})
 	}
 }

@@ -3,7 +3,6 @@ package mix
 import (
 	"bytes"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -40,12 +39,6 @@ func ncd(t testing.TB, x, y []byte) float64 {
 	t.Helper()
 	s := sizesOf(t, x, y)
 	return max(s.XY-s.X, s.YX-s.Y) / max(s.X, s.Y)
-}
-
-func shuffled(data []byte, blockBytes int) []byte {
-	blocks := slices.Collect(slices.Chunk(data, blockBytes))
-	rand.New(rand.NewPCG(1, 2)).Shuffle(len(blocks), func(i, j int) { blocks[i], blocks[j] = blocks[j], blocks[i] })
-	return slices.Concat(blocks...)
 }
 
 func inserted(data []byte, at int) []byte { return slices.Concat(data[:at], []byte("!"), data[at:]) }

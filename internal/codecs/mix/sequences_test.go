@@ -3,63 +3,13 @@ package mix
 import (
 	"bytes"
 	"fmt"
-	"math"
-	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/ncdserver/ncdserver/internal/nucleotide"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
-const bases, residues = "ACGT", "ACDEFGHIKLMNPQRSTVWY"
-
-func randomLetters(seed, n int, letters string) []byte {
-	random, data := rand.New(rand.NewPCG(uint64(seed), 1)), make([]byte, n)
-	for i := range data {
-		data[i] = letters[random.IntN(len(letters))]
-	}
-	return data
-}
-
-// mutated replaces a share of the letters, and doubles or drops a tenth as many.
-func mutated(seed int, data []byte, rate float64, letters string) (kin []byte) {
-	random := rand.New(rand.NewPCG(uint64(seed), 2))
-	for _, b := range data {
-		if random.Float64() < rate {
-			b = letters[(strings.IndexByte(letters, b)+1+random.IntN(len(letters)-1))%len(letters)]
-		}
-		if gap := random.Float64(); gap > rate/10 {
-			kin = append(kin, b)
-		} else if gap > rate/20 {
-			kin = append(kin, b, b)
-		}
-	}
-	return kin
-}
-
-// perfectDistance is the entropy of what mutated does, over that of a letter.
-func perfectDistance(rate float64, letters string) float64 {
-	entropy := func(p float64) float64 { return -p*math.Log2(p) - (1-p)*math.Log2(1-p) }
-	n := float64(len(letters))
-	return (entropy(rate) + rate*math.Log2(n-1) + entropy(rate/10) + 0.15*rate) / math.Log2(n)
-}
-
-func otherStrand(data []byte) []byte {
-	other := make([]byte, len(data))
-	nucleotide.ReverseComplement(other, data)
-	return other
-}
-
-// assembled returns contigs in any order, every other one from the other strand.
-func assembled(genome []byte, contigBytes int) []byte {
-	contigs := slices.Collect(slices.Chunk(shuffled(genome, contigBytes), contigBytes))
-	for i := 1; i < len(contigs); i += 2 {
-		contigs[i] = otherStrand(contigs[i])
-	}
-	return bytes.Join(contigs, []byte("\n"))
-}
+const bases, residues = testkit.Bases, testkit.Residues
 
 // masked writes runs of N, each given by its place and its length.
 func masked(genome []byte, runs ...int) []byte {
@@ -71,11 +21,11 @@ func masked(genome []byte, runs ...int) []byte {
 }
 
 func TestOneDivergenceGivesOneDistanceAtAnySize(t *testing.T) {
-	for letters, pieces := range map[string]func([]byte, int) []byte{bases: assembled, residues: shuffled} {
+	for letters, pieces := range map[string]func([]byte, int) []byte{bases: testkit.Assembled, residues: testkit.Shuffled} {
 		for _, rate := range []float64{0.01, 0.1, 0.2} {
 			for _, n := range []int{20_000, 1_200_000} {
-				x, best := randomLetters(n, n, letters), perfectDistance(rate, letters)
-				within(t, fmt.Sprint(letters, rate, n), ncd(t, x, pieces(mutated(1, x, rate, letters), 5000)), best-0.02, best+0.05)
+				x, best := testkit.Letters(n, n, letters), testkit.PerfectDistance(rate, letters)
+				within(t, fmt.Sprint(letters, rate, n), ncd(t, x, pieces(testkit.Mutated(1, x, rate, letters), 5000)), best-0.02, best+0.05)
 			}
 		}
 	}
@@ -84,18 +34,18 @@ func TestOneDivergenceGivesOneDistanceAtAnySize(t *testing.T) {
 func TestTheOtherStrandIsTheSameSequence(t *testing.T) {
 	for n, most := range map[int]float64{25: 0.25, 300: 0.03, 100_000: 0.0002} {
 		x := testkit.DNA(1, n)
-		within(t, "upper case", ncd(t, x, otherStrand(x)), 0, most)
-		within(t, "lower case", ncd(t, bytes.ToLower(x), bytes.ToLower(otherStrand(x))), 0, most)
+		within(t, "upper case", ncd(t, x, testkit.OtherStrand(x)), 0, most)
+		within(t, "lower case", ncd(t, bytes.ToLower(x), bytes.ToLower(testkit.OtherStrand(x))), 0, most)
 	}
 	x := testkit.DNA(1, 100_000)
-	within(t, "an inversion", ncd(t, x, slices.Concat(x[:30_000], otherStrand(x[30_000:70_000]), x[70_000:])), 0, 0.001)
-	within(t, "an inverted repeat", analyzed(t, slices.Concat(x, otherStrand(x))).Size()/analyzed(t, x).Size(), 1, 1.005)
+	within(t, "an inversion", ncd(t, x, slices.Concat(x[:30_000], testkit.OtherStrand(x[30_000:70_000]), x[70_000:])), 0, 0.001)
+	within(t, "an inverted repeat", analyzed(t, slices.Concat(x, testkit.OtherStrand(x))).Size()/analyzed(t, x).Size(), 1, 1.005)
 }
 
 func TestUnrelatedSequencesAreFarWhateverTheirComposition(t *testing.T) {
 	for _, letters := range []string{bases, "AATTCG", "AAAATTTTCG", "AAAAAAAAATTTTTTTTTCG", "AT", "AC", "acgt"} {
 		for _, n := range []int{100, 50_000} {
-			within(t, fmt.Sprint(letters, n), ncd(t, randomLetters(1, n, letters), randomLetters(2, n, letters)), 0.8+0.15*float64(n)/50_000, 1)
+			within(t, fmt.Sprint(letters, n), ncd(t, testkit.Letters(1, n, letters), testkit.Letters(2, n, letters)), 0.8+0.15*float64(n)/50_000, 1)
 		}
 	}
 }
@@ -103,7 +53,7 @@ func TestUnrelatedSequencesAreFarWhateverTheirComposition(t *testing.T) {
 func TestMissingBasesChangeNoDistance(t *testing.T) {
 	const n = 60_000
 	x := testkit.DNA(1, n)
-	for _, y := range [][]byte{testkit.Edited(1, x, 1000), mutated(1, x, 0.05, bases)} {
+	for _, y := range [][]byte{testkit.Edited(1, x, 1000), testkit.Mutated(1, x, 0.05, bases)} {
 		whole := ncd(t, x, y)
 		for _, runs := range [][]int{
 			{100, 1, 7000, 3, 9000, 12, 20_000, 40, 30_000, 100},
@@ -151,7 +101,7 @@ func TestOneByteDoesNotPartASequenceFromItsCopy(t *testing.T) {
 
 func TestACopyMovesToTheBetterOfTwoSources(t *testing.T) {
 	for _, letters := range []string{bases, residues} {
-		y := randomLetters(1, 100_000, letters)
+		y := testkit.Letters(1, 100_000, letters)
 		s := sizesOf(t, slices.Concat(testkit.Edited(1, y, 50), y), y)
 		within(t, letters, (s.XY-s.X)/s.Y, 0, 0.005)
 	}
@@ -159,8 +109,8 @@ func TestACopyMovesToTheBetterOfTwoSources(t *testing.T) {
 
 func TestCopiesSayWhereAndHowAlike(t *testing.T) {
 	x := testkit.DNA(1, 30_000)
-	changed := mutated(1, x[20_000:25_000], 0.05, bases)
-	y := slices.Concat(x[3000:8000], testkit.DNA(2, 1000), otherStrand(changed), x[3000:8000])
+	changed := testkit.Mutated(1, x[20_000:25_000], 0.05, bases)
+	y := slices.Concat(x[3000:8000], testkit.DNA(2, 1000), testkit.OtherStrand(changed), x[3000:8000])
 	want := []Copy{
 		{XStart: 3000, XEnd: 8000, YEnd: 5000},
 		{XStart: 20_000, XEnd: 25_000, YStart: 6000, YEnd: len(y) - 5000, Reverse: true},
@@ -175,7 +125,7 @@ func TestCopiesSayWhereAndHowAlike(t *testing.T) {
 		for _, p := range c.Pieces {
 			source := x[p.XStart:][:p.Bytes]
 			if w.Reverse {
-				source = otherStrand(source)
+				source = testkit.OtherStrand(source)
 			}
 			for i, b := range source {
 				equal += 1 - differs(b, y[p.YStart+i])
