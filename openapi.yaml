@@ -16,6 +16,7 @@ security:
   - token: []
 tags:
   - {name: Computations, description: 'Each answers directly, or as a job when sent with `Prefer: respond-async`.'}
+  - {name: Items, description: What files are split into.}
   - {name: Stored data, description: Content-addressed objects and named corpora.}
   - {name: Jobs, description: Computations that outlive their request and a restart.}
   - {name: Service, description: The server itself.}
@@ -612,6 +613,43 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Access'}
+        default:
+          $ref: '#/components/responses/Problem'
+  /v1/item:
+    post:
+      operationId: extractItem
+      tags: [Items]
+      summary: One row, record or archived file, by the name that a result gave it
+      description: Takes `files`, and splits them as a computation does.
+      parameters:
+        - name: name
+          in: query
+          required: true
+          description: The item's name.
+          schema: {type: string}
+        - $ref: '#/components/parameters/splitParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/delimiterParam'
+        - $ref: '#/components/parameters/headerParam'
+        - $ref: '#/components/parameters/quotesParam'
+        - $ref: '#/components/parameters/name_columnParam'
+        - $ref: '#/components/parameters/text_columnParam'
+        - $ref: '#/components/parameters/label_columnParam'
+      requestBody:
+        required: true
+        content:
+          multipart/form-data:
+            schema:
+              type: object
+              required: [files]
+              properties:
+                files: {type: array, items: {type: string, format: binary}}
+      responses:
+        '200':
+          description: The item, before it is prepared.
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
         default:
           $ref: '#/components/responses/Problem'
   /v1/codecs:

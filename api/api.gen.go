@@ -809,6 +809,30 @@ func (e GroupsParamsFormat) Valid() bool {
 	}
 }
 
+// Defines values for ExtractItemParamsSplit.
+const (
+	ExtractItemParamsSplitAll     ExtractItemParamsSplit = "all"
+	ExtractItemParamsSplitAuto    ExtractItemParamsSplit = "auto"
+	ExtractItemParamsSplitFolders ExtractItemParamsSplit = "folders"
+	ExtractItemParamsSplitNone    ExtractItemParamsSplit = "none"
+)
+
+// Valid indicates whether the value is a known member of the ExtractItemParamsSplit enum.
+func (e ExtractItemParamsSplit) Valid() bool {
+	switch e {
+	case ExtractItemParamsSplitAll:
+		return true
+	case ExtractItemParamsSplitAuto:
+		return true
+	case ExtractItemParamsSplitFolders:
+		return true
+	case ExtractItemParamsSplitNone:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for MatrixParamsFormula.
 const (
 	MatrixParamsFormulaClassic   MatrixParamsFormula = "classic"
@@ -2779,6 +2803,44 @@ type GroupsParamsLabels string
 // GroupsParamsFormat defines parameters for Groups.
 type GroupsParamsFormat string
 
+// ExtractItemMultipartBody defines body for ExtractItem for multipart/form-data ContentType.
+type ExtractItemMultipartBody struct {
+	Files []openapi_types.File `json:"files"`
+}
+
+// ExtractItemParams defines parameters for ExtractItem.
+type ExtractItemParams struct {
+	// Name The item's name.
+	Name string `form:"name" json:"name"`
+
+	// Split `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records. `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
+	Split *ExtractItemParamsSplit `form:"split,omitempty" json:"split,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
+
+	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
+
+	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
+	Quotes *QuotesParam `form:"quotes,omitempty" json:"quotes,omitempty"`
+
+	// NameColumn The column of names in a table, by header or by number from 1, or the key in JSON Lines.
+	NameColumn *NameColumnParam `form:"name_column,omitempty" json:"name_column,omitempty"`
+
+	// TextColumn The column of texts in a table, by header or by number from 1, or the key in JSON Lines.
+	TextColumn *TextColumnParam `form:"text_column,omitempty" json:"text_column,omitempty"`
+
+	// LabelColumn The column of labels in a table, by header or by number from 1, or the key in JSON Lines.
+	LabelColumn *LabelColumnParam `form:"label_column,omitempty" json:"label_column,omitempty"`
+}
+
+// ExtractItemParamsSplit defines parameters for ExtractItem.
+type ExtractItemParamsSplit string
+
 // ListJobsParams defines parameters for ListJobs.
 type ListJobsParams struct {
 	// State Lists only jobs in this state.
@@ -3202,6 +3264,9 @@ type GroupsJSONRequestBody = Inputs
 // GroupsMultipartRequestBody defines body for Groups for multipart/form-data ContentType.
 type GroupsMultipartRequestBody = Form
 
+// ExtractItemMultipartRequestBody defines body for ExtractItem for multipart/form-data ContentType.
+type ExtractItemMultipartRequestBody ExtractItemMultipartBody
+
 // MatrixJSONRequestBody defines body for Matrix for application/json ContentType.
 type MatrixJSONRequestBody = Inputs
 
@@ -3478,6 +3543,15 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /v1/groups (the `Groups` operationId).
 	Groups(ctx context.Context, params *GroupsParams, body GroupsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ExtractItemWithBody One row, record or archived file, by the name that a result gave it
+	//
+	// Takes `files`, and splits them as a computation does.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/item (the `ExtractItem` operationId).
+	ExtractItemWithBody(ctx context.Context, params *ExtractItemParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListJobs Jobs, newest first
 	//
@@ -4030,6 +4104,25 @@ func (c *Client) GroupsWithBody(ctx context.Context, params *GroupsParams, conte
 // Corresponds with POST /v1/groups (the `Groups` operationId).
 func (c *Client) Groups(ctx context.Context, params *GroupsParams, body GroupsJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGroupsRequest(c.Server, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ExtractItemWithBody One row, record or archived file, by the name that a result gave it
+//
+// Takes `files`, and splits them as a computation does.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/item (the `ExtractItem` operationId).
+func (c *Client) ExtractItemWithBody(ctx context.Context, params *ExtractItemParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewExtractItemRequestWithBody(c.Server, params, contentType, body)
 	if err != nil {
 		return nil, err
 	}
@@ -6418,6 +6511,154 @@ func NewGroupsRequestWithBody(server string, params *GroupsParams, contentType s
 	return req, nil
 }
 
+// NewExtractItemRequestWithBody constructs an http.Request for the ExtractItem method, with any body, and a specified content type
+func NewExtractItemRequestWithBody(server string, params *ExtractItemParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/item"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "name", params.Name, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if params.Split != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "split", *params.Split, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Delimiter != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "delimiter", *params.Delimiter, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Header != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "header", *params.Header, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Quotes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "quotes", *params.Quotes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.NameColumn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "name_column", *params.NameColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.TextColumn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "text_column", *params.TextColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.LabelColumn != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "label_column", *params.LabelColumn, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewListJobsRequest constructs an http.Request for the ListJobs method
 func NewListJobsRequest(server string, params *ListJobsParams) (*http.Request, error) {
 	var err error
@@ -8494,6 +8735,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /v1/groups (the `Groups` operationId).
 	GroupsWithResponse(ctx context.Context, params *GroupsParams, body GroupsJSONRequestBody, reqEditors ...RequestEditorFn) (*GroupsReply, error)
 
+	// ExtractItemWithBodyWithResponse One row, record or archived file, by the name that a result gave it
+	//
+	// Takes `files`, and splits them as a computation does.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/item (the `ExtractItem` operationId).
+	ExtractItemWithBodyWithResponse(ctx context.Context, params *ExtractItemParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ExtractItemReply, error)
+
 	// ListJobsWithResponse Jobs, newest first
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -9665,6 +9915,47 @@ func (r GroupsReply) ContentType() string {
 	return ""
 }
 
+type ExtractItemReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ExtractItemReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ExtractItemReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ExtractItemReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ExtractItemReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ExtractItemReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type ListJobsReply struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -10787,6 +11078,21 @@ func (c *ClientWithResponses) GroupsWithResponse(ctx context.Context, params *Gr
 	return ParseGroupsReply(rsp)
 }
 
+// ExtractItemWithBodyWithResponse One row, record or archived file, by the name that a result gave it
+//
+// Takes `files`, and splits them as a computation does.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/item (the `ExtractItem` operationId).
+func (c *ClientWithResponses) ExtractItemWithBodyWithResponse(ctx context.Context, params *ExtractItemParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ExtractItemReply, error) {
+	rsp, err := c.ExtractItemWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseExtractItemReply(rsp)
+}
+
 // ListJobsWithResponse Jobs, newest first
 //
 // Returns a wrapper object for the known response body format(s).
@@ -11871,6 +12177,32 @@ func ParseGroupsReply(rsp *http.Response) (*GroupsReply, error) {
 			headers.Location = &value
 		}
 		response.Headers202 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseExtractItemReply parses an HTTP response from a ExtractItemWithResponse call
+func ParseExtractItemReply(rsp *http.Response) (*ExtractItemReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ExtractItemReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
 	}
 
 	return response, nil

@@ -58,21 +58,26 @@ func (s *Server) GetObject(w http.ResponseWriter, r *http.Request) {
 	s.serveContent(w, r, object.RefPrefix+strings.TrimPrefix(sha256, object.RefPrefix))
 }
 
-// serveContent answers with an object, in a way that no browser shows or runs.
+// serveContent answers with the object that a reference names.
 func (s *Server) serveContent(w http.ResponseWriter, r *http.Request, ref string) {
 	s.withTicket(w, r, func(ticket *pool.Ticket) error {
 		data, err := s.Engine.Content(r.Context(), ticket, ref)
 		if err != nil {
 			return err
 		}
-		header := w.Header()
-		header.Set("Content-Type", "application/octet-stream")
-		header.Set("Content-Disposition", "attachment")
-		header.Set("Content-Security-Policy", middleware.StrictPolicy+"; sandbox")
-		header.Set("Content-Length", strconv.Itoa(len(data)))
-		_, _ = w.Write(data) // a client that has gone cannot be told
+		writeContent(w, data)
 		return nil
 	})
+}
+
+// writeContent answers with a user's bytes, in a way that no browser shows or runs.
+func writeContent(w http.ResponseWriter, data []byte) {
+	header := w.Header()
+	header.Set("Content-Type", "application/octet-stream")
+	header.Set("Content-Disposition", "attachment")
+	header.Set("Content-Security-Policy", middleware.StrictPolicy+"; sandbox")
+	header.Set("Content-Length", strconv.Itoa(len(data)))
+	_, _ = w.Write(data) // a client that has gone cannot be told
 }
 
 // DeleteObject answers DELETE /v1/objects/{sha256}.

@@ -32,6 +32,7 @@ func (s *Server) routes() []route {
 		{"GET", "/metrics", read, s.GetMetrics},
 		{"GET", "/v1/access", read, s.GetAccess},
 		{"GET", "/v1/codecs", read, s.ListCodecs},
+		{"POST", "/v1/item", read, s.ExtractItem},
 
 		{"POST", "/v1/objects", write, s.CreateObject},
 		{"GET", "/v1/objects/{sha256}", read, s.GetObject},
