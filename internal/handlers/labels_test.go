@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -189,4 +190,37 @@ func TestTreesTakeARootAndTellOfNegativeBranches(t *testing.T) {
 		}
 	}
 	treeOf("root=platypus").refused(422, "unknown_outgroup", "platypus")
+}
+
+func TestALabelHasOneColourInEveryDrawing(t *testing.T) {
+	s, colourOf := newTestServer(t), regexp.MustCompile(`fill="(#\w+)">pets<`)
+	colours := map[string]bool{}
+	for _, path := range []string{"tree?root=cat", "tree?root=rise", "tree?method=upgma", "matrix?"} {
+		drawing := s.upload("/v1/"+path+"&format=svg", part{"files", "n.csv", []byte(newsTable)})
+		found := colourOf.FindSubmatch(drawing.body)
+		if found == nil {
+			t.Fatalf("%s does not draw the label", path)
+		}
+		colours[string(found[1])] = true
+	}
+	if len(colours) != 1 {
+		t.Error(colours)
+	}
+}
+
+func TestALabelsFileIsNotAnsweredFromTheCache(t *testing.T) {
+	s := newTestServer(t)
+	decoded[api.Import](s.upload("/v1/corpora/news/import", part{"files", "news.csv", []byte(newsTable)}))
+	query := part{"files", "q.csv", []byte(queryTable)}
+	for _, animals := range []string{"", "animals", "beasts", ""} {
+		parts, want := []part{query}, "markets - pets"
+		if animals != "" {
+			labels := fmt.Sprintf("name,label\ncat,%[1]s\ndog,%[1]s\npup,%[1]s\n", animals)
+			parts, want = append(parts, part{"labels_file", "l.csv", []byte(labels)}), "markets - "+animals
+		}
+		got := givenLabels(decoded[api.Classification](s.upload("/v1/classify?corpus=news", parts...)))
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
