@@ -64,9 +64,16 @@ func (l commitListener) WaitForNotification(ctx context.Context) (*riverdriver.N
 const databaseNow = `(extract(epoch FROM now()) * 1000)::bigint`
 
 // Heartbeat says that a worker on a shared database lives. The id is that of its River client.
-func (s *Store) Heartbeat(ctx context.Context, worker string) error {
-	return s.read(ctx).exec(`INSERT INTO workers (id, seen_at) VALUES (?, `+databaseNow+`)
-		ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at`, worker)
+func (s *Store) Heartbeat(ctx context.Context, worker string, cores int) error {
+	return s.read(ctx).exec(`INSERT INTO workers (id, cores, seen_at) VALUES (?, ?, `+databaseNow+`)
+		ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at`, worker, cores)
+}
+
+// WorkersCores returns how many cores the workers on a shared database have together.
+func (tx Tx) WorkersCores() (int, error) {
+	var cores int
+	_, err := tx.row(`SELECT coalesce(sum(cores), 0)::bigint FROM workers`, nil, &cores)
+	return cores, err
 }
 
 // RequeueFromLostWorkers puts back the bundles of the workers that have been silent for so long, and forgets those

@@ -21,9 +21,11 @@ const (
 	longestBundle  = 2 * time.Second
 	// A job up to this long is one bundle, which stores no outputs on its way.
 	shortJob = pool.MediumWork
-	// How many of a job's bundles are with River at once. This bounds the cores that one job can use, and how long it
-	// keeps another of its size waiting.
-	embeddedWindow, sharedWindow = 8, 512
+	// Estimates err on the high side, by up to this factor for the cheapest cells.
+	mostOverestimate = 16
+	// A job's window is how many of its bundles are with River at once: enough to keep every core busy, and few enough
+	// that another job of its size soon has a turn.
+	leastWindow, windowPerCore = 2, 3
 	// shortQueue has places of its own, which long bundles cannot fill.
 	shortQueue = "short"
 )
@@ -56,19 +58,42 @@ func (m *Manager) begin(ctx context.Context, tx store.Tx, job *store.Job, p *pla
 	job.Version, job.Generation = p.Version(), job.Generation+1
 	job.Total, job.Queued, job.Done, job.Bundles = p.Tiles(), 0, 0, 0
 	job.Crashes, job.Trial = 0, 0
-	return m.advance(ctx, tx, job, p)
+	window, err := m.window(tx)
+	if err != nil {
+		return err
+	}
+	return m.advance(ctx, tx, job, p, pace{window: window, leastWork: shortestBundle})
+}
+
+// pace says how many bundles to queue, and the least estimated work that is worth one.
+type pace struct {
+	window    int
+	leastWork time.Duration
+}
+
+func (m *Manager) window(tx store.Tx) (int, error) {
+	cores := m.config.Workers
+	if m.store.Shared() {
+		var err error
+		if cores, err = tx.WorkersCores(); err != nil {
+			return 0, err
+		}
+	}
+	return leastWindow + windowPerCore*cores, nil
+}
+
+// leastWorkAfter returns the estimate of a bundle that will really take shortestBundle, going by one that has run.
+func leastWorkAfter(b bundle, took time.Duration) time.Duration {
+	overestimate := b.Work.Seconds() / max(took, time.Microsecond).Seconds()
+	return time.Duration(float64(shortestBundle) * min(max(overestimate, 1), mostOverestimate))
 }
 
 // advance fills a locked job's window, and saves it.
-func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *plan.Plan) error {
-	window := embeddedWindow + 2*m.config.Workers
-	if m.store.Shared() {
-		window = sharedWindow
-	}
+func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *plan.Plan, pace pace) error {
 	place := placeOf(p)
 	var inserts []river.InsertManyParams
-	for job.Bundles < window {
-		next, ready := nextBundle(job, p)
+	for job.Bundles < pace.window {
+		next, ready := nextBundle(job, p, pace.leastWork)
 		if !ready {
 			break
 		}
@@ -85,7 +110,7 @@ func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *p
 }
 
 // nextBundle cuts the tiles that follow those queued, if they wait for nothing.
-func nextBundle(job *store.Job, p *plan.Plan) (next bundle, ready bool) {
+func nextBundle(job *store.Job, p *plan.Plan, leastWork time.Duration) (next bundle, ready bool) {
 	next = bundle{Job: job.ID, Generation: job.Generation, Version: job.Version, From: job.Queued, To: job.Queued}
 	if job.Queued == job.Total || p.TotalWork() <= shortJob {
 		next.To, next.Last, next.Work = job.Total, true, p.TotalWork()
@@ -95,7 +120,7 @@ func nextBundle(job *store.Job, p *plan.Plan) (next bundle, ready bool) {
 		return next, job.Bundles == 0
 	}
 	workLeft := p.TotalWork() / time.Duration(job.Total) * time.Duration(job.Total-job.Queued)
-	target := min(max(workLeft/bundleParts, shortestBundle), longestBundle)
+	target := max(min(workLeft/bundleParts, longestBundle), leastWork)
 	for _, stage := range p.Stages() {
 		if next.From == stage.From && job.Bundles > 0 && p.ReadsEarlier(stage) {
 			return next, false

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -38,6 +39,15 @@ type storedInput struct {
 	Label  rawText `json:"label,omitempty"`
 	Digest []byte  `json:"sha256"`
 	Size   int64   `json:"bytes"`
+	// Data is set, even to nothing, where the input is inside the task.
+	Data []byte `json:"data,omitzero"`
+}
+
+// insideTask reports whether an input is stored as part of its task. For a small upload, rows of its own in the
+// database would cost more than the work on it.
+func insideTask(input *object.Input) bool {
+	const mostBytes = 1 << 10
+	return input.Data != nil && input.Size <= mostBytes
 }
 
 // rawText is stored as base64, since JSON would change users' text where it is not UTF-8.
@@ -67,8 +77,11 @@ func encodeTask(ctx context.Context, ticket *pool.Ticket, task plan.Task) (objec
 		list := make([]storedInput, len(inputs))
 		for i := range inputs {
 			input := &inputs[i]
-			list[i] = storedInput{rawText(input.Name), rawText(input.Label), input.Digest[:], input.Size}
-			estimatedBytes += int64(inputFieldBytes + len(input.Name) + len(input.Label))
+			list[i] = storedInput{rawText(input.Name), rawText(input.Label), input.Digest[:], input.Size, nil}
+			if insideTask(input) {
+				list[i].Data = input.Data
+			}
+			estimatedBytes += int64(inputFieldBytes + len(input.Name) + len(input.Label) + len(list[i].Data))
 		}
 		stored.Inputs[r.Name] = list
 	}
@@ -102,7 +115,9 @@ func decodeTask(encoded []byte) (plan.Task, error) {
 		}
 		task.Inputs[r] = make([]object.Input, len(inputs))
 		for i, input := range inputs {
-			task.Inputs[r][i] = object.Input{Name: string(input.Name), Label: string(input.Label), Size: input.Size}
+			task.Inputs[r][i] = object.Input{
+				Name: string(input.Name), Label: string(input.Label), Size: input.Size, Data: input.Data,
+			}
 			copy(task.Inputs[r][i].Digest[:], input.Digest)
 		}
 	}
@@ -140,14 +155,20 @@ func encodeResult(ctx context.Context, p *plan.Plan, result answer.Result) (obje
 
 // writeRows writes each row as its length and then its numbers, all in 8 little-endian bytes.
 func writeRows(w io.Writer, rows [][]float64) error {
-	buffered := bufio.NewWriter(w)
-	put := func(word uint64) {
-		_, _ = buffered.Write(binary.LittleEndian.AppendUint64(buffered.AvailableBuffer(), word)) // errors stick
-	}
+	const pieceNumbers = 4 << 10
+	buffered := bufio.NewWriterSize(w, 8*pieceNumbers)
 	for _, row := range rows {
-		put(uint64(len(row)))
-		for _, number := range row {
-			put(math.Float64bits(number))
+		length := binary.LittleEndian.AppendUint64(buffered.AvailableBuffer(), uint64(len(row)))
+		_, _ = buffered.Write(length) // an error sticks until Flush
+		for piece := range slices.Chunk(row, pieceNumbers) {
+			if buffered.Available() < 8*len(piece) {
+				_ = buffered.Flush()
+			}
+			encoded := buffered.AvailableBuffer()
+			for _, number := range piece {
+				encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(number))
+			}
+			_, _ = buffered.Write(encoded)
 		}
 	}
 	return buffered.Flush()

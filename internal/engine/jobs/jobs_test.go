@@ -11,6 +11,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/store"
@@ -31,7 +32,7 @@ func TestBundlesHaveEachTileOnceAndWaitForWhatTheyRead(t *testing.T) {
 		must(t, err)
 		job, bundles := &store.Job{Total: p.Tiles()}, 0
 		for last := false; !last; {
-			next, ready := nextBundle(job, p)
+			next, ready := nextBundle(job, p, shortestBundle)
 			if !ready {
 				if job.Bundles == 0 {
 					t.Fatalf("%s waits for nothing at tile %d", kind, job.Queued)
@@ -156,6 +157,21 @@ func TestShortWorkIsDoneAtOnceOrElseQueued(t *testing.T) {
 	small := newRequest("matrix", riggedCodec, texts(2, 100))
 	if job := n.submit(small); job.State != api.JobStateQueued || n.result(job.ID) != n.direct(small) {
 		t.Errorf("work that took longer than it should was not queued: %+v", job)
+	}
+}
+
+func TestAJobKeepsSmallUploadsAndStoredObjectsOfTheSameContent(t *testing.T) {
+	where, items := store.Config{Folder: t.TempDir()}, texts(3, 1023)
+	server := newNode(t, nodeConfig{store: where})
+	_, err := server.store.Put(t.Context(), "c", store.Only(object.New("same", "", items[0].Data)))
+	must(t, err)
+	items = append(items, engine.Source{Name: "empty", Data: []byte{}}, engine.Source{Ref: "c/same"})
+	request := newRequest("matrix", "", items)
+	want, id := server.direct(request), server.submit(request).ID
+	must(t, server.store.DeleteCorpus(t.Context(), "c"))
+	server.close()
+	if newNode(t, nodeConfig{store: where, workers: 1}).result(id) != want {
+		t.Error("the job differs from the direct call")
 	}
 }
 

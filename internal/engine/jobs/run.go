@@ -119,6 +119,7 @@ func (m *Manager) runPlanned(ctx context.Context, d delivery, job *store.Job, p 
 	if err != nil {
 		return err
 	}
+	start := time.Now()
 	if err := runSpan(ctx, p, span, outputs); err != nil {
 		return err
 	}
@@ -126,7 +127,7 @@ func (m *Manager) runPlanned(ctx context.Context, d delivery, job *store.Job, p 
 		return m.finish(ctx, d, p, outputs)
 	}
 	// Finished work is worth waiting for, even behind an import.
-	return m.commit(context.WithoutCancel(ctx), d, job, p, outputs[b.From:b.To])
+	return m.commit(context.WithoutCancel(ctx), d, job, p, outputs[b.From:b.To], time.Since(start))
 }
 
 // runSpan runs some tiles, stage by stage.
@@ -144,8 +145,14 @@ func runSpan(ctx context.Context, p *plan.Plan, span plan.Span, outputs plan.Out
 }
 
 // commit stores a bundle's outputs. All of a job's workers take turns on its row, so that is locked last.
-func (m *Manager) commit(ctx context.Context, d delivery, seen *store.Job, p *plan.Plan, outputs plan.Outputs) error {
+func (m *Manager) commit(
+	ctx context.Context, d delivery, seen *store.Job, p *plan.Plan, outputs plan.Outputs, took time.Duration,
+) error {
 	return m.store.Transact(ctx, func(tx store.Tx) error {
+		window, err := m.window(tx)
+		if err != nil {
+			return err
+		}
 		if err := writeOutputs(tx, seen, d.Args.From, outputs); err != nil {
 			return err
 		}
@@ -160,7 +167,7 @@ func (m *Manager) commit(ctx context.Context, d delivery, seen *store.Job, p *pl
 		if err := passTrial(tx, job, d); err != nil {
 			return err
 		}
-		return m.advance(ctx, tx, job, p)
+		return m.advance(ctx, tx, job, p, pace{window: window, leastWork: leastWorkAfter(d.Args, took)})
 	})
 }
 

@@ -52,13 +52,14 @@ func (m *Manager) Submit(ctx context.Context, ticket *pool.Ticket, s Submission)
 	if err != nil {
 		return api.Job{}, err
 	}
+	start := time.Now()
 	p, err := m.config.Engine.Plan(ctx, ticket, task)
 	if err != nil {
 		return api.Job{}, err
 	}
 	job.Description = encodeDescription(s.Request, task)
-	inputs := distinctInputs(task)
-	if result, done := m.runAtOnce(ctx, p, inputs); done {
+	inputs := heldInputs(task)
+	if result, done := m.runAtOnce(ctx, p, inputs, time.Since(start)); done {
 		err = m.addFinished(ctx, &job, s.Key, p, result)
 	} else {
 		err = m.enqueue(ctx, ticket, &job, s.Key, task, inputs, p)
@@ -69,11 +70,12 @@ func (m *Manager) Submit(ctx context.Context, ticket *pool.Ticket, s Submission)
 	return describe(job), err
 }
 
-func distinctInputs(task plan.Task) (inputs []*object.Input) {
+// heldInputs returns those that the job needs as objects in the database, each content once.
+func heldInputs(task plan.Task) (inputs []*object.Input) {
 	seen := map[object.Digest]bool{}
 	for _, list := range task.Inputs {
 		for i := range list {
-			if !seen[list[i].Digest] {
+			if !seen[list[i].Digest] && !insideTask(&list[i]) {
 				seen[list[i].Digest] = true
 				inputs = append(inputs, &list[i])
 			}
@@ -82,17 +84,21 @@ func distinctInputs(task plan.Task) (inputs []*object.Input) {
 	return inputs
 }
 
-// runAtOnce computes a job whose work takes less time than storing its inputs and queueing it would. If that fails, or
-// the server is too busy to do it soon, the job is queued like any other.
-func (m *Manager) runAtOnce(ctx context.Context, p *plan.Plan, inputs []*object.Input) (result newResult, done bool) {
+// runAtOnce computes a job whose work takes less time than storing its inputs, queueing it and planning it again would.
+// If that fails, or the server is too busy to do it soon, the job is queued like any other.
+func (m *Manager) runAtOnce(
+	ctx context.Context, p *plan.Plan, inputs []*object.Input, planning time.Duration,
+) (result newResult, done bool) {
 	const (
 		// What it takes to queue a job, and to write and read back each input and each byte that is not stored yet.
 		queueing = 25 * time.Millisecond
 		perInput = 20 * time.Microsecond
 		perByte  = 10 * time.Nanosecond
 		patience = 4
+		// Planning may also have taken long because the server is busy.
+		mostPlanning = time.Second
 	)
-	saved := queueing + perInput*time.Duration(len(inputs))
+	saved := queueing + min(planning, mostPlanning) + perInput*time.Duration(len(inputs))
 	for _, input := range inputs {
 		if input.Data != nil || input.Mounted {
 			saved += perByte * time.Duration(input.Size)

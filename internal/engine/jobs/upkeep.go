@@ -28,7 +28,7 @@ func (m *Manager) joinWorkers() error {
 	if !m.store.Shared() {
 		return nil
 	}
-	if err := m.store.Heartbeat(m.stopping, m.queue.ID()); err != nil {
+	if err := m.store.Heartbeat(m.stopping, m.queue.ID(), m.config.Workers); err != nil {
 		return err
 	}
 	return m.store.RequeueFromLostWorkers(m.stopping, longestSilence)
@@ -38,7 +38,7 @@ func (m *Manager) joinWorkers() error {
 func (m *Manager) watchWorkers(ctx context.Context) {
 	var lastFailure time.Time
 	for pause(ctx, heartbeatInterval) {
-		if m.store.Heartbeat(ctx, m.queue.ID()) != nil {
+		if m.store.Heartbeat(ctx, m.queue.ID(), m.config.Workers) != nil {
 			lastFailure = time.Now()
 		}
 		// While the database was away, the others could not be heard either.

@@ -6,6 +6,7 @@ CREATE TABLE garbage (
 -- The processes that work on jobs in a shared database, and when each last said that it lives.
 CREATE TABLE workers (
     id      TEXT   PRIMARY KEY,
+    cores   BIGINT NOT NULL,
     seen_at BIGINT NOT NULL
 );
 
