@@ -10,8 +10,8 @@ import (
 )
 
 type (
-	// GroupsResult holds the Pairs within the threshold, the closest first, and the Groups that they join. Exhaustive is
-	// false where an index chose the pairs to measure, which can miss a few.
+	// GroupsResult holds the Pairs within the threshold, the closest first, and the Groups that they join. Exhaustive
+	// is false where an index chose the pairs to measure, which can miss a few.
 	GroupsResult = groups.Result
 	// Pair is two items, X and Y, by their names, and their distance NCD.
 	Pair = groups.Pair

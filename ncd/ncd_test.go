@@ -72,7 +72,9 @@ func TestAnotherModuleGetsADistance(t *testing.T) {
 	// The other module needs what ours does, all of which is already downloaded.
 	const ours = "github.com/ncdserver/ncdserver"
 	folder := t.TempDir()
-	for name, source := range map[string]string{"go.mod": "../go.mod", "go.sum": "../go.sum", "main.go": "testdata/user.go"} {
+	for name, source := range map[string]string{
+		"go.mod": "../go.mod", "go.sum": "../go.sum", "main.go": "testdata/user.go",
+	} {
 		text, err := os.ReadFile(source)
 		if err != nil {
 			t.Fatal(err)

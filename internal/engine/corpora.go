@@ -46,7 +46,8 @@ func (e *Engine) lookUp(ctx context.Context, ref string) (object.Input, error) {
 	}
 	corpus, name, _ := strings.Cut(ref, "/")
 	if corpus == "" || name == "" {
-		return object.Input{}, fault.New(fault.Invalid, "bad_ref", "%.200q is not a reference; send CORPUS/NAME or sha256:HEX", ref)
+		return object.Input{}, fault.New(fault.Invalid, "bad_ref",
+			"%.200q is not a reference; send CORPUS/NAME or sha256:HEX", ref)
 	}
 	return e.store.Member(ctx, corpus, name)
 }

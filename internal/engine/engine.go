@@ -14,6 +14,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/engine/role"
 )
 
 // Limits bound what one request may ask.
@@ -75,8 +76,11 @@ func (e *Engine) Compute(ctx context.Context, ticket *pool.Ticket, task plan.Tas
 	return p.Compute(ctx)
 }
 
-// Plan loads a job's inputs, and cuts its work into tiles.
+// Plan loads a job's inputs, gives each its digest, and cuts its work into tiles.
 func (e *Engine) Plan(ctx context.Context, ticket *pool.Ticket, task plan.Task) (*plan.Plan, error) {
+	if err := hashUploads(ctx, ticket, task, func(role.Role) bool { return true }); err != nil {
+		return nil, err
+	}
 	return e.build(ctx, ticket, task, false)
 }
 

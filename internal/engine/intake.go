@@ -39,7 +39,9 @@ func (in *intake) run(computation *compute.Computation) error {
 		if !declared.Splits || len(in.task.Inputs[declared.Role]) == 0 {
 			continue
 		}
-		use := ingest.Use{KeepsRows: declared.KeepsRows, WantsLabels: computation.Takes(role.Corpus) && in.labels == nil}
+		use := ingest.Use{
+			KeepsRows: declared.KeepsRows, WantsLabels: computation.Takes(role.Corpus) && in.labels == nil,
+		}
 		if declared.Role == role.Items && peers != nil {
 			use.Queries, use.KeepsRows = true, use.KeepsRows || computation.Takes(role.Corpus)
 			use.PeerBytes = typicalSize(peers)
@@ -123,7 +125,9 @@ func (in *intake) split(inputs []object.Input, sources []Source, use ingest.Use)
 	take := func(found ingest.Item) error {
 		item, bytes := inputs[found.File], 0
 		if !found.Whole {
-			item = object.Input{Name: found.Name, Label: item.Label, Size: int64(len(found.Data)), Data: notNil(found.Data)}
+			item = object.Input{
+				Name: found.Name, Label: item.Label, Size: int64(len(found.Data)), Data: notNil(found.Data),
+			}
 			bytes = cap(found.Data) + len(found.Name) + len(found.Label) + plan.ItemBytes
 		}
 		if found.Label != "" && (!found.Whole || item.Label == "") {

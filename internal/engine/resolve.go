@@ -48,15 +48,24 @@ func (e *Engine) Resolve(ctx context.Context, ticket *pool.Ticket, request Reque
 	if err := in.run(computation); err != nil {
 		return plan.Task{}, err
 	}
+	// Results give the digests of single inputs. Those of many items only a job needs.
+	return task, hashUploads(ctx, ticket, task, func(r role.Role) bool { return r.Single })
+}
+
+// hashUploads gives the uploads in some roles their digests, where they have none yet.
+func hashUploads(ctx context.Context, ticket *pool.Ticket, task plan.Task, wanted func(role.Role) bool) error {
 	var unhashed []*object.Input
-	for _, inputs := range task.Inputs {
+	for r, inputs := range task.Inputs {
+		if !wanted(r) {
+			continue
+		}
 		for i := range inputs {
-			if inputs[i].Data != nil {
+			if inputs[i].Data != nil && inputs[i].Digest == (object.Digest{}) {
 				unhashed = append(unhashed, &inputs[i])
 			}
 		}
 	}
-	return task, hash(ctx, ticket, unhashed)
+	return hash(ctx, ticket, unhashed)
 }
 
 func (e *Engine) resolveSources(
@@ -78,7 +87,9 @@ func (e *Engine) resolveSources(
 	return inputs, checkNames(inputs)
 }
 
-func (e *Engine) input(ctx context.Context, ticket *pool.Ticket, source Source, fallbackName string) (object.Input, error) {
+func (e *Engine) input(
+	ctx context.Context, ticket *pool.Ticket, source Source, fallbackName string,
+) (object.Input, error) {
 	input := object.Input{Data: source.Data, Size: int64(len(source.Data))}
 	if source.Ref != "" {
 		var err error

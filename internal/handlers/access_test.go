@@ -12,7 +12,9 @@ import (
 func guarded(access Access) setup { return func(_ *engine.Config, c *Config) { c.Access = access } }
 
 func TestTokens(t *testing.T) {
-	s := newTestServer(t, guarded(Access{Tokens: []string{"old-secret", "full-secret"}, ReadTokens: []string{"read-secret"}}))
+	s := newTestServer(t, guarded(Access{
+		Tokens: []string{"old-secret", "full-secret"}, ReadTokens: []string{"read-secret"},
+	}))
 	for _, path := range []string{"/healthz", "/readyz", "/openapi.yaml"} {
 		if r := s.send(http.MethodGet, path, nil); r.status != http.StatusOK {
 			t.Errorf("%s: %d", path, r.status)
@@ -25,7 +27,8 @@ func TestTokens(t *testing.T) {
 		s.postJSON("/v1/ncd", twoTexts, "Authorization", "Bearer "+token).refused(401, "wrong_token")
 	}
 	for _, token := range []string{"old-secret", "full-secret", "read-secret"} {
-		decoded[api.Distance](s.postJSON("/v1/ncd", twoTexts, "Authorization", "bearer "+token, "Host", "ncd.example.org"))
+		decoded[api.Distance](s.postJSON("/v1/ncd", twoTexts, "Authorization", "bearer "+token, "Host",
+			"ncd.example.org"))
 	}
 	for path, item := range map[string]string{
 		"/v1/objects": http.MethodPost, "/v1/corpora/c": http.MethodDelete, "/v1/corpora/c/import": http.MethodPost,
@@ -42,9 +45,12 @@ func TestAnotherSitesPageCannotReachTheServer(t *testing.T) {
 	const friend = "https://app.example.org"
 	s := newTestServer(t, guarded(Access{Origins: []string{friend}, Hosts: []string{"NCD.lan"}}))
 	s.postJSON("/v1/ncd", twoTexts, "Origin", "https://other.example").refused(403, "foreign_origin")
-	s.postJSON("/v1/ncd", twoTexts, "Origin", "http://localhost:3000", "Sec-Fetch-Site", "same-site").refused(403, "foreign_origin")
-	s.send(http.MethodGet, "/v1/codecs", nil, "Host", "rebound.example:8080", "Sec-Fetch-Site", "same-origin").refused(403, "foreign_host", "--allow-host")
-	if r := s.send(http.MethodGet, "/v1/codecs", nil, "Origin", "https://other.example"); r.header.Get("Access-Control-Allow-Origin") != "" {
+	s.postJSON("/v1/ncd", twoTexts, "Origin", "http://localhost:3000", "Sec-Fetch-Site", "same-site").refused(403,
+		"foreign_origin")
+	s.send(http.MethodGet, "/v1/codecs", nil, "Host", "rebound.example:8080", "Sec-Fetch-Site",
+		"same-origin").refused(403, "foreign_host", "--allow-host")
+	if r := s.send(http.MethodGet, "/v1/codecs", nil, "Origin",
+		"https://other.example"); r.header.Get("Access-Control-Allow-Origin") != "" {
 		t.Errorf("%v", r.header)
 	}
 
@@ -53,7 +59,8 @@ func TestAnotherSitesPageCannotReachTheServer(t *testing.T) {
 	}
 	preflight := s.send(http.MethodOptions, "/v1/ncd", nil, "Origin", friend, "Access-Control-Request-Method", "POST")
 	call := s.postJSON("/v1/ncd", twoTexts, "Origin", friend, "Sec-Fetch-Site", "cross-site")
-	if preflight.status != http.StatusNoContent || call.status != http.StatusOK || call.header.Get("Access-Control-Allow-Origin") != friend {
+	if preflight.status != http.StatusNoContent || call.status != http.StatusOK ||
+		call.header.Get("Access-Control-Allow-Origin") != friend {
 		t.Errorf("%d, %d, %v", preflight.status, call.status, call.header)
 	}
 }

@@ -37,17 +37,20 @@ func TestAGzippedBodyIsTheSameBody(t *testing.T) {
 		t.Errorf("%+v, want %+v", got, want)
 	}
 	decoded[api.Distance](post("/v1/ncd", "application/json", gzipBody([]byte(twoTexts))))
-	if stored := decoded[api.StoredObject](post("/v1/objects", "text/plain", gzipBody(x))); stored.Ref != object.Sum(x).Ref() {
+	if stored := decoded[api.StoredObject](post("/v1/objects", "text/plain",
+		gzipBody(x))); stored.Ref != object.Sum(x).Ref() {
 		t.Errorf("%+v", stored)
 	}
 	body, mediaType = form(part{"files", "a.txt", y})
-	if imported := decoded[api.Import](post("/v1/corpora/c/import", mediaType, gzipBody(body.Bytes()))); imported.Bytes != 1000 {
+	if imported := decoded[api.Import](post("/v1/corpora/c/import", mediaType,
+		gzipBody(body.Bytes()))); imported.Bytes != 1000 {
 		t.Errorf("%+v", imported)
 	}
 
 	post("/v1/objects", "text/plain", bytes.NewReader(packed[:len(packed)-4])).refused(400, "broken_body", "gzip")
 	post("/v1/ncd", "application/json", strings.NewReader(twoTexts)).refused(400, "broken_body", "gzip")
-	post("/v1/ncd", "application/json", gzipBody(make([]byte, 5<<20))).refused(413, "request_too_large", "--max-request-size")
+	post("/v1/ncd", "application/json", gzipBody(make([]byte, 5<<20))).refused(413, "request_too_large",
+		"--max-request-size")
 	s.postJSON("/v1/ncd", twoTexts, "Content-Encoding", "br").refused(415, "unsupported_encoding", "gzip")
 }
 

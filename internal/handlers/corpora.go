@@ -7,8 +7,8 @@ import (
 	"github.com/ncdserver/ncdserver/internal/handlers/request"
 )
 
-// mostLabels is how many of its commonest labels a corpus's description has.
-const mostLabels = 1000
+// maxLabels is how many of its commonest labels a corpus's description has.
+const maxLabels = 1000
 
 // ListCorpora answers GET /v1/corpora.
 func (s *Server) ListCorpora(w http.ResponseWriter, r *http.Request) {
@@ -23,7 +23,7 @@ func (s *Server) ListCorpora(w http.ResponseWriter, r *http.Request) {
 
 // GetCorpus answers GET /v1/corpora/{corpus}.
 func (s *Server) GetCorpus(w http.ResponseWriter, r *http.Request) {
-	corpus, err := s.Catalog.Corpus(r.Context(), request.Path(r, "corpus"), mostLabels)
+	corpus, err := s.Catalog.Corpus(r.Context(), request.Path(r, "corpus"), maxLabels)
 	s.answer(w, r, corpus, err)
 }
 

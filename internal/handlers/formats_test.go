@@ -31,7 +31,8 @@ func TestTheHeaderSaysWhatBecameOfAName(t *testing.T) {
 		for _, warning := range warnings {
 			_, example, _ := strings.Cut(warning.Message, `is written "`)
 			written, _, _ := strings.Cut(example, `"`)
-			if warning.Code != api.WarningCodeRenamed || !slices.Equal(warning.Items, want) || written == "" || !strings.Contains(string(r.body), written) {
+			if warning.Code != api.WarningCodeRenamed || !slices.Equal(warning.Items, want) || written == "" ||
+				!strings.Contains(string(r.body), written) {
 				t.Errorf("%s: %+v about\n%s", path, warning, r.body)
 			}
 		}

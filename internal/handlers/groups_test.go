@@ -48,7 +48,8 @@ func TestGroupsOfALargeSetComeThroughTheIndexAndAsAJob(t *testing.T) {
 	if !bytes.Equal(stored, s.postJSON("/v1/groups?corpus=c", "{}").body) || s.job(job).Progress.Total < 2 {
 		t.Errorf("the job differs, or has one tile: %.300s", stored)
 	}
-	if again := decoded[api.Groups](s.postJSON("/v1/groups?corpus=c", "{}")); !reflect.DeepEqual(again.Pairs, result.Pairs) {
+	if again := decoded[api.Groups](s.postJSON("/v1/groups?corpus=c", "{}")); !reflect.DeepEqual(again.Pairs,
+		result.Pairs) {
 		t.Error("the stored corpus has other pairs")
 	}
 }
@@ -56,11 +57,14 @@ func TestGroupsOfALargeSetComeThroughTheIndexAndAsAJob(t *testing.T) {
 func TestGroupsRefuseWhatWouldBeQuadratic(t *testing.T) {
 	s := newTestServer(t)
 	table, _ := nearCopyTable(5000, 0)
-	s.upload("/v1/groups?threshold=0.9", table).refused(http.StatusUnprocessableEntity, "too_many_pairs", "send threshold=0.7")
+	s.upload("/v1/groups?threshold=0.9", table).refused(http.StatusUnprocessableEntity, "too_many_pairs",
+		"send threshold=0.7")
 	s.upload("/v1/groups?codec=gzip", table).refused(http.StatusUnprocessableEntity, "too_many_pairs", "send codec=mix")
-	s.upload("/v1/groups?threshold=0.9&exhaustive=false", table).refused(http.StatusBadRequest, "bad_option", "send threshold=0.7")
+	s.upload("/v1/groups?threshold=0.9&exhaustive=false", table).refused(http.StatusBadRequest, "bad_option",
+		"send threshold=0.7")
 	s.upload("/v1/groups?threshold=50", table).refused(http.StatusBadRequest, "bad_option", "from 0 to 1")
-	s.upload("/v1/groups", part{"files", "one", []byte("text")}).refused(http.StatusUnprocessableEntity, "too_few_items")
+	s.upload("/v1/groups", part{"files", "one", []byte("text")}).refused(http.StatusUnprocessableEntity,
+		"too_few_items")
 }
 
 func TestNamesStayTextInTheFormatsOfGroups(t *testing.T) {
@@ -80,7 +84,8 @@ func TestNamesStayTextInTheFormatsOfGroups(t *testing.T) {
 		t.Errorf("%+v", group)
 	}
 	page := string(s.upload("/v1/groups?format=html", files...).body)
-	if strings.Contains(page, "<script") || !strings.Contains(page, "&lt;script&gt;alert(1)") || !strings.Contains(page, "1 pair within 0.5") {
+	if strings.Contains(page, "<script") || !strings.Contains(page, "&lt;script&gt;alert(1)") ||
+		!strings.Contains(page, "1 pair within 0.5") {
 		t.Error(page)
 	}
 }
@@ -116,7 +121,8 @@ func TestTheIndexOfAStoredCorpusFollowsItsChanges(t *testing.T) {
 		for _, neighbor := range result.Results[0].Neighbors {
 			found = append(found, neighbor.Name)
 		}
-		if got := strings.Join(found, " "); got != names || *result.Exhaustive || warningCodes(result.Warnings) != warnings {
+		if got := strings.Join(found, " "); got != names || *result.Exhaustive ||
+			warningCodes(result.Warnings) != warnings {
 			t.Fatalf("found %q, want %q; %v, %v", got, names, result.Exhaustive, result.Warnings)
 		}
 	}
@@ -154,10 +160,12 @@ func TestGroupsAndASearchLeaveOutATemplate(t *testing.T) {
 		}
 		result := decoded[api.Groups](s.upload("/v1/groups?"+method, append(files, given)...))
 		if len(result.Pairs) != 1 || result.Pairs[0].X != files[0].name || result.Pairs[0].Y != files[2].name ||
-			warningCodes(result.Warnings) != "all_template" || !slices.Equal(result.Warnings[0].Items, []string{files[3].name}) {
+			warningCodes(result.Warnings) != "all_template" ||
+			!slices.Equal(result.Warnings[0].Items, []string{files[3].name}) {
 			t.Errorf("%s: %+v", method, result)
 		}
-		found := decoded[api.Search](s.upload("/v1/search?threshold=0.5&"+method, append(asParts("corpus_files", works), given, files[0])...))
+		found := decoded[api.Search](s.upload("/v1/search?threshold=0.5&"+method,
+			append(asParts("corpus_files", works), given, files[0])...))
 		if neighbors := found.Results[0].Neighbors; len(neighbors) != 2 || neighbors[1].NCD != result.Pairs[0].NCD {
 			t.Errorf("%s: %+v", method, found)
 		}

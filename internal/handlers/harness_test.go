@@ -54,9 +54,15 @@ func newServerOn(t *testing.T, where store.Config, jobWorkers int, setups ...set
 	registry, log := prometheus.NewRegistry(), &lockedBuffer{}
 	engineConfig := engine.Config{
 		Pool: pool.Config{Workers: 2, MemoryBytes: 2 << 30, Queue: 64}, CacheBytes: 64 << 20,
-		Limits: engine.Limits{ObjectBytes: 256 << 20, RequestBytes: 1 << 30, Items: 100_000, DirectWork: 30 * time.Minute, JobWork: 720 * time.Hour},
+		Limits: engine.Limits{
+			ObjectBytes: 256 << 20, RequestBytes: 1 << 30, Items: 100_000, DirectWork: 30 * time.Minute,
+			JobWork: 720 * time.Hour,
+		},
 	}
-	config := Config{Logger: slog.New(slog.NewTextHandler(log, nil)), Registry: registry, Version: "test", StallTimeout: 10 * time.Second}
+	config := Config{
+		Logger: slog.New(slog.NewTextHandler(log, nil)), Registry: registry, Version: "test",
+		StallTimeout: 10 * time.Second,
+	}
 	config.Store, config.Imports = data, ImportLimits{Bytes: 4 << 30, Entries: 10_000_000}
 	for _, change := range setups {
 		change(&engineConfig, &config)
@@ -150,7 +156,8 @@ func (s *testServer) send(method, path string, body io.Reader, headers ...string
 
 func (s *testServer) postJSON(path, body string, headers ...string) reply {
 	s.t.Helper()
-	return s.send(http.MethodPost, path, strings.NewReader(body), append([]string{"Content-Type", "application/json"}, headers...)...)
+	return s.send(http.MethodPost, path, strings.NewReader(body),
+		append([]string{"Content-Type", "application/json"}, headers...)...)
 }
 
 // part is a file or, without a name, a plain field.
@@ -207,7 +214,9 @@ func (r reply) refused(status int, code string, words ...string) {
 	r.t.Helper()
 	var problem api.Problem
 	_ = json.Unmarshal(r.body, &problem)
-	if r.status != status || problem.Code != code || slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(problem.Detail, w) }) {
+	if r.status != status || problem.Code != code || slices.ContainsFunc(words, func(w string) bool {
+		return !strings.Contains(problem.Detail, w)
+	}) {
 		r.t.Errorf("want %d %s with %q, got %d %.400s", status, code, words, r.status, r.body)
 	}
 }

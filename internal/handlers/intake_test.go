@@ -24,14 +24,18 @@ func queryNames(found api.Search) string {
 }
 
 var reviews = textPart("corpus_files", "train.csv",
-	"review,sentiment\nthe soup was hot and good,good\nthe bread was good too,good\nthe train was late,bad\nour bus was late,bad\n")
+	"review,sentiment\nthe soup was hot and good,good\nthe bread was good too,good\nthe train was late,bad\nour bus "+
+		"was late,bad\n")
 
 func TestColumnOptionsCutOnlyTables(t *testing.T) {
 	s := newTestServer(t)
-	for _, columns := range []string{"text_column=review&label_column=sentiment", "text_column=1&label_column=2&header=true"} {
+	for _, columns := range []string{
+		"text_column=review&label_column=sentiment", "text_column=1&label_column=2&header=true",
+	} {
 		for want, queries := range map[string][]part{
 			"a.csv#0000001 a.csv#0000002 b.csv#0000001": {
-				textPart("files", "a.csv", "review\nthe soup\nthe bus\n"), textPart("files", "b.csv", "review\nthe train\n"),
+				textPart("files", "a.csv", "review\nthe soup\nthe bus\n"),
+				textPart("files", "b.csv", "review\nthe train\n"),
 			},
 			"0":          {textPart("files", "", "review,sentiment\nlate,again")},
 			"letter.txt": {textPart("files", "letter.txt", "Dear cook, the soup was good.\nRegards, a guest\n")},
@@ -53,8 +57,10 @@ func TestSeveralTablesAreSplitUnlessTheyHoldNoTexts(t *testing.T) {
 		"a.csv#1 a.csv#2 b.csv#1": {"id,text\n1,one\n2,two\n", "id,text\n1,three\n"},
 		"a.csv b.csv":             {"x,y\n1,2\n", "x,y\n3,4\n"},
 	} {
-		m := decoded[api.Matrix](s.upload("/v1/matrix", textPart("files", "a.csv", files[0]), textPart("files", "b.csv", files[1])))
-		if got := strings.Join(m.Names, " "); got != want || len(m.Split) != 2 && warningCodes(m.Warnings) != "kept_whole" {
+		m := decoded[api.Matrix](s.upload("/v1/matrix", textPart("files", "a.csv", files[0]),
+			textPart("files", "b.csv", files[1])))
+		if got := strings.Join(m.Names, " "); got != want || len(m.Split) != 2 &&
+			warningCodes(m.Warnings) != "kept_whole" {
 			t.Errorf("%s, want %s; %v, %v", got, want, m.Split, m.Warnings)
 		}
 	}
@@ -62,25 +68,30 @@ func TestSeveralTablesAreSplitUnlessTheyHoldNoTexts(t *testing.T) {
 
 func TestAnAnswerSaysWhatWasSplitAndLeftOut(t *testing.T) {
 	s := newTestServer(t)
-	archive := part{"files", "set.tar", packtest.Archive(unpack.Tar, "a", "one", "b", "two", ".git/HEAD", "x", "~$a.docx", "x")}
+	archive := part{
+		"files", "set.tar", packtest.Archive(unpack.Tar, "a", "one", "b", "two", ".git/HEAD", "x", "~$a.docx", "x"),
+	}
 	direct := s.upload("/v1/matrix", archive)
 	m := decoded[api.Matrix](direct)
 	said := fmt.Sprint(m.Split, m.Skipped, m.SkippedCount, " ", warningCodes(m.Warnings), " ", m.Reliable)
 	if want := "[{set.tar files 2}] [{.git/HEAD hidden} {~$a.docx an editor's lock file}] 2 left_out true"; said != want {
 		t.Errorf("got %s, want %s", said, want)
 	}
-	if header := s.upload("/v1/matrix?format=csv", archive).header; !strings.Contains(header.Get("NCD-Split"), "set.tar") {
+	if header := s.upload("/v1/matrix?format=csv", archive).header; !strings.Contains(header.Get("NCD-Split"),
+		"set.tar") {
 		t.Errorf("outside JSON: %v", header)
 	}
 	body, mediaType := form(archive)
-	job := s.send(http.MethodPost, "/v1/matrix", body, "Content-Type", mediaType, "Prefer", "respond-async").header.Get("Location")
+	job := s.send(http.MethodPost, "/v1/matrix", body, "Content-Type", mediaType, "Prefer",
+		"respond-async").header.Get("Location")
 	eventually(t, "the job ends", func() bool { return s.get(job+"/result").status == http.StatusOK })
 	if result := s.get(job + "/result").body; string(result) != string(direct.body) {
 		t.Errorf("as a job: %s", result)
 	}
 
 	table := textPart("files", "t.csv", "id,text\n1,the first\n2,\n3,the third\n4,the last\n")
-	if m := decoded[api.Matrix](s.upload("/v1/matrix", table)); len(m.Names) != 4 || warningCodes(m.Warnings) != "empty_input" {
+	if m := decoded[api.Matrix](s.upload("/v1/matrix", table)); len(m.Names) != 4 ||
+		warningCodes(m.Warnings) != "empty_input" {
 		t.Errorf("a matrix keeps the row: %q, %v", m.Names, m.Warnings)
 	}
 	if tree := decoded[api.Tree](s.upload("/v1/tree", table)); fmt.Sprint(tree.Skipped) != "[{2 no text on line 3}]" {
@@ -96,14 +107,18 @@ func TestOneAssemblyAmongGenomesIsOneQuery(t *testing.T) {
 		}
 		return text
 	}
-	genomes := []part{textPart("corpus_files", "a.fa", fasta(1, 1, 20_000)), textPart("corpus_files", "b.fa", fasta(2, 5, 4000))}
+	genomes := []part{
+		textPart("corpus_files", "a.fa", fasta(1, 1, 20_000)), textPart("corpus_files", "b.fa", fasta(2, 5, 4000)),
+	}
 	for _, c := range []struct {
 		query          string
 		records, bases int
 		want           int
 	}{{"", 10, 2000, 1}, {"?split=all", 10, 2000, 10}, {"", 3, 300, 3}, {"", 2, 20_000, 2}} {
-		found := decoded[api.Search](s.upload("/v1/search"+c.query, append(genomes, textPart("files", "q.fa", fasta(2, c.records, c.bases)))...))
-		if len(found.Results) != c.want || (c.want == 1) != strings.Contains(warningCodes(found.Warnings), "kept_whole") {
+		found := decoded[api.Search](s.upload("/v1/search"+c.query,
+			append(genomes, textPart("files", "q.fa", fasta(2, c.records, c.bases)))...))
+		if len(found.Results) != c.want ||
+			(c.want == 1) != strings.Contains(warningCodes(found.Warnings), "kept_whole") {
 			t.Errorf("%+v: %s, %v", c, queryNames(found), found.Warnings)
 		}
 	}
@@ -111,7 +126,9 @@ func TestOneAssemblyAmongGenomesIsOneQuery(t *testing.T) {
 
 func TestEachSubfolderCanBeOneItem(t *testing.T) {
 	one, two := string(testkit.Text(1, 2000)), string(testkit.Text(2, 2000))
-	files := []string{"class/ann/a.txt", one, "class/ann/sub/b.txt", two, "class/bo/all.txt", one + "\n" + two, "class/notes", "due"}
+	files := []string{
+		"class/ann/a.txt", one, "class/ann/sub/b.txt", two, "class/bo/all.txt", one + "\n" + two, "class/notes", "due",
+	}
 	var parts []part
 	mounted := map[string][]byte{}
 	for pair := range slices.Chunk(files, 2) {
@@ -121,12 +138,14 @@ func TestEachSubfolderCanBeOneItem(t *testing.T) {
 	s := newTestServer(t, mount)
 	s.upload("/v1/corpora/stored/import?split=folders", parts...).is(http.StatusOK)
 	for way, answer := range map[string]reply{
-		"files":    s.upload("/v1/matrix?split=folders", parts...),
-		"zip":      s.upload("/v1/matrix?split=folders", part{"files", "c.zip", packtest.Archive(unpack.Zip, files...)}),
+		"files": s.upload("/v1/matrix?split=folders", parts...),
+		"zip": s.upload("/v1/matrix?split=folders",
+			part{"files", "c.zip", packtest.Archive(unpack.Zip, files...)}),
 		"mounted":  s.upload("/v1/matrix?split=folders&corpus=mounted"),
 		"imported": s.upload("/v1/matrix?corpus=stored"),
 	} {
-		if m := decoded[api.Matrix](answer); strings.Join(m.Names, " ") != "class/ann class/bo class/notes" || m.Distances[0][1] > 0.02 {
+		if m := decoded[api.Matrix](answer); strings.Join(m.Names, " ") != "class/ann class/bo class/notes" ||
+			m.Distances[0][1] > 0.02 {
 			t.Errorf("%s: %q, %v", way, m.Names, m.Distances)
 		}
 	}
@@ -134,30 +153,38 @@ func TestEachSubfolderCanBeOneItem(t *testing.T) {
 
 func TestLabelsComeFromAFile(t *testing.T) {
 	s := newTestServer(t)
-	items := []part{textPart("files", "set/a.txt", "one"), textPart("files", "set/b.txt", "two"), textPart("files", "set/c.txt", "three")}
+	items := []part{
+		textPart("files", "set/a.txt", "one"), textPart("files", "set/b.txt", "two"),
+		textPart("files", "set/c.txt", "three"),
+	}
 	for query, table := range map[string]string{
 		"":                   "set/a.txt,x\nb.txt,y\nc,x\nd,z\n",
 		"header=true":        "Title\nsample;order\nset/a.txt;x\nb.txt;y\nc;x\nd;z\n",
 		"split=none":         "label\tyear\tname\nx\t1\ta\ny\t1\tb\nx\t1\tc\nz\t1\td\n",
 		"label_column=order": "sample,year,order\na,1,x\nb,1,y\nc,1,x\nd,1,z\n",
 	} {
-		m := decoded[api.Matrix](s.upload("/v1/matrix?"+query, append(items, textPart("labels_file", "l.csv", table))...))
-		if strings.Join(m.Labels, "") != "xyx" || warningCodes(m.Warnings) != "unmatched_labels" || !slices.Equal(m.Warnings[0].Items, []string{"d"}) {
+		m := decoded[api.Matrix](s.upload("/v1/matrix?"+query,
+			append(items, textPart("labels_file", "l.csv", table))...))
+		if strings.Join(m.Labels, "") != "xyx" || warningCodes(m.Warnings) != "unmatched_labels" ||
+			!slices.Equal(m.Warnings[0].Items, []string{"d"}) {
 			t.Errorf("%q: %q, %v", table, m.Labels, m.Warnings)
 		}
 	}
 	labels := textPart("labels_file", "l.csv", "a,x\nb,y\n")
 	s.upload("/v1/corpora/c/import", append(items, labels)...).is(http.StatusOK)
 	relabelled := decoded[api.Matrix](s.upload("/v1/matrix?corpus=c", textPart("labels_file", "l.csv", "c,z\n")))
-	if stored := decoded[api.Matrix](s.upload("/v1/matrix?corpus=c")); fmt.Sprint(stored.Labels, relabelled.Labels) != "[x y ] [x y z]" {
+	if stored := decoded[api.Matrix](s.upload("/v1/matrix?corpus=c")); fmt.Sprint(stored.Labels,
+		relabelled.Labels) != "[x y ] [x y z]" {
 		t.Errorf("stored %q, and for one request %q", stored.Labels, relabelled.Labels)
 	}
 	tree := decoded[api.Tree](s.upload("/v1/tree", textPart("matrix", "m", "a 0 1\nb 1 0\n"), labels))
 	if !slices.ContainsFunc(tree.Nodes, func(node api.TreeNode) bool { return node.Name == "b" && node.Label == "y" }) {
 		t.Errorf("of a matrix: %v", tree.Nodes)
 	}
-	s.upload("/v1/matrix", append(items, textPart("labels_file", "l", "p,x\nq,y\n"))...).refused(422, "bad_labels", "set/a.txt")
-	s.upload("/v1/matrix", append(items, textPart("labels_file", "l", "a,x\na,y\n"))...).refused(422, "bad_labels", "line 2")
+	s.upload("/v1/matrix", append(items, textPart("labels_file", "l", "p,x\nq,y\n"))...).refused(422, "bad_labels",
+		"set/a.txt")
+	s.upload("/v1/matrix", append(items, textPart("labels_file", "l", "a,x\na,y\n"))...).refused(422, "bad_labels",
+		"line 2")
 }
 
 func TestDoubtfulLabelsAreRemarkedOn(t *testing.T) {

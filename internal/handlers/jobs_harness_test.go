@@ -19,7 +19,8 @@ import (
 
 func (s *testServer) submit(path, body string, headers ...string) string {
 	s.t.Helper()
-	return s.postJSON(path, body, append(headers, "Prefer", "wait=1, respond-async")...).is(http.StatusAccepted).header.Get("Location")
+	return s.postJSON(path, body,
+		append(headers, "Prefer", "wait=1, respond-async")...).is(http.StatusAccepted).header.Get("Location")
 }
 
 func (s *testServer) job(location string) api.Job {
@@ -30,7 +31,8 @@ func (s *testServer) job(location string) api.Job {
 // events follows a job to its end.
 func (s *testServer) events(location string) (events []api.Job) {
 	s.t.Helper()
-	for event := range strings.SplitSeq(strings.TrimSpace(string(s.get(location+"/events").is(http.StatusOK).body)), "\n\n") {
+	for event := range strings.SplitSeq(strings.TrimSpace(string(s.get(location+"/events").is(http.StatusOK).body)),
+		"\n\n") {
 		events = append(events, api.Job{})
 		event = strings.TrimSuffix(event, "\nid: ended")
 		must(s.t, json.Unmarshal([]byte(strings.TrimPrefix(event, "data: ")), &events[len(events)-1]))
@@ -59,7 +61,8 @@ func (s *testServer) storedBytes() int64 {
 	return bytes
 }
 
-// rigged is s2 with a high estimate of its cost, which cuts small inputs into many bundles, and with a hook on each row.
+// rigged is s2 with a high estimate of its cost, which cuts small inputs into many bundles, and with a hook on each
+// row.
 type rigged struct {
 	codec.Codec
 	onRow func(context.Context) error

@@ -26,7 +26,8 @@ func TestAJobAnswersWhatTheDirectCallDoes(t *testing.T) {
 		const body = `{"x": {"text": "drdobbs"}, "y": {"ref": "c/0/t0"}}`
 		calls := map[string]string{"/v1/ncd?separator=%FF": body, "/v1/explain": `{"x": {"text": "drdobbs"}}`}
 		for _, path := range []string{
-			"sweep?points=5", "audit?", "matrix?", "matrix?condensed=true", "matrix?against=c", "matrix?format=npy", "tree?method=quartet", "search?k=2",
+			"sweep?points=5", "audit?", "matrix?", "matrix?condensed=true", "matrix?against=c", "matrix?format=npy",
+			"tree?method=quartet", "search?k=2",
 		} {
 			calls["/v1/"+path+"&corpus=c"], calls["/v1/"+path+"&corpus=c&codec=s2:1"] = "{}", "{}"
 		}
@@ -40,7 +41,8 @@ func TestAJobAnswersWhatTheDirectCallDoes(t *testing.T) {
 			}
 		}
 		tree := locations["/v1/tree?method=quartet&corpus=c"] + "/result"
-		if got := s.get(tree + "?format=newick").body; got[0] != '(' || !bytes.Equal(got, s.get(tree, "Accept", "text/x-newick").body) {
+		if got := s.get(tree + "?format=newick").body; got[0] != '(' ||
+			!bytes.Equal(got, s.get(tree, "Accept", "text/x-newick").body) {
 			t.Errorf("%.40s", got)
 		}
 		s.get(tree+"?format=npy").refused(400, "bad_option", "newick")
@@ -60,7 +62,9 @@ func TestAJobKeepsItsInputsAndResumesElsewhere(t *testing.T) {
 		location := first.submit(riggedMatrix, "{}")
 		first.delete("/v1/corpora/c").is(http.StatusNoContent)
 		first.importTexts("c", 3, 100)
-		eventually(t, "the first rows are committed", func() bool { return g.rows.Load() == 0 && first.job(location).Progress.Done > 16 })
+		eventually(t, "the first rows are committed", func() bool {
+			return g.rows.Load() == 0 && first.job(location).Progress.Done > 16
+		})
 		first.get(location+"/result").refused(409, "job_unfinished", "running")
 		must(t, first.Jobs.Stop())
 		must(t, first.Store.Close())
@@ -89,7 +93,8 @@ func TestAJobOfAnotherCodecVersionBeginsAgain(t *testing.T) {
 	must(t, first.Store.Close())
 	entry.Family.Version = "next"
 	second := newServerOn(t, where, 2)
-	if got := second.result(location); !bytes.Equal(got, second.postJSON(riggedMatrix, "{}").body) || !strings.Contains(second.log.String(), "begun again") {
+	if got := second.result(location); !bytes.Equal(got, second.postJSON(riggedMatrix, "{}").body) ||
+		!strings.Contains(second.log.String(), "begun again") {
 		t.Errorf("%.300s\n%s", got, second.log)
 	}
 }
@@ -102,7 +107,8 @@ func TestCancellingStopsTheWorkAndFreesTheInputs(t *testing.T) {
 		before, location := s.storedBytes(), s.submit(riggedMatrix, "{}")
 		eventually(t, "the job runs", func() bool { return g.held.Load() > 0 })
 		for range 2 {
-			if job := decoded[api.Job](s.send(http.MethodPost, location+"/cancel", nil)); job.State != api.JobStateCancelled || job.ExpiresAt == nil {
+			if job := decoded[api.Job](s.send(http.MethodPost, location+"/cancel",
+				nil)); job.State != api.JobStateCancelled || job.ExpiresAt == nil {
 				t.Errorf("%+v", job)
 			}
 		}
@@ -129,7 +135,8 @@ func TestATileThatKeepsFailingFailsItsJob(t *testing.T) {
 		failures.Store(1000)
 		location := s.submit(riggedMatrix, "{}")
 		s.events(location)
-		if job := s.job(location); job.State != api.JobStateFailed || job.Error.Code != "tile_failed" || strings.Contains(job.Error.Detail, "secret") {
+		if job := s.job(location); job.State != api.JobStateFailed || job.Error.Code != "tile_failed" ||
+			strings.Contains(job.Error.Detail, "secret") {
 			t.Errorf("%+v %+v", job, job.Error)
 		}
 		s.get(location+"/result").refused(409, "job_failed", "failed 8 times")
@@ -150,12 +157,14 @@ func TestIdempotencyListsLimitsAndExpiry(t *testing.T) {
 		if again := s.submit("/v1/matrix", `{"corpus": "c"}`, "Idempotency-Key", "k"); again != locations[0] {
 			t.Errorf("a repeat made %s", again)
 		}
-		s.postJSON(path+"&codec=gzip", "{}", "Prefer", "respond-async", "Idempotency-Key", "k").refused(422, "idempotency_key_reused")
+		s.postJSON(path+"&codec=gzip", "{}", "Prefer", "respond-async", "Idempotency-Key", "k").refused(422,
+			"idempotency_key_reused")
 
 		s.send(http.MethodPost, locations[0]+"/cancel", nil)
 		page := decoded[api.JobPage](s.get("/v1/jobs?state=queued&limit=15"))
 		rest := decoded[api.JobPage](s.get("/v1/jobs?after=" + page.Next))
-		if "/v1/jobs/"+page.Jobs[0].ID != locations[19] || len(rest.Jobs) != 5 || rest.Next != "" || rest.Jobs[4].State != api.JobStateCancelled {
+		if "/v1/jobs/"+page.Jobs[0].ID != locations[19] || len(rest.Jobs) != 5 || rest.Next != "" ||
+			rest.Jobs[4].State != api.JobStateCancelled {
 			t.Errorf("%+v\n%+v", page, rest)
 		}
 		s.get("/v1/jobs?state=done").refused(400, "bad_option", "succeeded")
@@ -191,7 +200,8 @@ func TestAServerLeavesJobsToOthersAndOutlivesItsDatabase(t *testing.T) {
 	newServerOn(t, where, 1)
 	newServerOn(t, where, 1)
 	events := s.events(location)
-	if last := events[len(events)-1]; last.Progress.Done != last.Progress.Total || !bytes.Equal(s.result(location), s.postJSON(riggedMatrix, "{}").body) {
+	if last := events[len(events)-1]; last.Progress.Done != last.Progress.Total ||
+		!bytes.Equal(s.result(location), s.postJSON(riggedMatrix, "{}").body) {
 		t.Errorf("%+v", events)
 	}
 }
@@ -208,7 +218,8 @@ func TestAJobRunsInTheMemoryThatTheDirectCallDoes(t *testing.T) {
 		}
 		return s
 	}
-	if s := withMemory(scratch * 7 / 4); !bytes.Equal(s.result(s.submit(riggedMatrix, "{}")), s.postJSON(riggedMatrix, "{}").body) {
+	if s := withMemory(scratch * 7 / 4); !bytes.Equal(s.result(s.submit(riggedMatrix, "{}")),
+		s.postJSON(riggedMatrix, "{}").body) {
 		t.Error("the job differs")
 	}
 	withMemory(scratch-1).postJSON(riggedMatrix, "{}", "Prefer", "respond-async").refused(413, "memory_limit")

@@ -89,14 +89,14 @@ func (s *Server) PatchMember(w http.ResponseWriter, r *http.Request) {
 
 // readNewLabel takes the label from the query or from a JSON body. An empty one takes the member's label away.
 func readNewLabel(r *http.Request, ticket *pool.Ticket) (string, error) {
-	const mostBodyBytes = 64 << 10
+	const maxBodyBytes = 64 << 10
 	set, err := request.Options(r, labelOption)
 	if err != nil {
 		return "", err
 	}
 	tooLarge := fault.New(fault.TooLarge, "request_too_large", "the body is over %s, and should hold only a label",
-		fault.Bytes(mostBodyBytes))
-	body, err := request.NewBody(r, ticket, mostBodyBytes, tooLarge)
+		fault.Bytes(maxBodyBytes))
+	body, err := request.NewBody(r, ticket, maxBodyBytes, tooLarge)
 	if err != nil {
 		return "", err
 	}

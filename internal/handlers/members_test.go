@@ -16,7 +16,8 @@ func TestAnImportReplacesOtherContentOnlyWhenAsked(t *testing.T) {
 		s.upload(path, january).is(http.StatusOK)
 		s.upload(path, january).is(http.StatusOK)
 		s.upload(path, february).refused(409, "would_replace", "line 3", "news.csv#0000002", "send replace=true")
-		if text, corpus := s.get(second).body, decoded[api.Corpus](s.get("/v1/corpora/news")); string(text) != "january two" || corpus.Objects != 2 {
+		if text, corpus := s.get(second).body,
+			decoded[api.Corpus](s.get("/v1/corpora/news")); string(text) != "january two" || corpus.Objects != 2 {
 			t.Errorf("after the refusal: %q in %+v", text, corpus)
 		}
 		report := decoded[api.Import](s.upload(path+"?replace=true", february))
@@ -34,8 +35,11 @@ func TestALabelChangesWithoutTheContent(t *testing.T) {
 		s.put("c", "a?label=new", "").refused(400, "empty_body", "PATCH")
 		s.put("c", "a", "").refused(400, "empty_body")
 		s.put("c", "empty", "").is(http.StatusCreated)
-		for _, c := range [][3]string{{"?label=new", "", "new"}, {"", `{"label": "newer"}`, "newer"}, {"?label=", "", ""}} {
-			member := decoded[api.Member](s.send(http.MethodPatch, path+c[0], strings.NewReader(c[1]), "Content-Type", "application/json"))
+		for _, c := range [][3]string{
+			{"?label=new", "", "new"}, {"", `{"label": "newer"}`, "newer"}, {"?label=", "", ""},
+		} {
+			member := decoded[api.Member](s.send(http.MethodPatch, path+c[0], strings.NewReader(c[1]), "Content-Type",
+				"application/json"))
 			matrix := decoded[api.Matrix](s.postJSON("/v1/matrix?corpus=c", "{}"))
 			if member.Label != c[2] || string(s.get(path).body) != "words" || strings.Join(matrix.Labels, "") != c[2] {
 				t.Errorf("%q: %+v, labels %q", c, member, matrix.Labels)

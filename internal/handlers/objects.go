@@ -38,7 +38,8 @@ func (s *Server) CreateObject(w http.ResponseWriter, r *http.Request) {
 func (s *Server) readObject(r *http.Request, ticket *pool.Ticket) (object.Input, error) {
 	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType == "multipart/form-data" {
 		return object.Input{}, fault.New(fault.Unsupported, "unsupported_type",
-			"here the body itself is the object; send it with curl --data-binary @FILE or -T FILE, or send the form to a corpus's /import")
+			"here the body itself is the object; "+
+				"send it with curl --data-binary @FILE or -T FILE, or send the form to a corpus's /import")
 	}
 	limit := s.Engine.Limits.ObjectBytes
 	body, err := request.NewBody(r, ticket, limit, s.Engine.CheckObjectSize("the body", limit+1))

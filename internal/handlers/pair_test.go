@@ -56,30 +56,34 @@ func TestDefaultsAreRight(t *testing.T) {
 		x, y        []byte
 		least, most float64
 	}{
-		"16 bytes and themselves":  {[]byte("Hi, how are you?"), []byte("Hi, how are you?"), 0, 0},
-		"a and b":                  {[]byte("a"), []byte("b"), 0.7, 1},
-		"hello and world":          {[]byte("hello"), []byte("world"), 0.7, 1},
-		"abab and aba":             {[]byte("abab"), []byte("aba"), 0.001, 1},
-		"0.1% edited":              {text, testkit.Edited(1, text, 1000), 0.001, 0.03},
-		"blocks reordered":         {text, slices.Concat(blocks...), 0, 0.01},
-		"unrelated":                {text, testkit.Text(2, 100_000), 0.9, 1},
-		"gzip and zip":             {gzipped(text), zipped(part{name: "t", data: text}), 0, 0},
-		"CRLF":                     {text, windows, 0, 0},
-		"a BOM":                    {text, append([]byte("\uFEFF"), text...), 0, 0},
-		"UTF-16":                   {text, utf16, 0, 0},
-		"FASTA written otherwise":  {fasta, []byte(">two\r\n" + wrapped(bytes.ToLower(gene), 60, "\r\n")), 0, 0},
-		"FASTA and bare":           {fasta, gene, 0, 0},
-		"mails that quote another": {[]byte(mail), []byte(strings.Replace(mail, "Shall we meet on Monday", "Is the report finished", 1)), 0.1, 1},
-		"empty and not":            {nil, text, 0.7, 1},
-		"both empty":               {nil, nil, 0, 0},
+		"16 bytes and themselves": {[]byte("Hi, how are you?"), []byte("Hi, how are you?"), 0, 0},
+		"a and b":                 {[]byte("a"), []byte("b"), 0.7, 1},
+		"hello and world":         {[]byte("hello"), []byte("world"), 0.7, 1},
+		"abab and aba":            {[]byte("abab"), []byte("aba"), 0.001, 1},
+		"0.1% edited":             {text, testkit.Edited(1, text, 1000), 0.001, 0.03},
+		"blocks reordered":        {text, slices.Concat(blocks...), 0, 0.01},
+		"unrelated":               {text, testkit.Text(2, 100_000), 0.9, 1},
+		"gzip and zip":            {gzipped(text), zipped(part{name: "t", data: text}), 0, 0},
+		"CRLF":                    {text, windows, 0, 0},
+		"a BOM":                   {text, append([]byte("\uFEFF"), text...), 0, 0},
+		"UTF-16":                  {text, utf16, 0, 0},
+		"FASTA written otherwise": {fasta, []byte(">two\r\n" + wrapped(bytes.ToLower(gene), 60, "\r\n")), 0, 0},
+		"FASTA and bare":          {fasta, gene, 0, 0},
+		"mails that quote another": {
+			[]byte(mail), []byte(strings.Replace(mail, "Shall we meet on Monday", "Is the report finished", 1)), 0.1, 1,
+		},
+		"empty and not": {nil, text, 0.7, 1},
+		"both empty":    {nil, nil, 0, 0},
 	} {
 		got, swapped := s.pair(c.x, c.y, ""), s.pair(c.y, c.x, "")
 		wantWarnings := ""
 		if len(c.x) == 0 {
 			wantWarnings = "empty_input"
 		}
-		if got.NCD < c.least || got.NCD > c.most || got.NCD != swapped.NCD || !got.Reliable || warningCodes(got.Warnings) != wantWarnings {
-			t.Errorf("%s: %v, and swapped %v, want %v to %v; warnings %v", name, got.NCD, swapped.NCD, c.least, c.most, got.Warnings)
+		if got.NCD < c.least || got.NCD > c.most || got.NCD != swapped.NCD || !got.Reliable ||
+			warningCodes(got.Warnings) != wantWarnings {
+			t.Errorf("%s: %v, and swapped %v, want %v to %v; warnings %v", name, got.NCD, swapped.NCD, c.least, c.most,
+				got.Warnings)
 		}
 	}
 }
@@ -101,20 +105,27 @@ func TestEveryInputFormGivesOneAnswer(t *testing.T) {
 	want := s.pair(x, y, "codec=gzip:6")
 	chunked, mediaType := form(part{"x", "x", x}, part{"codec", "", []byte("gzip:6")}, part{"y", "", y})
 	for name, r := range map[string]reply{
-		"text and base64":   s.postJSON("/v1/ncd", fmt.Sprintf(`{"x": {"base64": %q}, "y": {"text": %q, "name": null}, "codec": "gzip:6"}`, base64.StdEncoding.EncodeToString(x), y)),
-		"references":        s.postJSON("/v1/ncd?codec=gzip:6&codec=gzip:6", "\uFEFF"+`{"x": {"ref": "texts/x"}, "y": {"ref": "texts/more/y.gz"}, "codec": "gzip:6"}`),
-		"a reference field": s.upload("/v1/ncd?codec=GZIP:6&separator=", part{"x_ref", "", []byte("texts/x")}, part{"y", "y", y}),
-		"no stated length":  s.send(http.MethodPost, "/v1/ncd", io.MultiReader(chunked), "Content-Type", mediaType),
-		"a plain form": s.send(http.MethodPost, "/v1/ncd", strings.NewReader("x_ref=texts/x&y_ref=texts/more/y.gz&codec=gzip:6"),
+		"text and base64": s.postJSON("/v1/ncd",
+			fmt.Sprintf(`{"x": {"base64": %q}, "y": {"text": %q, "name": null}, "codec": "gzip:6"}`,
+				base64.StdEncoding.EncodeToString(x), y)),
+		"references": s.postJSON("/v1/ncd?codec=gzip:6&codec=gzip:6",
+			"\uFEFF"+`{"x": {"ref": "texts/x"}, "y": {"ref": "texts/more/y.gz"}, "codec": "gzip:6"}`),
+		"a reference field": s.upload("/v1/ncd?codec=GZIP:6&separator=", part{"x_ref", "", []byte("texts/x")},
+			part{"y", "y", y}),
+		"no stated length": s.send(http.MethodPost, "/v1/ncd", io.MultiReader(chunked), "Content-Type", mediaType),
+		"a plain form": s.send(http.MethodPost, "/v1/ncd",
+			strings.NewReader("x_ref=texts/x&y_ref=texts/more/y.gz&codec=gzip:6"),
 			"Content-Type", "application/x-www-form-urlencoded"),
 	} {
-		if got := decoded[api.Distance](r); got.NCD != want.NCD || got.Compressed != want.Compressed || got.Codec != "gzip:6" {
+		if got := decoded[api.Distance](r); got.NCD != want.NCD || got.Compressed != want.Compressed ||
+			got.Codec != "gzip:6" {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}
 
 	got, sent := s.pair(x, gzipped(y), "").Y, sha256.Sum256(gzipped(y))
-	if got.Bytes != int64(len(y)) || got.SHA256 != hex.EncodeToString(sent[:]) || !slices.Equal(got.Prepared, []string{"gunzip", "spaces"}) {
+	if got.Bytes != int64(len(y)) || got.SHA256 != hex.EncodeToString(sent[:]) ||
+		!slices.Equal(got.Prepared, []string{"gunzip", "spaces"}) {
 		t.Errorf("%+v", got)
 	}
 }
@@ -122,8 +133,13 @@ func TestEveryInputFormGivesOneAnswer(t *testing.T) {
 func TestOptionsAgainstTheCLibrary(t *testing.T) {
 	s := newTestServer(t)
 	x, y, space := testkit.Text(1, 3000), testkit.Edited(1, testkit.Text(1, 5000), 20), []byte(" ")
-	sizes := testkit.CSizes(t, "zlib", 9, [][]byte{x, y, slices.Concat(x, y), slices.Concat(y, x), slices.Concat(x, space, y)})
-	cx, cy, xy, yx, spaced := float64(sizes[0]), float64(sizes[1]), float64(sizes[2]), float64(sizes[3]), float64(sizes[4])
+	sizes := testkit.CSizes(t, "zlib", 9,
+		[][]byte{x, y, slices.Concat(x, y), slices.Concat(y, x), slices.Concat(x, space, y)})
+	cx := float64(sizes[0])
+	cy := float64(sizes[1])
+	xy := float64(sizes[2])
+	yx := float64(sizes[3])
+	spaced := float64(sizes[4])
 	for query, want := range map[string]float64{
 		"formula=max":                      max(xy-cx, yx-cy) / cy,
 		"formula=classic":                  (xy - cx) / cy,
@@ -170,7 +186,8 @@ func TestEmptyInputsNeverGiveNaN(t *testing.T) {
 	s := newTestServer(t)
 	for _, info := range decoded[api.CodecList](s.send(http.MethodGet, "/v1/codecs", nil)).Codecs {
 		for _, overhead := range []string{"include", "exclude"} {
-			if got := s.pair(nil, nil, "codec="+info.Name+"&overhead="+overhead); got.NCD != 0 || !strings.Contains(warningCodes(got.Warnings), "empty_input") {
+			if got := s.pair(nil, nil, "codec="+info.Name+"&overhead="+overhead); got.NCD != 0 ||
+				!strings.Contains(warningCodes(got.Warnings), "empty_input") {
 				t.Errorf("%s, %s: %+v", info.Name, overhead, got)
 			}
 		}

@@ -38,14 +38,17 @@ func TestSweepsFindWindowsAndBlocks(t *testing.T) {
 		for i, want := range [][2]int{{}, {32_000, 33_000}, {48_000, 53_000}} {
 			got, short := result.Summary[i].AcceptableUpTo, result.Series[3*i+1].AcceptableUpTo
 			if (got == nil) != (want[0] == 0) || got != nil && (*got < want[0] || *got > want[1]) || short != nil {
-				t.Errorf("%s: acceptable up to %v, want %v; the short input %v", result.Summary[i].Codec, deref(got), want, deref(short))
+				t.Errorf("%s: acceptable up to %v, want %v; the short input %v", result.Summary[i].Codec, deref(got),
+					want, deref(short))
 			}
 		}
 		near := result.Series[0].NearCopyPoints
 		if options != "" {
 			near = result.Series[0].Points
 		}
-		if near[0].NCD <= 0 || near[0].NCD > 0.03 || warningCodes(result.Warnings) != "empty_input window_exceeded overhead_dominates window_exceeded overhead_dominates" {
+		if near[0].NCD <= 0 || near[0].NCD > 0.03 ||
+			warningCodes(result.Warnings) != "empty_input window_exceeded overhead_dominates "+
+				"window_exceeded overhead_dominates" {
 			t.Errorf("near-copy %+v, warnings %s", near, warningCodes(result.Warnings))
 		}
 	}
@@ -63,14 +66,17 @@ func TestTheAuditCatchesAWindow(t *testing.T) {
 	parts := asParts("files", [][]byte{testkit.Text(1, 3000), testkit.Text(2, 50_000), testkit.Text(3, 5000)})
 	result := decoded[api.Audit](s.upload("/v1/audit?codec=gzip,mix", parts...))
 	gzip, mix := result.Results[0].Properties[0], result.Results[1].Properties[0]
-	if gzip.Verdict != "fails" || !slices.Equal(gzip.Witnesses, []string{"f101"}) || mix.Verdict != "holds" || result.Sampled {
+	if gzip.Verdict != "fails" || !slices.Equal(gzip.Witnesses, []string{"f101"}) || mix.Verdict != "holds" ||
+		result.Sampled {
 		t.Errorf("%+v", result)
 	}
 
 	sample := func(seed int) api.Audit {
-		return decoded[api.Audit](s.upload(fmt.Sprint("/v1/audit?sample=4&seed=", seed), asParts("files", relatives(20))...))
+		return decoded[api.Audit](s.upload(fmt.Sprint("/v1/audit?sample=4&seed=", seed),
+			asParts("files", relatives(20))...))
 	}
-	if first := sample(1); !first.Sampled || first.Items != 22 || len(first.Names) != 4 || !slices.Equal(first.Names, sample(1).Names) || slices.Equal(first.Names, sample(2).Names) {
+	if first := sample(1); !first.Sampled || first.Items != 22 || len(first.Names) != 4 ||
+		!slices.Equal(first.Names, sample(1).Names) || slices.Equal(first.Names, sample(2).Names) {
 		t.Errorf("%+v", first)
 	}
 }
@@ -84,7 +90,8 @@ func TestTheWorkedExamples(t *testing.T) {
 		"model=blocksort&block=16":        10.0 / 16,
 		"model=blocksort&block=8":         13.0 / 16,
 	} {
-		if got := decoded[api.Explanation](s.postJSON("/v1/explain?"+query, `{"x": {"text": "drdobbs"}}`)); got.NCD != want || len(got.Steps) != 2 {
+		if got := decoded[api.Explanation](s.postJSON("/v1/explain?"+query,
+			`{"x": {"text": "drdobbs"}}`)); got.NCD != want || len(got.Steps) != 2 {
 			t.Errorf("%s: got %v, want %v", query, got.NCD, want)
 		}
 	}

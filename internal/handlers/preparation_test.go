@@ -25,15 +25,19 @@ func TestCachedContentFollowsTheOptionsAndTheName(t *testing.T) {
 			{"prepare=code&encoding=cp1251&language=Java", "", 12, 12},
 			{"", "not_utf8", 23, 23},
 		} {
-			got := decoded[api.Distance](s.postJSON("/v1/ncd?"+c.query, `{"x": {"ref": "c/a.py"}, "y": {"ref": "c/a.java"}}`))
+			got := decoded[api.Distance](s.postJSON("/v1/ncd?"+c.query,
+				`{"x": {"ref": "c/a.py"}, "y": {"ref": "c/a.java"}}`))
 			if got.X.Bytes != c.x || got.Y.Bytes != c.y || (got.NCD == 0) != (c.x == c.y) ||
 				warningCodes(got.Warnings) != c.warnings || got.Reliable != (c.warnings == "") {
 				t.Errorf("%s: %+v", c.query, got)
 			}
 		}
 	}
-	for query, words := range map[string]string{"language=go": "prepare=code", "prepare=code&language=latin": "python", "encoding=x": "WHATWG"} {
-		s.postJSON("/v1/ncd?"+query, `{"x": {"text": "a"}, "y": {"text": "b"}}`).refused(http.StatusBadRequest, "bad_option", words)
+	for query, words := range map[string]string{
+		"language=go": "prepare=code", "prepare=code&language=latin": "python", "encoding=x": "WHATWG",
+	} {
+		s.postJSON("/v1/ncd?"+query, `{"x": {"text": "a"}, "y": {"text": "b"}}`).refused(http.StatusBadRequest,
+			"bad_option", words)
 	}
 }
 
@@ -41,7 +45,8 @@ func TestEveryComputationWarnsOfWhatItCannotRead(t *testing.T) {
 	s := newTestServer(t)
 	files := append(asParts("files", relatives(4)), part{"files", "old.rtf", []byte(`{\rtf1 some text}`)})
 	for _, kind := range []string{"matrix", "tree", "audit", "groups"} {
-		if got := decoded[api.Matrix](s.upload("/v1/"+kind, files...)); !strings.Contains(warningCodes(got.Warnings), "unread_format") {
+		if got := decoded[api.Matrix](s.upload("/v1/"+kind, files...)); !strings.Contains(warningCodes(got.Warnings),
+			"unread_format") {
 			t.Errorf("%s: %+v", kind, got.Warnings)
 		}
 	}
@@ -71,10 +76,12 @@ func TestRecordsAreToldApartAndDescribed(t *testing.T) {
 	}
 	apes := part{"files", "apes.fa", []byte(file)}
 	got := decoded[api.Matrix](s.upload("/v1/matrix", apes))
-	if !slices.Equal(got.Names, []string{"Pan troglodytes", "X1.1", "Pan paniscus"}) || got.Descriptions[1] != "Homo sapiens" {
+	if !slices.Equal(got.Names, []string{"Pan troglodytes", "X1.1", "Pan paniscus"}) ||
+		got.Descriptions[1] != "Homo sapiens" {
 		t.Errorf("%+v", got)
 	}
-	if found := decoded[api.Search](s.upload("/v1/search", part{"corpus_files", apes.name, apes.data})).Results[0].Neighbors[0]; found.Description != "Homo sapiens" {
+	if found := decoded[api.Search](s.upload("/v1/search",
+		part{"corpus_files", apes.name, apes.data})).Results[0].Neighbors[0]; found.Description != "Homo sapiens" {
 		t.Errorf("%+v", found)
 	}
 }

@@ -51,7 +51,8 @@ func TestTheDocsRecipesGiveOtherToolsNumbers(t *testing.T) {
 
 	page, err := os.ReadFile("../../docs/codecs.md")
 	must(t, err)
-	recipes := regexp.MustCompile(`(?m)^\| ([^|]+) \| (codec=\S+&\S+) \|$`).FindAllSubmatch(bytes.ReplaceAll(page, []byte("`"), nil), -1)
+	recipes := regexp.MustCompile(`(?m)^\| ([^|]+) \| (codec=\S+&\S+) \|$`).FindAllSubmatch(bytes.ReplaceAll(page,
+		[]byte("`"), nil), -1)
 	if len(recipes) != len(tools) {
 		t.Fatalf("the docs have %d recipes, and the test knows %d tools", len(recipes), len(tools))
 	}
@@ -63,17 +64,21 @@ func TestTheDocsRecipesGiveOtherToolsNumbers(t *testing.T) {
 			t.Fatalf("the test does not know %s", tool)
 		}
 		matrix := decoded[api.Matrix](s.upload("/v1/matrix?"+options, files...))
-		found := decoded[api.Search](s.upload("/v1/search?k=2&"+options, slices.Concat(files, asParts("corpus_files", inputs))...))
+		found := decoded[api.Search](s.upload("/v1/search?k=2&"+options,
+			slices.Concat(files, asParts("corpus_files", inputs))...))
 		for i, row := range matrix.Distances {
-			if row[i] = matrix.Self[i]; !slices.Equal(row, want[i]) {
+			row[i] = matrix.Self[i]
+			if !slices.Equal(row, want[i]) {
 				t.Errorf("%s: row %d is %v, want %v", tool, i, row, want[i])
 			}
-			if got, second := found.Results[i].Neighbors[1].NCD, slices.Sorted(slices.Values(want[i]))[1]; got != second {
+			if got, second := found.Results[i].Neighbors[1].NCD,
+				slices.Sorted(slices.Values(want[i]))[1]; got != second {
 				t.Errorf("%s: the second neighbour of input %d is at %v, want %v", tool, i, got, second)
 			}
 		}
 		if got := s.pair(inputs[2], inputs[1], options).NCD; got != want[2][1] || len(matrix.Distances) != len(inputs) {
-			t.Errorf("%s: a pair is at %v, want %v; the matrix has %d rows", tool, got, want[2][1], len(matrix.Distances))
+			t.Errorf("%s: a pair is at %v, want %v; the matrix has %d rows", tool, got, want[2][1],
+				len(matrix.Distances))
 		}
 	}
 }

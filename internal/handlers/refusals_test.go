@@ -86,7 +86,8 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 	s := newTestServer(t, mounted)
 	for _, c := range badJSON {
 		r := s.postJSON("/v1/"+c.path, c.body)
-		if r.refused(c.status, c.code, c.word); bytes.Contains(r.body, []byte(folder)) {
+		r.refused(c.status, c.code, c.word)
+		if bytes.Contains(r.body, []byte(folder)) {
 			t.Errorf("%s shows a path: %s", c.path, r.body)
 		}
 	}
@@ -95,15 +96,18 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 	s.upload("/v1/ncd", x, x, y).refused(400, "doubled_input", "x")
 	s.upload("/v1/ncd", x, y, part{"y_ref", "", []byte("c/a")}).refused(400, "doubled_input", "y")
 	s.upload("/v1/ncd", x, part{"file", "y", nil}).refused(400, "unknown_part", "file")
-	if r := s.upload("/v1/ncd", x, part{"y", "cut.gz", packed[:len(packed)/2]}); r.status != 422 || !bytes.Contains(r.body, []byte("cut.gz")) {
+	if r := s.upload("/v1/ncd", x, part{"y", "cut.gz", packed[:len(packed)/2]}); r.status != 422 ||
+		!bytes.Contains(r.body, []byte("cut.gz")) {
 		t.Errorf("a cut-off gzip file: %d %s", r.status, r.body)
 	}
 	body, mediaType := form(x, y)
 	for _, length := range []int{10, body.Len() - 10, body.Len() - 68} {
-		s.send(http.MethodPost, "/v1/ncd", bytes.NewReader(body.Bytes()[:length]), "Content-Type", mediaType).refused(400, "broken_form")
+		s.send(http.MethodPost, "/v1/ncd", bytes.NewReader(body.Bytes()[:length]), "Content-Type",
+			mediaType).refused(400, "broken_form")
 	}
 	s.postJSON("/v1/ncd", twoTexts, "Content-Type", "text/plain").refused(415, "unsupported_type", "text/plain")
-	s.postJSON("/v1/ncd", twoTexts, "Content-Type", "application/x-www-form-urlencoded").refused(415, "unsupported_type", "--json")
+	s.postJSON("/v1/ncd", twoTexts, "Content-Type", "application/x-www-form-urlencoded").refused(415,
+		"unsupported_type", "--json")
 	eventually(t, "all memory is given back", func() bool { return s.Engine.Pool.AdmittedBytes() == 0 })
 }
 
@@ -116,17 +120,21 @@ func (endless) Read(p []byte) (int, error) {
 
 func TestLimitsAreNamed(t *testing.T) {
 	s := newTestServer(t, func(c *engine.Config, _ *Config) {
-		c.Limits = engine.Limits{ObjectBytes: 1 << 20, RequestBytes: 4 << 20, Items: 10, DirectWork: time.Second, JobWork: time.Hour}
+		c.Limits = engine.Limits{
+			ObjectBytes: 1 << 20, RequestBytes: 4 << 20, Items: 10, DirectWork: time.Second, JobWork: time.Hour,
+		}
 	})
 	y, large := part{"y", "y", nil}, make([]byte, 1<<20+1)
 	s.pair(large[1:], nil, "")
 	s.upload("/v1/ncd", part{"x", "big", large}, y).refused(413, "object_too_large", "big", "1 MiB")
 	s.postJSON("/v1/ncd", `{"x": {"text": "`+strings.Repeat("a", len(large))+`"}}`).refused(413, "object_too_large")
-	s.upload("/v1/ncd", part{"x", "bomb", gzipped(large)}, y).refused(413, "object_too_large", "bomb", "--max-object-size")
+	s.upload("/v1/ncd", part{"x", "bomb", gzipped(large)}, y).refused(413, "object_too_large", "bomb",
+		"--max-object-size")
 	s.upload("/v1/ncd", part{"x", "x", make([]byte, 5<<20)}).refused(413, "request_too_large", "4 MiB")
 	s.send(http.MethodPost, "/v1/ncd", endless{}, "Content-Type", "application/json").refused(413, "request_too_large")
 	s.upload("/v1/matrix", asParts("files", make([][]byte, 11))...).refused(413, "too_many_items", "10")
-	s.upload("/v1/sweep?codec=bzip2&points=100", part{"x", "x", large[1:]}).refused(413, "too_much_work", "Prefer: respond-async")
+	s.upload("/v1/sweep?codec=bzip2&points=100", part{"x", "x", large[1:]}).refused(413, "too_much_work",
+		"Prefer: respond-async")
 
 	tight := newTestServer(t, func(c *engine.Config, _ *Config) { c.Pool.MemoryBytes = 1 << 20 })
 	tight.upload("/v1/ncd", part{"x", "x", large}, y).refused(413, "memory_limit", "--memory")
@@ -139,13 +147,16 @@ func FuzzRequestBodies(f *testing.F) {
 			f.Add(c.body, false)
 		}
 	}
-	f.Add("--b\r\nContent-Disposition: form-data; name=\"files\"; filename=\"a\"\r\n\r\n>a\nACGT\n>b\nACGA\n\r\n--b--\r\n", true)
+	f.Add("--b\r\nContent-Disposition: form-data; name=\"files\"; filename=\"a\"\r\n\r\n"+
+		">a\nACGT\n>b\nACGA\n\r\n--b--\r\n", true)
 	f.Add(`{"matrix": {"names": ["a", "b"], "distances": [[0, 1], [1, 0]]}, "format": "newick"}`, false)
 	handler, err := New(Config{
 		Logger: slog.New(slog.DiscardHandler), Registry: prometheus.NewRegistry(), StallTimeout: time.Second,
 		Engine: engine.New(engine.Config{
-			Pool:   pool.Config{Workers: 1, MemoryBytes: 256 << 20, Queue: 64},
-			Limits: engine.Limits{ObjectBytes: 1 << 20, RequestBytes: 1 << 20, Items: 100, DirectWork: time.Second, JobWork: time.Second},
+			Pool: pool.Config{Workers: 1, MemoryBytes: 256 << 20, Queue: 64},
+			Limits: engine.Limits{
+				ObjectBytes: 1 << 20, RequestBytes: 1 << 20, Items: 100, DirectWork: time.Second, JobWork: time.Second,
+			},
 		}),
 	})
 	if err != nil {
@@ -154,8 +165,10 @@ func FuzzRequestBodies(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string, isForm bool) {
 		for _, computation := range compute.All {
 			kind := computation.Name
-			request, answer := httptest.NewRequest(http.MethodPost, "http://localhost/v1/"+kind, strings.NewReader(body)), httptest.NewRecorder()
-			if request.Header.Set("Content-Type", "application/json"); isForm {
+			request := httptest.NewRequest(http.MethodPost, "http://localhost/v1/"+kind, strings.NewReader(body))
+			answer := httptest.NewRecorder()
+			request.Header.Set("Content-Type", "application/json")
+			if isForm {
 				request.Header.Set("Content-Type", multipartType)
 			}
 			handler.ServeHTTP(answer, request)

@@ -50,7 +50,8 @@ func (s *Server) ListCodecs(w http.ResponseWriter, _ *http.Request) {
 	for _, entry := range codecs.All() {
 		if family := entry.Family; entry.Level <= 1 {
 			list = append(list, api.CodecInfo{
-				Name: family.Name, Summary: family.Summary, Version: family.Version, Overhead: family.OverheadBytes, Default: family.Name == codecs.Default,
+				Name: family.Name, Summary: family.Summary, Version: family.Version, Overhead: family.OverheadBytes,
+				Default: family.Name == codecs.Default,
 			})
 		}
 		level := api.CodecLevel{Codec: entry.Name, Level: entry.Level}

@@ -41,7 +41,8 @@ func TestEachExampleOfTheSpecComesInEachFormat(t *testing.T) {
 				firstOfType[mediaType] = byName.body
 			}
 			accepted := s.postJSON("/v1/"+kind, string(example), "Accept", "*/*, image/png, "+mediaType)
-			if byName.status != http.StatusOK || len(byName.body) == 0 || !slices.Equal(firstOfType[mediaType], accepted.body) {
+			if byName.status != http.StatusOK || len(byName.body) == 0 ||
+				!slices.Equal(firstOfType[mediaType], accepted.body) {
 				t.Errorf("%s as %s: %d %.200s", kind, name, byName.status, byName.body)
 			}
 		}
@@ -56,7 +57,8 @@ func TestOtherFormatsCarryWarningsInAHeader(t *testing.T) {
 	r := newTestServer(t).upload("/v1/matrix?format=csv&codec=gzip", parts...)
 	var warnings []api.Warning
 	must(t, json.Unmarshal([]byte(r.header.Get("NCD-Warnings")), &warnings))
-	if r.header.Get("NCD-Reliable") != "false" || warningCodes(warnings) != "overhead_dominates empty_input" || !strings.Contains(warnings[1].Message, "語😀") {
+	if r.header.Get("NCD-Reliable") != "false" || warningCodes(warnings) != "overhead_dominates empty_input" ||
+		!strings.Contains(warnings[1].Message, "語😀") {
 		t.Errorf("%v", r.header)
 	}
 }
@@ -65,9 +67,11 @@ func TestTheGeneratedClient(t *testing.T) {
 	s := newTestServer(t)
 	client, err := api.NewClientWithResponses(s.url, api.WithHTTPClient(s.client))
 	must(t, err)
-	got, err := client.NCDWithResponse(t.Context(), &api.NCDParams{Codec: new("s2")}, api.PairInputs{X: api.Input{Text: new("hello")}, Y: &api.Input{Base64: new([]byte("world"))}})
+	got, err := client.NCDWithResponse(t.Context(), &api.NCDParams{Codec: new("s2")},
+		api.PairInputs{X: api.Input{Text: new("hello")}, Y: &api.Input{Base64: new([]byte("world"))}})
 	must(t, err)
-	if want := s.pair([]byte("hello"), []byte("world"), "codec=s2"); got.JSON200 == nil || got.JSON200.Compressed != want.Compressed {
+	if want := s.pair([]byte("hello"), []byte("world"), "codec=s2"); got.JSON200 == nil ||
+		got.JSON200.Compressed != want.Compressed {
 		t.Errorf("%s", got.Body)
 	}
 }
@@ -76,7 +80,8 @@ func TestMetricsCountWorkAndHoldNoUsersText(t *testing.T) {
 	mounted, _ := mounting(t, "private", map[string][]byte{"a": testkit.Text(1, 20_000)})
 	s := newTestServer(t, mounted)
 	for range 2 {
-		s.postJSON("/v1/ncd?codec=gzip:3&prepare=none", `{"x": {"ref": "private/a"}, "y": {"text": "`+strings.Repeat("private ", 2500)+`"}}`)
+		s.postJSON("/v1/ncd?codec=gzip:3&prepare=none",
+			`{"x": {"ref": "private/a"}, "y": {"text": "`+strings.Repeat("private ", 2500)+`"}}`)
 	}
 	s.send("PRIVATE", "/private", nil)
 	text := string(s.send(http.MethodGet, "/metrics", nil).body)
@@ -112,16 +117,20 @@ func TestAFullQueueAndAHangUp(t *testing.T) {
 		}
 	}()
 	eventually(t, "the sweep runs", func() bool {
-		return strings.Contains(string(s.send(http.MethodGet, "/metrics", nil).body), `ncd_codec_input_bytes_total{codec="bzip2",level="9"}`) && s.Engine.Pool.Busy() == 1
+		return strings.Contains(string(s.send(http.MethodGet, "/metrics", nil).body),
+			`ncd_codec_input_bytes_total{codec="bzip2",level="9"}`) && s.Engine.Pool.Busy() == 1
 	})
 
 	refusal := s.upload(path, long)
-	if refusal.refused(429, "queue_full"); refusal.header.Get("Retry-After") == "" {
+	refusal.refused(429, "queue_full")
+	if refusal.header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
 	s.pair([]byte("a small request"), []byte("is still answered"), "")
 	hangUp()
-	eventually(t, "the work stops", func() bool { return s.Engine.Pool.Busy() == 0 && s.Engine.Pool.AdmittedBytes() == 0 })
+	eventually(t, "the work stops", func() bool {
+		return s.Engine.Pool.Busy() == 0 && s.Engine.Pool.AdmittedBytes() == 0
+	})
 }
 
 func TestAStalledClientHoldsLittleAndNotForLong(t *testing.T) {
@@ -129,11 +138,14 @@ func TestAStalledClientHoldsLittleAndNotForLong(t *testing.T) {
 	connection, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
 	must(t, err)
 	defer connection.Close()
-	_, err = fmt.Fprint(connection, "POST /v1/ncd HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length: 900000000\r\n\r\n{")
+	_, err = fmt.Fprint(connection,
+		"POST /v1/ncd HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"+
+			"Content-Length: 900000000\r\n\r\n{")
 	must(t, err)
 	for range 8 { // a dribble earns no more time
 		time.Sleep(50 * time.Millisecond)
-		if _, _ = connection.Write([]byte(" ")); s.Engine.Pool.AdmittedBytes() > 1<<20 {
+		_, _ = connection.Write([]byte(" "))
+		if s.Engine.Pool.AdmittedBytes() > 1<<20 {
 			t.Errorf("%d bytes are held", s.Engine.Pool.AdmittedBytes())
 		}
 	}
@@ -149,10 +161,12 @@ func TestAPanicIsLoggedAndNotShown(t *testing.T) {
 	s := newTestServer(t)
 	s.router.Get("/broken", func(http.ResponseWriter, *http.Request) { panic("the inner cause") })
 	r := s.send(http.MethodGet, "/broken", nil, problem.RequestIDHeader, "trace-1")
-	if r.refused(500, "internal_error"); strings.Contains(string(r.body), "inner") || !strings.Contains(s.log.String(), `request_id=trace-1 error="panic: the inner cause`) {
+	if r.refused(500, "internal_error"); strings.Contains(string(r.body), "inner") ||
+		!strings.Contains(s.log.String(), `request_id=trace-1 error="panic: the inner cause`) {
 		t.Errorf("%s\n%s", r.body, s.log)
 	}
-	if id := s.send(http.MethodGet, "/healthz", nil, problem.RequestIDHeader, "a <b> c").header.Get(problem.RequestIDHeader); id == "" || strings.Contains(id, "<") {
+	if id := s.send(http.MethodGet, "/healthz", nil, problem.RequestIDHeader,
+		"a <b> c").header.Get(problem.RequestIDHeader); id == "" || strings.Contains(id, "<") {
 		t.Errorf("request id %q", id)
 	}
 }
@@ -169,7 +183,8 @@ func TestDrainingFailsReadinessOnly(t *testing.T) {
 func TestAPanicInACodecFailsOneRequest(t *testing.T) {
 	rig(t, func(context.Context) error { panic("in the codec") })
 	s := newTestServer(t)
-	s.upload("/v1/ncd?codec=s2:1", part{"x", "x", []byte("a")}, part{"y", "y", []byte("b")}).refused(500, "internal_error")
+	s.upload("/v1/ncd?codec=s2:1", part{"x", "x", []byte("a")}, part{"y", "y", []byte("b")}).refused(500,
+		"internal_error")
 	if s.pair([]byte("a"), []byte("a"), "").NCD != 0 || s.Engine.Pool.Busy() != 0 {
 		t.Error("the server did not go on")
 	}

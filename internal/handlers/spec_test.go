@@ -22,7 +22,8 @@ import (
 
 func sameSet(t *testing.T, what string, spec, code []string) {
 	t.Helper()
-	if spec, code = slices.Sorted(slices.Values(spec)), slices.Sorted(slices.Values(code)); !slices.Equal(spec, code) {
+	spec, code = slices.Sorted(slices.Values(spec)), slices.Sorted(slices.Values(code))
+	if !slices.Equal(spec, code) {
 		t.Errorf("%s:\n  the spec has %q\n  the code has %q", what, spec, code)
 	}
 }
@@ -57,8 +58,11 @@ func TestTheSpecHasEachOptionWithItsTypeDefaultAndRange(t *testing.T) {
 		var described, coded []string
 		for _, parameter := range operation.Parameters {
 			if schema := parameter.Value.Schema.Value; parameter.Value.In == "query" {
-				spec := options.Spec{Name: parameter.Value.Name, Type: schema.Type.Slice()[0], Min: schema.Min, Max: schema.Max}
-				if spec.Choices = texts(schema.Enum); schema.Default != nil {
+				spec := options.Spec{
+					Name: parameter.Value.Name, Type: schema.Type.Slice()[0], Min: schema.Min, Max: schema.Max,
+				}
+				spec.Choices = texts(schema.Enum)
+				if schema.Default != nil {
 					spec.Default = fmt.Sprint(schema.Default)
 				}
 				described = append(described, summaryOf(spec))
@@ -114,12 +118,14 @@ func TestTheSpecHasEachInputAndMediaType(t *testing.T) {
 		var mediaTypes []string
 		for _, format := range render.Served(c.Name) {
 			mediaType, _, _ := strings.Cut(format.MediaType(), ";")
-			if mediaTypes = append(mediaTypes, mediaType); ofJobs[mediaType] == nil {
+			mediaTypes = append(mediaTypes, mediaType)
+			if ofJobs[mediaType] == nil {
 				t.Errorf("%s: a job's result lacks %s", c.Name, mediaType)
 			}
 		}
 		described := operationOf(c).Responses.Status(200).Value.Content
-		sameSet(t, c.Name, slices.Collect(maps.Keys(described)), slices.Compact(slices.Sorted(slices.Values(mediaTypes))))
+		sameSet(t, c.Name, slices.Collect(maps.Keys(described)),
+			slices.Compact(slices.Sorted(slices.Values(mediaTypes))))
 		result := described.Get("application/json").Schema.Ref
 		isResult := func(schema *openapi3.SchemaRef) bool { return schema.Ref == result }
 		if !slices.ContainsFunc(ofJobs["application/json"].Schema.Value.AnyOf, isResult) {

@@ -51,15 +51,18 @@ func (r reply) is(status int) reply {
 func TestAStoredObjectIsAReferenceAndNeverAPage(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, s *testServer) {
 		page := append([]byte("<script>alert(1)</script>\r\n"), testkit.Text(1, 2000)...)
-		stored := decoded[api.StoredObject](s.send(http.MethodPost, "/v1/objects", bytes.NewReader(page), "Content-Type", "text/html"))
+		stored := decoded[api.StoredObject](s.send(http.MethodPost, "/v1/objects", bytes.NewReader(page),
+			"Content-Type", "text/html"))
 		path := fmt.Sprintf("/v1/objects/%x", sha256.Sum256(page))
 		got := s.get(path)
 		if !bytes.Equal(got.body, page) || got.header.Get("Content-Type") != "application/octet-stream" ||
-			got.header.Get("Content-Disposition") != "attachment" || !strings.Contains(got.header.Get("Content-Security-Policy"), "sandbox") {
+			got.header.Get("Content-Disposition") != "attachment" ||
+			!strings.Contains(got.header.Get("Content-Security-Policy"), "sandbox") {
 			t.Errorf("%v %.40q", got.header, got.body)
 		}
 		s.put("c", "other", string(testkit.Text(2, 2000))).is(http.StatusCreated)
-		byRef := decoded[api.Distance](s.postJSON("/v1/ncd", `{"x": {"ref": "`+stored.Ref+`"}, "y": {"ref": "c/other"}}`))
+		byRef := decoded[api.Distance](s.postJSON("/v1/ncd",
+			`{"x": {"ref": "`+stored.Ref+`"}, "y": {"ref": "c/other"}}`))
 		if sent := s.pair(page, testkit.Text(2, 2000), ""); byRef.Compressed != sent.Compressed {
 			t.Errorf("%v by reference, %v as sent", byRef.Compressed, sent.Compressed)
 		}
@@ -86,7 +89,8 @@ func TestListsComeInPages(t *testing.T) {
 		for corpus, want := range map[string][]string{"a": names, "b-mounted": {"x/1", "x/2", "y/3"}} {
 			var listed []string
 			for page := (api.MemberPage{}); len(listed) == 0 || page.Next != ""; {
-				page = decoded[api.MemberPage](s.get("/v1/corpora/" + corpus + "/objects?limit=2&after=" + url.QueryEscape(page.Next)))
+				page = decoded[api.MemberPage](s.get("/v1/corpora/" + corpus + "/objects?limit=2&after=" +
+					url.QueryEscape(page.Next)))
 				for _, member := range page.Objects {
 					listed = append(listed, member.Name)
 				}
@@ -97,10 +101,12 @@ func TestListsComeInPages(t *testing.T) {
 		}
 		first := decoded[api.CorpusPage](s.get("/v1/corpora?limit=2"))
 		rest := decoded[api.CorpusPage](s.get("/v1/corpora?after=" + first.Next))
-		if got := fmt.Sprint(first.Corpora, rest.Corpora); got != "[{18 map[] false a 5} {3 map[] true b-mounted 3}] [{0 map[] false c 1}]" {
+		if got := fmt.Sprint(first.Corpora,
+			rest.Corpora); got != "[{18 map[] false a 5} {3 map[] true b-mounted 3}] [{0 map[] false c 1}]" {
 			t.Error(got)
 		}
-		if got := fmt.Sprint(decoded[api.Corpus](s.get("/v1/corpora/a")).Labels, decoded[api.Corpus](s.get("/v1/corpora/b-mounted")).Labels); got != "map[l:4] map[x:2 y:1]" {
+		if got := fmt.Sprint(decoded[api.Corpus](s.get("/v1/corpora/a")).Labels,
+			decoded[api.Corpus](s.get("/v1/corpora/b-mounted")).Labels); got != "map[l:4] map[x:2 y:1]" {
 			t.Error(got)
 		}
 		s.put("b-mounted", "new", "").refused(409, "mounted_corpus")
@@ -125,7 +131,8 @@ func TestAnImportSaysWhatItDid(t *testing.T) {
 		if done.Stored != 5 || done.Replaced != 1 || done.SkippedCount != 1 || done.Skipped[0].Name != ".DS_Store" {
 			t.Errorf("%+v", done)
 		}
-		if corpus := decoded[api.Corpus](s.get("/v1/corpora/c")); fmt.Sprint(corpus.Objects, corpus.Labels) != "5 map[a:1 rest:4]" || corpus.Bytes != done.Bytes {
+		if corpus := decoded[api.Corpus](s.get("/v1/corpora/c")); fmt.Sprint(corpus.Objects,
+			corpus.Labels) != "5 map[a:1 rest:4]" || corpus.Bytes != done.Bytes {
 			t.Errorf("%+v", corpus)
 		}
 	})
@@ -139,9 +146,12 @@ func TestABadImportStoresNothing(t *testing.T) {
 			rows += fmt.Sprintf("n%d,text\n", i)
 		}
 		const path = "/v1/corpora/c/import"
-		s.upload(path, good, part{"files", "t.csv", []byte(rows + "n3,again\n")}).refused(422, "doubled_name", "t.csv", "202", "n3")
-		s.upload(path, part{"files", "t.csv", []byte(rows)}, part{"files", "u.csv", []byte(rows)}).refused(413, "too_many_entries", "--max-import-items")
-		s.upload(path, good, part{"files", "large", make([]byte, 100_001)}).refused(413, "request_too_large", "--max-import-size")
+		s.upload(path, good, part{"files", "t.csv", []byte(rows + "n3,again\n")}).refused(422, "doubled_name", "t.csv",
+			"202", "n3")
+		s.upload(path, part{"files", "t.csv", []byte(rows)}, part{"files", "u.csv", []byte(rows)}).refused(413,
+			"too_many_entries", "--max-import-items")
+		s.upload(path, good, part{"files", "large", make([]byte, 100_001)}).refused(413, "request_too_large",
+			"--max-import-size")
 		s.upload(path, good, part{"file", "other", nil}).refused(400, "unknown_part")
 		s.upload(path, good, part{"colour", "", []byte("red")}).refused(400, "unknown_option", "colour")
 		s.upload(path, part{"files", ".DS_Store", nil}).refused(422, "no_items")
@@ -155,7 +165,8 @@ func TestAChangeToACorpusShowsInTheNextSearch(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, s *testServer) {
 		query := testkit.DNA(1, 2000)
 		nearest := func() string {
-			return decoded[api.Search](s.upload("/v1/search?corpus=c", part{"files", "q", query})).Results[0].Neighbors[0].Name
+			return decoded[api.Search](s.upload("/v1/search?corpus=c",
+				part{"files", "q", query})).Results[0].Neighbors[0].Name
 		}
 		s.put("c", "far", string(testkit.DNA(2, 2000)))
 		s.put("c", "near", string(testkit.Edited(1, query, 50)))
@@ -185,5 +196,6 @@ func TestAMountThatIsGoneHidesNoOtherCorpus(t *testing.T) {
 func TestARequestsLimitHoldsAfterUnpacking(t *testing.T) {
 	s := newTestServer(t, func(c *engine.Config, _ *Config) { c.Limits.RequestBytes = 100_000 })
 	packed := zstd.EncodeTo(nil, make([]byte, 60_000))
-	s.upload("/v1/ncd", part{"x", "x", packed}, part{"y", "y", packed}).refused(413, "unpacks_too_large", "--max-request-size")
+	s.upload("/v1/ncd", part{"x", "x", packed}, part{"y", "y", packed}).refused(413, "unpacks_too_large",
+		"--max-request-size")
 }

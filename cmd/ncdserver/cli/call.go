@@ -21,7 +21,8 @@ type call struct {
 
 // addCorpus sends an option that names a corpus as files instead, where it is a path. A corpus's name has no slash.
 func (c *call) addCorpus(option, part string) {
-	if value := c.options.Get(option); value != "" && (!c.remote || value == standardInput || strings.ContainsAny(value, "/"+string(os.PathSeparator))) {
+	if value := c.options.Get(option); value != "" &&
+		(!c.remote || value == standardInput || strings.ContainsAny(value, "/"+string(os.PathSeparator))) {
 		c.options.Del(option)
 		c.form.addPaths(part, []string{value})
 	}
@@ -41,7 +42,9 @@ func (c *call) edit(_ context.Context, request *http.Request) error {
 }
 
 // post sends a computation.
-func (c *call) post(ctx context.Context, client *api.Client, kind string, body io.Reader, asJob bool) (*http.Response, error) {
+func (c *call) post(
+	ctx context.Context, client *api.Client, kind string, body io.Reader, asJob bool,
+) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, client.Server+"v1/"+kind, body)
 	if err != nil {
 		return nil, err

@@ -39,7 +39,9 @@ func (f serverFlags) connect(limits machine.Flags) (*api.Client, error) {
 		return nil, err
 	}
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError}))
-	handler, err := handlers.New(handlers.Config{Engine: engine.New(config), Logger: logger, Registry: prometheus.NewRegistry(), StallTimeout: time.Hour})
+	handler, err := handlers.New(handlers.Config{
+		Engine: engine.New(config), Logger: logger, Registry: prometheus.NewRegistry(), StallTimeout: time.Hour,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +50,8 @@ func (f serverFlags) connect(limits machine.Flags) (*api.Client, error) {
 
 func (f serverFlags) connectToServer() (*api.Client, error) {
 	server := cmp.Or(f.Server, usualServer)
-	if address, err := url.Parse(server); err != nil || address.Host == "" || !strings.HasPrefix(address.Scheme, "http") {
+	if address, err := url.Parse(server); err != nil || address.Host == "" ||
+		!strings.HasPrefix(address.Scheme, "http") {
 		return nil, Usage("--server takes a URL such as %s, not %q", usualServer, server)
 	}
 	return api.NewClient(server, api.WithRequestEditorFn(func(_ context.Context, request *http.Request) error {
@@ -64,7 +67,9 @@ type inProcess struct{ handler http.Handler }
 
 func (p inProcess) Do(request *http.Request) (*http.Response, error) {
 	reader, writer := io.Pipe()
-	w := &pipedResponse{PipeWriter: writer, response: http.Response{Header: http.Header{}, Body: reader}, started: make(chan struct{})}
+	w := &pipedResponse{
+		PipeWriter: writer, response: http.Response{Header: http.Header{}, Body: reader}, started: make(chan struct{}),
+	}
 	body := &watchedBody{Reader: cmp.Or[io.Reader](request.Body, http.NoBody)}
 	request.Body = io.NopCloser(body)
 	go func() {

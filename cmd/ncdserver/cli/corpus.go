@@ -70,7 +70,8 @@ type corpusList struct{}
 
 func (corpusList) Run(ctx context.Context, connection *api.Client, output outputFlags) error {
 	corpora, err := allPages(func(after *string, limit *int) ([]api.Corpus, string, error) {
-		page, err := decoded[api.CorpusPage](connection.ListCorpora(ctx, &api.ListCorporaParams{After: after, Limit: limit}))
+		page, err := decoded[api.CorpusPage](connection.ListCorpora(ctx,
+			&api.ListCorporaParams{After: after, Limit: limit}))
 		return page.Corpora, page.Next, err
 	})
 	if err != nil {
@@ -104,7 +105,8 @@ type corpusObjects struct{ corpusName }
 
 func (cmd corpusObjects) Run(ctx context.Context, connection *api.Client, output outputFlags) error {
 	members, err := allPages(func(after *string, limit *int) ([]api.Member, string, error) {
-		page, err := decoded[api.MemberPage](connection.ListMembers(ctx, cmd.Corpus, &api.ListMembersParams{After: after, Limit: limit}))
+		page, err := decoded[api.MemberPage](connection.ListMembers(ctx, cmd.Corpus,
+			&api.ListMembersParams{After: after, Limit: limit}))
 		return page.Objects, page.Next, err
 	})
 	if err != nil {
@@ -126,7 +128,9 @@ type corpusImport struct {
 	kong.Plugins
 }
 
-func (cmd corpusImport) Run(ctx context.Context, parsed *kong.Context, connection *api.Client, output outputFlags) error {
+func (cmd corpusImport) Run(
+	ctx context.Context, parsed *kong.Context, connection *api.Client, output outputFlags,
+) error {
 	c := &call{options: givenOptions(parsed)}
 	c.form.addPaths("files", cmd.Paths)
 	if cmd.LabelsFile != "" {
@@ -137,7 +141,8 @@ func (cmd corpusImport) Run(ctx context.Context, parsed *kong.Context, connectio
 	if err != nil {
 		return err
 	}
-	report, err := decoded[api.Import](connection.ImportCorpusWithBody(ctx, cmd.Corpus, nil, c.form.mediaType(), body, c.edit))
+	report, err := decoded[api.Import](connection.ImportCorpusWithBody(ctx, cmd.Corpus, nil, c.form.mediaType(), body,
+		c.edit))
 	if err != nil {
 		return err
 	}
@@ -180,7 +185,7 @@ func (cmd corpusGet) Run(ctx context.Context, connection *api.Client, output out
 
 type corpusDelete struct {
 	corpusName
-	Names []string `arg:"" optional:"" name:"object" help:"The objects to delete. With none, the whole corpus is deleted."`
+	Names []string `arg:"" optional:"" name:"object" help:"The objects to delete; with none, the whole corpus."`
 }
 
 func (cmd corpusDelete) Run(ctx context.Context, connection *api.Client) error {

@@ -57,7 +57,8 @@ var cures = map[string]string{
 
 var httpWords = strings.NewReplacer(
 	"with the header `Prefer: respond-async`", "with --job",
-	"import the files into a corpus first", "raise that, or use a corpus on a server", "import them into a corpus first", "raise that, or use a corpus on a server",
+	"import the files into a corpus first", "raise that, or use a corpus on a server",
+	"import them into a corpus first", "raise that, or use a corpus on a server",
 	"GET /v1/corpora", "`ncdserver corpus list`", "GET /v1/jobs", "`ncdserver jobs list`")
 
 // accepted turns an answer that is a problem into an error.
@@ -68,7 +69,8 @@ func accepted(response *http.Response, err error) (*http.Response, error) {
 	defer response.Body.Close()
 	var problem api.Problem
 	if json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&problem) != nil || problem.Code == "" {
-		return nil, fmt.Errorf("the answer was %d %s, and not from ncdserver; check --server", response.StatusCode, http.StatusText(response.StatusCode))
+		return nil, fmt.Errorf("the answer was %d %s, and not from ncdserver; check --server", response.StatusCode,
+			http.StatusText(response.StatusCode))
 	}
 	err = errors.New(cmp.Or(cures[problem.Code], httpWords.Replace(problem.Detail)))
 	switch response.StatusCode {

@@ -3,7 +3,6 @@ package cli
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,7 +20,10 @@ const (
 )
 
 // followNewJob waits for a job that this command made, and cancels it if the user stops waiting.
-func followNewJob(ctx context.Context, connection *api.Client, accepted *http.Response, flags computeFlags, out *output, bar *progress) error {
+func followNewJob(
+	ctx context.Context, connection *api.Client, accepted *http.Response, flags computeFlags, out *output,
+	bar *progress,
+) error {
 	job, err := decoded[api.Job](accepted, nil)
 	if err != nil {
 		return err
@@ -36,30 +38,39 @@ func followNewJob(ctx context.Context, connection *api.Client, accepted *http.Re
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelPatience)
 	defer stop()
 	if failed := done(connection.CancelJob(ctx, job.ID)); failed != nil {
-		return exitError{fmt.Errorf("interrupted, and job %s could not be cancelled: %w", job.ID, failed), statusInterrupted}
+		return exitError{
+			fmt.Errorf("interrupted, and job %s could not be cancelled: %w", job.ID, failed), statusInterrupted,
+		}
 	}
 	return err
 }
 
-func fetchResult(ctx context.Context, connection *api.Client, job api.Job, flags resultFlags, out *output, bar *progress) error {
+func fetchResult(
+	ctx context.Context, connection *api.Client, job api.Job, flags resultFlags, out *output, bar *progress,
+) error {
 	defer bar.clear()
 	for heard := time.Now(); job.FinishedAt == nil; {
 		err := readEvents(ctx, connection, &job, func() {
 			heard = time.Now()
 			bar.show(job.Progress.Done, job.Progress.Total)
 		})
-		if _, refused := errors.AsType[exitError](err); refused || ctx.Err() != nil {
-			return cmp.Or(ctx.Err(), err)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if _, refused := errors.AsType[exitError](err); refused {
+			return err
 		}
 		if time.Since(heard) > restartPatience {
-			return exitError{fmt.Errorf("the server has gone; `ncdserver jobs result %s` will fetch the result once it is back", job.ID), statusFailed}
+			const gone = "the server has gone; `ncdserver jobs result %s` will fetch the result once it is back"
+			return exitError{fmt.Errorf(gone, job.ID), statusFailed}
 		}
 		if job.FinishedAt == nil {
 			time.Sleep(250 * time.Millisecond)
 		}
 	}
 	bar.clear()
-	response, err := accepted(connection.GetJobResult(ctx, job.ID, &api.GetJobResultParams{Format: new(out.requestFormat())}))
+	response, err := accepted(connection.GetJobResult(ctx, job.ID,
+		&api.GetJobResultParams{Format: new(out.requestFormat())}))
 	if err != nil {
 		return err
 	}

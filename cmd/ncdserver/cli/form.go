@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"mime"
@@ -40,7 +39,12 @@ func (f *form) parts() *multipart.Writer {
 
 func (f *form) mediaType() string { return f.parts().FormDataContentType() }
 
-func (f *form) fail(err error) { f.err = cmp.Or(f.err, err) }
+// fail keeps the first error.
+func (f *form) fail(err error) {
+	if f.err == nil {
+		f.err = err
+	}
+}
 
 func (f *form) cutPiece() {
 	f.length += int64(f.written.Len())
@@ -52,7 +56,8 @@ func (f *form) addText(part, text string) { f.fail(f.parts().WriteField(part, te
 
 func (f *form) addContent(part, name string, content io.Reader, size int64) {
 	// CreateFormFile would put a name's control characters in the header as they are.
-	disposition := mime.FormatMediaType("form-data", map[string]string{"name": part, "filename": filepath.ToSlash(name)})
+	disposition := mime.FormatMediaType("form-data",
+		map[string]string{"name": part, "filename": filepath.ToSlash(name)})
 	_, err := f.parts().CreatePart(textproto.MIMEHeader{"Content-Disposition": {disposition}})
 	f.fail(err)
 	f.cutPiece()

@@ -14,12 +14,12 @@ import (
 
 // noteSkipped says on standard error what a command left out of the folders that it was given.
 func noteSkipped(skipped []api.Skipped) {
-	const mostNamed = 5
-	for _, left := range skipped[:min(len(skipped), mostNamed)] {
+	const maxNamed = 5
+	for _, left := range skipped[:min(len(skipped), maxNamed)] {
 		fmt.Fprintln(os.Stderr, terminal.Plain("skipped "+left.Name+": "+left.Reason))
 	}
-	if len(skipped) > mostNamed {
-		fmt.Fprintf(os.Stderr, "skipped %d more\n", len(skipped)-mostNamed)
+	if len(skipped) > maxNamed {
+		fmt.Fprintf(os.Stderr, "skipped %d more\n", len(skipped)-maxNamed)
 	}
 }
 

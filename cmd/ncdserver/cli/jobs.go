@@ -33,12 +33,13 @@ type jobID struct {
 }
 
 type jobsList struct {
-	State api.JobState `env:"-" help:"Only those that are queued, running, succeeded, failed or cancelled." placeholder:"STATE"`
+	State api.JobState `env:"-" help:"queued, running, succeeded, failed or cancelled." placeholder:"STATE"`
 }
 
 func (cmd jobsList) Run(ctx context.Context, connection *api.Client, output outputFlags) error {
 	jobs, err := allPages(func(after *string, limit *int) ([]api.Job, string, error) {
-		page, err := decoded[api.JobPage](connection.ListJobs(ctx, &api.ListJobsParams{State: &cmd.State, After: after, Limit: limit}))
+		page, err := decoded[api.JobPage](connection.ListJobs(ctx,
+			&api.ListJobsParams{State: &cmd.State, After: after, Limit: limit}))
 		return page.Jobs, page.Next, err
 	})
 	if err != nil {
@@ -54,7 +55,8 @@ func describeJobs(w io.Writer, jobs ...api.Job) {
 		if job.Error != nil {
 			why = job.Error.Detail
 		}
-		t.Row(job.ID, job.Kind, job.State, fmt.Sprintf("%d/%d", job.Progress.Done, job.Progress.Total), job.CreatedAt.Local().Format(time.DateTime), why)
+		t.Row(job.ID, job.Kind, job.State, fmt.Sprintf("%d/%d", job.Progress.Done, job.Progress.Total),
+			job.CreatedAt.Local().Format(time.DateTime), why)
 	}
 	t.End()
 }

@@ -29,7 +29,9 @@ func optionFlags(declared options.List) any {
 		if letter := shortFlags[spec.Name]; letter != "" {
 			tag += fmt.Sprintf(" short:%q", letter)
 		}
-		fields[i] = reflect.StructField{Name: "O" + spec.Name, Type: reflect.TypeFor[string](), Tag: reflect.StructTag(tag)}
+		fields[i] = reflect.StructField{
+			Name: "O" + spec.Name, Type: reflect.TypeFor[string](), Tag: reflect.StructTag(tag),
+		}
 		if spec.Type == "boolean" && spec.Default == "false" {
 			fields[i].Type = reflect.TypeFor[bool]()
 		}

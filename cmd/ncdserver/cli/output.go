@@ -28,13 +28,13 @@ const (
 
 // extensions gives the format of those that are not a format's own name.
 var extensions = map[string]string{
-	"": render.Text, "txt": render.Text, "htm": "html", "phy": "phylip", "nex": "nexus", "nxs": "nexus", "clb": "complearn",
-	"nwk": "newick", "tre": "newick", "tree": "newick", "gv": "dot",
+	"": render.Text, "txt": render.Text, "htm": "html", "phy": "phylip", "nex": "nexus", "nxs": "nexus",
+	"clb": "complearn", "nwk": "newick", "tre": "newick", "tree": "newick", "gv": "dot",
 }
 
 type outputFlags struct {
 	Output string `short:"o" help:"Write to this file, whose extension picks the format." placeholder:"FILE"`
-	Format string `short:"f" help:"text, for people; json, the API's answer; or another of the API's formats." placeholder:"text"`
+	Format string `short:"f" help:"text, for people, or one of the API's, such as json." placeholder:"text"`
 }
 
 // resultFlags are the output flags of a computation.
@@ -87,7 +87,8 @@ func (o *output) create(path string) (err error) {
 		}
 	}
 	o.target = path
-	o.file, err = os.OpenFile(filepath.Join(filepath.Dir(path), ".ncdserver-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	o.file, err = os.OpenFile(filepath.Join(filepath.Dir(path), ".ncdserver-"+rand.Text()),
+		os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	return err
 }
 

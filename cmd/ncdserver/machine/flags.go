@@ -14,19 +14,19 @@ import (
 
 // Flags are those of every command that computes.
 type Flags struct {
-	Workers        int           `help:"Cores to use. By default, all that the machine or the container allows." placeholder:"N"`
-	Memory         Size          `help:"Memory that the process may use. By default, all that the machine or the container allows." placeholder:"SIZE"`
+	Workers        int           `help:"Cores to use. By default, all that are allowed." placeholder:"N"`
+	Memory         Size          `help:"Memory for the process. By default, all that is allowed." placeholder:"SIZE"`
 	MaxObjectSize  Size          `default:"256MiB" help:"The largest object, as sent and after unpacking."`
 	MaxRequestSize Size          `default:"1GiB" help:"The largest body of a computation, as sent and after unpacking."`
 	MaxItems       int           `default:"100000" help:"The most inputs that a computation may send or unpack."`
-	MaxJobWork     time.Duration `default:"720h" help:"The most estimated time on one core for a job, or for a command without a server."`
+	MaxJobWork     time.Duration `default:"720h" help:"The most estimated CPU time of a job or a local command."`
 }
 
 // SharedFlags add those of a process that many requests share.
 type SharedFlags struct {
 	Flags         `embed:""`
-	CacheSize     *Size         `help:"Memory for work on stored and mounted objects. By default, an eighth of --memory." placeholder:"SIZE"`
-	Queue         int           `default:"256" help:"Requests that may wait in each of the three lanes before the answer is 429."`
+	CacheSize     *Size         `help:"Memory for cached work. By default, an eighth of --memory." placeholder:"SIZE"`
+	Queue         int           `default:"256" help:"Requests that may wait in each lane before the answer is 429."`
 	MaxDirectWork time.Duration `default:"30m" help:"The most estimated time on one core for a direct call."`
 }
 
@@ -38,7 +38,8 @@ func (f Flags) Alone() SharedFlags {
 // Config sizes an engine, and sets the Go runtime to match.
 func (f SharedFlags) Config() (engine.Config, error) {
 	if f.Workers < 0 || f.Queue < 0 || min(f.MaxObjectSize, f.MaxRequestSize) < 1 || f.MaxItems < 2 {
-		return engine.Config{}, errors.New("--workers and --queue must not be negative, and each --max-… limit must admit something")
+		return engine.Config{}, errors.New(
+			"--workers and --queue must not be negative, and each --max-… limit must admit something")
 	}
 	if f.Workers == 0 {
 		f.Workers = runtime.GOMAXPROCS(0) // which follows a container's limit

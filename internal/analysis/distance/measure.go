@@ -30,7 +30,9 @@ func (m *Measure) AdjustedSize(size float64) float64 { return max(size+m.Offset,
 
 // Adjusted adds the offset to each size.
 func (m *Measure) Adjusted(c codec.Sizes) codec.Sizes {
-	return codec.Sizes{X: m.AdjustedSize(c.X), Y: m.AdjustedSize(c.Y), XY: m.AdjustedSize(c.XY), YX: m.AdjustedSize(c.YX)}
+	return codec.Sizes{
+		X: m.AdjustedSize(c.X), Y: m.AdjustedSize(c.Y), XY: m.AdjustedSize(c.XY), YX: m.AdjustedSize(c.YX),
+	}
 }
 
 // NCD returns the distance for the codec's own sizes.
@@ -39,7 +41,8 @@ func (m *Measure) NCD(c codec.Sizes) float64 { return m.Formula.NCD(m.Adjusted(c
 // MostXY returns a C(xy) past which inputs of sizes x and y are surely farther apart than ncd.
 func (m *Measure) MostXY(x, y, ncd float64) float64 {
 	const roundingBytes = 1e-3
-	if x, y = m.AdjustedSize(x), m.AdjustedSize(y); max(x, y) == 0 {
+	x, y = m.AdjustedSize(x), m.AdjustedSize(y)
+	if max(x, y) == 0 {
 		return math.Inf(1)
 	}
 	return max(m.Formula.mostXY(x, y, ncd), 0) - m.Offset + roundingBytes

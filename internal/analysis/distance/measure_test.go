@@ -19,8 +19,10 @@ func TestAnOffsetLeavesAnEmptyInputNoLessThanNothing(t *testing.T) {
 	for _, offset := range []float64{-float64(entry.Family.OverheadBytes), -15} {
 		for _, formula := range []Formula{Max, Classic, Min, Mean} {
 			m, rest := Measure{Entry: entry, Formula: formula, Offset: offset}, sizes.Y+offset
-			if got, want := m.Adjusted(sizes), (codec.Sizes{Y: rest, XY: rest, YX: rest}); got != want || m.NCD(sizes) != 1 {
-				t.Errorf("%s, offset %g: sizes %+v at distance %g, want %+v at 1", formula, offset, got, m.NCD(sizes), want)
+			if got, want := m.Adjusted(sizes), (codec.Sizes{Y: rest, XY: rest, YX: rest}); got != want ||
+				m.NCD(sizes) != 1 {
+				t.Errorf("%s, offset %g: sizes %+v at distance %g, want %+v at 1", formula, offset, got, m.NCD(sizes),
+					want)
 			}
 		}
 	}

@@ -48,7 +48,8 @@ func TestATemplateIsPutBeforeEveryStream(t *testing.T) {
 			continue // its pairs are not streams
 		}
 		size := func(parts ...[]byte) float64 {
-			return sizesOf(t, entry.Codec, slices.Concat(g, slices.Concat(parts...)), nil).X - sizesOf(t, entry.Codec, g, nil).X
+			return sizesOf(t, entry.Codec, slices.Concat(g, slices.Concat(parts...)), nil).X - sizesOf(t, entry.Codec,
+				g, nil).X
 		}
 		want := codec.Sizes{X: size(x), Y: size(y), XY: size(x, y), YX: size(y, x)}
 		if got := sizesOf(t, measureGiven(t, entry, g), x, y); got != want {
@@ -92,7 +93,8 @@ func TestContainedIsNearZeroForAnExcerptEitherWayRound(t *testing.T) {
 		m := &Measure{Entry: entry, Formula: Contained}
 		between := func(x, y []byte) float64 { return m.NCD(sizesOf(t, m, x, y)) }
 		part := whole[9000:12_000]
-		if near, far := between(part, whole), between(other, whole); near > 0.06 || near != between(whole, part) || far < 0.9 {
+		if near, far := between(part, whole), between(other, whole); near > 0.06 || near != between(whole, part) ||
+			far < 0.9 {
 			t.Errorf("%s: an excerpt is at %.3f, and other bytes at %.3f", name, near, far)
 		}
 	}

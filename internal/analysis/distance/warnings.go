@@ -90,7 +90,8 @@ func (m *Measure) CodecWarnings(subjects []Subject) []answer.Warning {
 			if m.Name == codecs.Default {
 				advice = "send no separator and no overhead"
 			}
-			return fmt.Sprintf("%s puts %q at %.2f from itself, so it cannot see what such inputs share; %s", m.Name, s.Name, s.SelfNCD, advice)
+			return fmt.Sprintf("%s puts %q at %.2f from itself, so it cannot see what such inputs share; %s", m.Name,
+				s.Name, s.SelfNCD, advice)
 		},
 	}, rule{
 		answer.OverheadDominates,
@@ -123,14 +124,16 @@ func InputWarnings(subjects []Subject) []answer.Warning {
 		answer.AlreadyCompressed,
 		func(s *Subject) bool { return s.Compressed != "" },
 		func(s *Subject) string {
-			return fmt.Sprintf("%q is compressed as %s, which hides what it shares with other inputs; send its decoded content (prepare=auto unpacks gzip, bzip2, zstd, xz and zip)",
+			return fmt.Sprintf("%q is compressed as %s, which hides what it shares with other inputs; "+
+				"send its decoded content (prepare=auto unpacks gzip, bzip2, zstd, xz and zip)",
 				s.Name, s.Compressed)
 		},
 	}, rule{
 		answer.EmptyInput,
 		func(s *Subject) bool { return s.Bytes == 0 },
 		func(s *Subject) string {
-			return fmt.Sprintf("%q is empty, so it shares nothing with any other input; check that the right file was sent", s.Name)
+			return fmt.Sprintf("%q is empty, so it shares nothing with any other input; check that the right file was sent",
+				s.Name)
 		},
 	})...)
 }
@@ -172,7 +175,8 @@ func apply(codecName string, subjects []Subject, rules ...rule) []answer.Warning
 			if !rule.concerns(subject) {
 				continue
 			}
-			if warning.Count++; warning.Count == 1 {
+			warning.Count++
+			if warning.Count == 1 {
 				warning.Message = rule.message(subject)
 			}
 			if warning.Count <= answer.MaxNamedItems {

@@ -59,7 +59,8 @@ func huffman(counts []int) []HuffmanCode {
 				codes[leaf].Code = bit + codes[leaf].Code
 			}
 		}
-		forest = append(forest[2:], subtree{forest[0].weight + forest[1].weight, slices.Concat(forest[0].leaves, forest[1].leaves)})
+		forest = append(forest[2:],
+			subtree{forest[0].weight + forest[1].weight, slices.Concat(forest[0].leaves, forest[1].leaves)})
 	}
 	return codes
 }

@@ -62,7 +62,8 @@ func TestEveryShortString(t *testing.T) {
 		var decoded []rune
 		tokens, _ := LZ77(text, 4, 3)
 		for _, token := range tokens {
-			if ahead := []rune(token.Lookahead); len(ahead) > token.Length && strings.Contains(token.Window, string(ahead[:token.Length+1])) {
+			if ahead := []rune(token.Lookahead); len(ahead) > token.Length &&
+				strings.Contains(token.Window, string(ahead[:token.Length+1])) {
 				t.Fatalf("%q: a longer match was missed at %+v", string(text), token)
 			}
 			if token.Offset == 0 {

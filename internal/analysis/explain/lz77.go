@@ -20,7 +20,8 @@ func LZ77(text []rune, window, lookahead int) (tokens []Token, bytes int) {
 		}
 		length := max(longest, 1)
 		tokens = append(tokens, Token{
-			Position: at, Window: string(behind), Lookahead: string(ahead), Offset: offset, Length: length, Text: string(ahead[:length]),
+			Position: at, Window: string(behind), Lookahead: string(ahead), Offset: offset, Length: length,
+			Text: string(ahead[:length]),
 		})
 		at += length
 	}

@@ -78,7 +78,9 @@ func (shape Shape) stripsOf(x int, twoWay bool) [2]Strip {
 }
 
 // Measure fills sizes, which has room for the strip's cells.
-func (s Strip) Measure(ctx context.Context, m *distance.Measure, x codec.Object, ys []codec.Object, sizes []float64) error {
+func (s Strip) Measure(
+	ctx context.Context, m *distance.Measure, x codec.Object, ys []codec.Object, sizes []float64,
+) error {
 	if s.BothWays {
 		return m.JointBothWays(ctx, x, ys, sizes[:len(ys)], sizes[len(ys):])
 	}

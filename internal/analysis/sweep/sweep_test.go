@@ -24,13 +24,15 @@ func TestAcceptableUpTo(t *testing.T) {
 		want       int
 		withinPart float64
 	}{
-		"a window":                       {cliff(32_505, 0.03), 32_505, 0.001},
-		"a window after a high plateau":  {cliff(32_505, 0.4), 32_505, 0.001},
-		"flat":                           {cliff(end, 0.3), NoBreak, 0},
-		"high throughout":                {cliff(0, 0), 0, 0},
-		"low only among the tiny":        {cliff(300, 0.1), 0, 0},
-		"a high start that falls":        {func(n int) float64 { return 0.02 + 5000/float64(n+5000) }, NoBreak, 0},
-		"a high start and then a window": {func(n int) float64 { return max(3000/float64(n+3000), cliff(50_000, 0)(n)) }, 50_000, 0.001},
+		"a window":                      {cliff(32_505, 0.03), 32_505, 0.001},
+		"a window after a high plateau": {cliff(32_505, 0.4), 32_505, 0.001},
+		"flat":                          {cliff(end, 0.3), NoBreak, 0},
+		"high throughout":               {cliff(0, 0), 0, 0},
+		"low only among the tiny":       {cliff(300, 0.1), 0, 0},
+		"a high start that falls":       {func(n int) float64 { return 0.02 + 5000/float64(n+5000) }, NoBreak, 0},
+		"a high start and then a window": {func(n int) float64 {
+			return max(3000/float64(n+3000), cliff(50_000, 0)(n))
+		}, 50_000, 0.001},
 		"a block, with ripple and drift": {func(n int) float64 {
 			x := float64(n)
 			return 0.25 + 0.1*min(x/450_000, 1) + 0.004*math.Sin(x/7000) + max(0, 1.1*math.Log(x/450_000))

@@ -56,7 +56,8 @@ func build(t *testing.T, c *Computation, values options.Values, direct bool) (*p
 	}
 	ticket := pool.New(pool.Config{Workers: 2, MemoryBytes: 4 << 30}).Ticket()
 	t.Cleanup(ticket.Close)
-	return host.Build(t.Context(), ticket, plan.Task{Kind: c.Name, Options: set, Inputs: sampleInputs(c)}, c.Plan, direct)
+	return host.Build(t.Context(), ticket, plan.Task{Kind: c.Name, Options: set, Inputs: sampleInputs(c)}, c.Plan,
+		direct)
 }
 
 func must[T any](value T, err error) T {
@@ -137,7 +138,9 @@ func TestTheStatedOptionsMakeTheSameResultAgain(t *testing.T) {
 	eachRow(t, func(t *testing.T, c *Computation, values options.Values) {
 		first := must(must(build(t, c, values, true)).Compute(t.Context()))
 		stated := first.Shared().Options
-		if slices.ContainsFunc(c.Options, func(o options.Option) bool { return o.Spec().Name == "overhead" }) && stated["overhead"] != "include" {
+		if slices.ContainsFunc(c.Options, func(o options.Option) bool {
+			return o.Spec().Name == "overhead"
+		}) && stated["overhead"] != "include" {
 			t.Errorf("overhead is not among %v", stated)
 		}
 		if again := must(must(build(t, c, stated, true)).Compute(t.Context())); jsonOf(t, again) != jsonOf(t, first) {

@@ -116,10 +116,12 @@ func loadShortTexts(b *plan.Builder) ([]plan.Item, error) {
 	for _, it := range items {
 		if count := utf8.RuneCount(it.Data()); count > maxExplainedCharacters {
 			return nil, fault.New(fault.TooLarge, "too_long_to_explain",
-				"%.200q has %d characters, and an explanation takes up to %d; send a shorter one, or use ncd", it.Input.Name, count, maxExplainedCharacters)
+				"%.200q has %d characters, and an explanation takes up to %d; send a shorter one, or use ncd",
+				it.Input.Name, count, maxExplainedCharacters)
 		}
 		if !utf8.Valid(it.Data()) {
-			return nil, fault.New(fault.Unprocessable, "not_text", "%.200q is not UTF-8, and an explanation works on characters; send text", it.Input.Name)
+			return nil, fault.New(fault.Unprocessable, "not_text",
+				"%.200q is not UTF-8, and an explanation works on characters; send text", it.Input.Name)
 		}
 	}
 	return items, nil
@@ -134,7 +136,8 @@ func explanationWarnings(result *explain.Result, items []plan.Item, characters i
 	if characters > reach {
 		warnings = append(warnings, answer.Warning{
 			Code: answer.WindowExceeded, Items: plan.Names(items), Count: len(items),
-			Message: fmt.Sprintf("the %[1]s holds %[2]d characters, and x and y have %[3]d together, so the model may miss what they share; send %[1]s=%[3]d",
+			Message: fmt.Sprintf("the %[1]s holds %[2]d characters, and x and y have %[3]d together, "+
+				"so the model may miss what they share; send %[1]s=%[3]d",
 				option, reach, characters),
 		})
 	}

@@ -20,7 +20,10 @@ var Groups = &Computation{
 	Summary: "The near-copies among many files, and the groups that they form.",
 	Inputs: []Input{
 		manyItems,
-		{Role: role.Against, Help: "What the items are compared with, in place of each other", Corpus: "against", Splits: true},
+		{
+			Role: role.Against, Help: "What the items are compared with, in place of each other", Corpus: "against",
+			Splits: true,
+		},
 		givenInput,
 	},
 	Options:   oneMeasure(groupsThresholdOption, exhaustiveOption, maxPairsOption, excerptOption(0)),
@@ -102,7 +105,8 @@ func refuseQuadratic(r groups.Request, pairs int64) error {
 	if r.Method != groups.Auto || pairs <= maxUnaskedPairs || groups.Indexable(r.Measure, r.Threshold) {
 		return nil
 	}
-	cause, cure := fmt.Sprintf("past a threshold of %g", sketch.MaxThreshold), fmt.Sprintf("threshold=%g or less", sketch.MaxThreshold)
+	cause := fmt.Sprintf("past a threshold of %g", sketch.MaxThreshold)
+	cure := fmt.Sprintf("threshold=%g or less", sketch.MaxThreshold)
 	if !groups.IndexSuits(r.Measure) {
 		cause, cure = "under this measure", "codec=mix with no separator or overhead"
 	}
@@ -150,24 +154,24 @@ func (p *groupsPlan) Label(item int) string { return p.items[item].Input.Label }
 // Subject implements groups.Items.
 func (p *groupsPlan) Subject(item int) distance.Subject { return p.items[item].Subject(0) }
 
-func (p *groupsPlan) mostListed() int64 { return min(p.join.MaxPairs(), int64(p.shape.MaxPairs)) }
+func (p *groupsPlan) maxListed() int64 { return min(p.join.MaxPairs(), int64(p.shape.MaxPairs)) }
 
-func (p *groupsPlan) mostMembers() int64 { return min(int64(len(p.items)), 2*p.join.MaxPairs()) }
+func (p *groupsPlan) maxMembers() int64 { return min(int64(len(p.items)), 2*p.join.MaxPairs()) }
 
 func (p *groupsPlan) excerptBytes() int64 {
-	return p.mostMembers() * answer.ExcerptBytes(p.shape.ExcerptCharacters)
+	return p.maxMembers() * answer.ExcerptBytes(p.shape.ExcerptCharacters)
 }
 
 // resultBytes counts each name twice in the groups, where it may be a representative.
 func (p *groupsPlan) resultBytes() int64 {
 	const pairFieldBytes, memberFieldBytes = 150, 30
 	names, longest := plan.NameBytes(p.items)
-	members := 2*min(names, p.mostMembers()*longest) + p.mostMembers()*memberFieldBytes + p.excerptBytes()
-	return p.mostListed()*(pairFieldBytes+2*longest) + members
+	members := 2*min(names, p.maxMembers()*longest) + p.maxMembers()*memberFieldBytes + p.excerptBytes()
+	return p.maxListed()*(pairFieldBytes+2*longest) + members
 }
 
 // gatheringBytes covers the tiles' outputs, and the result that is made of them.
 func (p *groupsPlan) gatheringBytes() int64 {
 	const edgeBytes, pairBytes, itemBytes = 64, 160, 200
-	return p.join.MaxEdges()*edgeBytes + p.mostListed()*pairBytes + int64(len(p.items))*itemBytes + p.excerptBytes()
+	return p.join.MaxEdges()*edgeBytes + p.maxListed()*pairBytes + int64(len(p.items))*itemBytes + p.excerptBytes()
 }

@@ -39,13 +39,13 @@ func planMatrix(b *plan.Builder) (plan.Finisher, error) {
 		return plan.Finisher{}, fault.New(fault.Invalid, "bad_option",
 			"a rectangle has no condensed form; leave out condensed or against")
 	}
-	leastRows, cells := 2, rows*rows
+	minRows, cells := 2, rows*rows
 	if columns > 0 {
-		leastRows, cells = 1, rows*columns
+		minRows, cells = 1, rows*columns
 	} else if condensed {
 		cells /= 2
 	}
-	if err := b.Need(role.Items, leastRows); err != nil {
+	if err := b.Need(role.Items, minRows); err != nil {
 		return plan.Finisher{}, err
 	}
 	items, err := b.Load(b.Inputs(role.Items), b.Inputs(role.Against))
@@ -62,7 +62,7 @@ func planMatrix(b *plan.Builder) (plan.Finisher, error) {
 	const rowBytes = 40 // a row's length, and its distance from itself in JSON
 	nameBytes, _ := plan.NameBytes(items)
 	headBytes := nameBytes + int64(rows*rowBytes)
-	if !b.Direct && cells >= leastOutlinedCells {
+	if !b.Direct && cells >= minOutlinedCells {
 		return planOutline(b, set, shape, condensed, headBytes)
 	}
 	pairs, err := b.AddPairTiles(set, shape)
@@ -77,8 +77,8 @@ func planMatrix(b *plan.Builder) (plan.Finisher, error) {
 	return plan.Finisher{ResultBytes: headBytes + int64(cells*8), Make: finish}, nil
 }
 
-// leastOutlinedCells is the size from which a job leaves a matrix's numbers where its tiles put them.
-const leastOutlinedCells = 40_000
+// minOutlinedCells is the size from which a job leaves a matrix's numbers where its tiles put them.
+const minOutlinedCells = 40_000
 
 // planOutline measures each item against itself first, since that is all that the warnings need.
 func planOutline(

@@ -58,7 +58,8 @@ type searchPlan struct {
 	*plan.AnalyzedSet
 	*searchRequest
 	corpus, firstQuery int
-	// lists is 2 where only some of the corpus has labels, so that a query has voters beside its neighbours, and else 1.
+	// lists is 2 where only some of the corpus has labels, so that a query has voters beside its
+	// neighbours. Otherwise it is 1.
 	lists  int
 	blocks []searchBlock
 }
@@ -114,8 +115,8 @@ func (s *searchRequest) checkCounts(corpus, queries int) error {
 	return nil
 }
 
-// resultBytes counts a neighbour's label three times, since it is in the votes and the weights too, and a query's twice,
-// for the confusion table.
+// resultBytes counts a neighbour's label three times, since it is in the votes and the weights too, and a query's
+// twice, for the confusion table.
 func (s *searchRequest) resultBytes(queries, corpus []plan.Item, lists int) int64 {
 	const queryFieldBytes, neighborFieldBytes = 180, 90
 	k := int64(min(s.k, len(corpus)))
@@ -135,7 +136,9 @@ func (s *searchRequest) result(queries, corpus []plan.Item, hits [][]search.Hit)
 	ranker := newRanker(corpus, s.k, s.excerpt)
 	var tally grade.Tally
 	for i, found := range hits {
-		query := ranker.rank(queries[i], slices.DeleteFunc(found, func(hit search.Hit) bool { return hit.NCD > s.threshold }))
+		query := ranker.rank(queries[i], slices.DeleteFunc(found, func(hit search.Hit) bool {
+			return hit.NCD > s.threshold
+		}))
 		result.Results = append(result.Results, query)
 		tally.Add(query.Expected, query.Label)
 	}

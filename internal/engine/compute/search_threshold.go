@@ -40,7 +40,8 @@ func (s *searchRequest) usesIndex(b *plan.Builder) (bool, error) {
 	}
 	corpus, queries := b.Inputs(role.Corpus), s.queries(b)
 	isShort := func(query object.Input) bool { return query.Size < searchPartBytes }
-	if !groups.Indexable(s.measure, s.threshold) || groups.FindsParts(s.measure) && slices.ContainsFunc(queries, isShort) {
+	if !groups.Indexable(s.measure, s.threshold) || groups.FindsParts(s.measure) &&
+		slices.ContainsFunc(queries, isShort) {
 		return false, nil
 	}
 	pairWork := s.measure.Cost(typicalSize(queries), typicalSize(corpus)).Time
@@ -201,7 +202,9 @@ func (p *indexedSearch) finish(_ context.Context, outputs plan.Outputs) (answer.
 			hits[i] = append(hits[i], search.Hit{Index: int(hit[0]) - len(queries), NCD: hit[1]})
 		}
 		rest = rest[end:]
-		if slices.ContainsFunc(hits[i], func(hit search.Hit) bool { return bytes.Equal(members[hit.Index].Data(), query.Data()) }) {
+		if slices.ContainsFunc(hits[i], func(hit search.Hit) bool {
+			return bytes.Equal(members[hit.Index].Data(), query.Data())
+		}) {
 			inCorpus++
 		}
 	}

@@ -124,7 +124,9 @@ func checkPoints(count int) error {
 	if count <= maxSeriesPoints {
 		return nil
 	}
-	return fault.New(fault.TooLarge, "too_many_points", "a series may have %d points, and this one would have %d; send fewer points or a longer step", maxSeriesPoints, count)
+	return fault.New(fault.TooLarge, "too_many_points",
+		"a series may have %d points, and this one would have %d; send fewer points or a longer step",
+		maxSeriesPoints, count)
 }
 
 func (p *sweepPlan) load(b *plan.Builder) (err error) {
@@ -133,7 +135,8 @@ func (p *sweepPlan) load(b *plan.Builder) (err error) {
 	case len(x) > 0 && len(many) > 0:
 		return fault.New(fault.Invalid, "doubled_input", "both x and many inputs are given; send one or the other")
 	case len(y) > 0 && p.edits > 0:
-		return fault.New(fault.Invalid, "conflicting_option", "edits makes y of x, and y is given too; send one or the other")
+		return fault.New(fault.Invalid, "conflicting_option",
+			"edits makes y of x, and y is given too; send one or the other")
 	case len(many) == 0:
 		if err := b.Need(role.X, 1); err != nil {
 			return err
@@ -171,7 +174,9 @@ func (p *sweepPlan) addTiles(b *plan.Builder) error {
 		points += count * len(p.measures)
 	}
 	if points > maxSweepPoints {
-		return fault.New(fault.TooLarge, "too_many_points", "a sweep may have %d points in all, and this one would have %d; send fewer points, inputs or codecs", maxSweepPoints, points)
+		return fault.New(fault.TooLarge, "too_many_points",
+			"a sweep may have %d points in all, and this one would have %d; send fewer points, inputs or codecs",
+			maxSweepPoints, points)
 	}
 	for _, m := range p.measures {
 		b.Use(m)
@@ -238,10 +243,12 @@ func (p *sweepPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Resu
 			written, subject := row[i].gather(outputs)
 			result.Series, subjects = append(result.Series, written), append(subjects, subject)
 			breaks = append(breaks, int(outputs[row[i].kneeTile][0]))
-			compressedBytes, testedBytes = compressedBytes+m.AdjustedSize(subject.Size), testedBytes+float64(subject.Bytes)
+			compressedBytes += m.AdjustedSize(subject.Size)
+			testedBytes += float64(subject.Bytes)
 			summary.TestedUpTo = max(summary.TestedUpTo, written.TestedUpTo)
 		}
-		summary.Ratio, summary.AcceptableUpTo = ratio(compressedBytes, testedBytes), breakOrNil(sweep.MedianBreak(breaks))
+		summary.Ratio = ratio(compressedBytes, testedBytes)
+		summary.AcceptableUpTo = breakOrNil(sweep.MedianBreak(breaks))
 		result.Summary = append(result.Summary, summary)
 		result.Warnings = append(result.Warnings, m.CodecWarnings(subjects)...)
 	}

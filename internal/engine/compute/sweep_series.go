@@ -15,7 +15,7 @@ const (
 	// A codec that reuses work between prefixes repeats some of it in each tile. So its curve is cut only to keep a
 	// tile under longestSweepTile, as computed from nothing, or to give the second core a share of a lone series.
 	longestSweepTile = 20 * time.Second
-	leastSharedSweep = 200 * time.Millisecond
+	minSharedSweep   = 200 * time.Millisecond
 	// kneeProbes is about how many more points bisection measures.
 	kneeProbes = 12
 )
@@ -45,7 +45,7 @@ func addCurve(b *plan.Builder, m *distance.Measure, x []byte, y func() []byte, l
 			total += pointWork(n)
 		}
 		target = longestSweepTile
-		if alone && total > leastSharedSweep {
+		if alone && total > minSharedSweep {
 			target = min(target, total/2+1)
 		}
 	}
@@ -58,9 +58,10 @@ func addCurve(b *plan.Builder, m *distance.Measure, x []byte, y func() []byte, l
 			continue
 		}
 		piece := lengths[from : i+1]
-		b.Add(plan.Tile{Work: work, ScratchBytes: sweepBytes(m, n), Run: func(ctx context.Context, _ plan.Outputs) ([]float64, error) {
-			return measurePoints(ctx, m, x, y(), piece)
-		}})
+		b.Add(plan.Tile{Work: work, ScratchBytes: sweepBytes(m, n),
+			Run: func(ctx context.Context, _ plan.Outputs) ([]float64, error) {
+				return measurePoints(ctx, m, x, y(), piece)
+			}})
 		from, work = i+1, 0
 	}
 	c.tiles.To = b.NextTile()
@@ -114,7 +115,10 @@ func (s *series) findingKnee() plan.Tile {
 		}}.AcceptableUpTo()
 		return []float64{float64(knee)}, err
 	}
-	return plan.Tile{Work: m.Cost(likelyKnee, likelyKnee).Time * kneeProbes, ScratchBytes: sweepBytes(m, s.testedUpTo()), ReadsEarlier: true, Run: run}
+	return plan.Tile{
+		Work: m.Cost(likelyKnee, likelyKnee).Time * kneeProbes, ScratchBytes: sweepBytes(m, s.testedUpTo()),
+		ReadsEarlier: true, Run: run,
+	}
 }
 
 func (s *series) gather(outputs plan.Outputs) (sweep.Series, distance.Subject) {
@@ -129,8 +133,9 @@ func (s *series) gather(outputs plan.Outputs) (sweep.Series, distance.Subject) {
 	}
 	return sweep.Series{
 		Name: s.item.Input.Name, Codec: m.Name, CodecVersion: m.Family.Version,
-		Ratio: ratio(m.AdjustedSize(size), float64(tested)), TestedUpTo: tested, AcceptableUpTo: breakOrNil(int(outputs[s.kneeTile][0])),
-		Points: s.points(s.shown, outputs), NearCopyPoints: s.points(s.nearCopy, outputs),
+		Ratio: ratio(m.AdjustedSize(size), float64(tested)), TestedUpTo: tested,
+		AcceptableUpTo: breakOrNil(int(outputs[s.kneeTile][0])),
+		Points:         s.points(s.shown, outputs), NearCopyPoints: s.points(s.nearCopy, outputs),
 	}, subject
 }
 

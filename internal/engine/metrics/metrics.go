@@ -32,7 +32,8 @@ func NewEngine(config engine.Config, registry prometheus.Registerer) *engine.Eng
 		return factory.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
 	m := &metrics{
-		inputBytes:  counter("ncd_codec_input_bytes_total", "Length of the strings whose compressed size was found.", "codec", "level"),
+		inputBytes: counter("ncd_codec_input_bytes_total", "Length of the strings whose compressed size was found.",
+			"codec", "level"),
 		outputBytes: counter("ncd_codec_output_bytes_total", "Compressed size of those strings.", "codec", "level"),
 		busySeconds: counter("ncd_codec_busy_seconds_total", "Time spent in codecs.", "codec", "level"),
 		results:     counter("ncd_results_total", "Finished computations.", "kind"),
@@ -63,7 +64,8 @@ func watch(factory promauto.Factory, config engine.Config, e *engine.Engine) {
 		factory.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
 	}
 	total := func(name, help string, value func() int64) {
-		factory.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(value()) })
+		factory.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help},
+			func() float64 { return float64(value()) })
 	}
 	gauge("ncd_workers", "Cores that one request may use.", func() int64 { return int64(config.Pool.Workers) })
 	gauge("ncd_workers_busy", "Tasks that are running.", func() int64 { return e.Pool.Busy() })
@@ -72,8 +74,11 @@ func watch(factory promauto.Factory, config engine.Config, e *engine.Engine) {
 	gauge("ncd_memory_admitted_bytes", "Memory that requests hold.", func() int64 { return e.Pool.AdmittedBytes() })
 	gauge("ncd_cache_capacity_bytes", "Memory that the cache may hold.", func() int64 { return config.CacheBytes })
 	gauge("ncd_cache_bytes", "Memory that the cache holds.", func() int64 { return e.CacheStats().Bytes })
-	total("ncd_cache_hits_total", "Look-ups of per-object work that was cached.", func() int64 { return e.CacheStats().Hits })
-	total("ncd_cache_misses_total", "Look-ups of per-object work that was not cached.", func() int64 { return e.CacheStats().Misses })
+	total("ncd_cache_hits_total", "Look-ups of per-object work that was cached.",
+		func() int64 { return e.CacheStats().Hits })
+	total("ncd_cache_misses_total", "Look-ups of per-object work that was not cached.", func() int64 {
+		return e.CacheStats().Misses
+	})
 }
 
 func (m *metrics) Codec(entry codecs.Entry) observer {
@@ -81,7 +86,9 @@ func (m *metrics) Codec(entry codecs.Entry) observer {
 		return known.(observer)
 	}
 	labels := []string{entry.Family.Name, strconv.Itoa(entry.Level)}
-	input, output, seconds := m.inputBytes.WithLabelValues(labels...), m.outputBytes.WithLabelValues(labels...), m.busySeconds.WithLabelValues(labels...)
+	input := m.inputBytes.WithLabelValues(labels...)
+	output := m.outputBytes.WithLabelValues(labels...)
+	seconds := m.busySeconds.WithLabelValues(labels...)
 	observe := func(inputBytes int, outputBytes float64, busy time.Duration) {
 		input.Add(float64(inputBytes))
 		output.Add(outputBytes)

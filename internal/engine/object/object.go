@@ -44,9 +44,11 @@ func ParseDigest(text string) (Digest, error) {
 // Input is one named object.
 type Input struct {
 	Name, Label string
-	Digest      Digest
-	Size        int64
-	// Data is the object as it was sent. It is nil for a stored or mounted one, which is read by its digest when needed.
+	// Digest may be zero for one of many uploads in a direct call.
+	Digest Digest
+	Size   int64
+	// Data is the object as it was sent. It is nil for a stored or mounted one, which is read by its digest when
+	// needed.
 	Data []byte
 	// Mounted is set where the object is a file in a mounted folder.
 	Mounted bool

@@ -78,7 +78,9 @@ func (c CorpusCache[T]) Put(work T, bytes int64) {
 //
 // It serves a stage whose work depends on earlier outputs. The number of tiles is fixed when the plan is made; so let
 // the shared value be the list of work, and let each tile take its Span.Piece of it.
-func Once[T any](build func(ctx context.Context, earlier Outputs) (T, error)) func(context.Context, Outputs) (T, error) {
+func Once[T any](
+	build func(ctx context.Context, earlier Outputs) (T, error),
+) func(context.Context, Outputs) (T, error) {
 	var mutex sync.Mutex
 	var value T
 	var built bool

@@ -14,10 +14,10 @@ const (
 	MaxCells = 100_000_000
 	// A cell is kept in its tile's output and in the grid.
 	cellBytes = 16
-	// Each piece of a strip primes x anew, which costs about as much as a cell. So a piece has leastPieceCells, unless
+	// Each piece of a strip primes x anew, which costs about as much as a cell. So a piece has minPieceCells, unless
 	// that takes over longestPiece.
-	leastPieceCells = 32
-	longestPiece    = 2 * time.Second
+	minPieceCells = 32
+	longestPiece  = 2 * time.Second
 )
 
 // PairTiles are the tiles that measure the pairs of a shape: the body of a pair, an audit, a matrix or a tree.
@@ -68,7 +68,7 @@ func (b *Builder) AddPairTiles(s *AnalyzedSet, shape matrix.Shape) (*PairTiles, 
 	}
 	for strip := range shape.Strips(s.Measure) {
 		cellWork := s.PairWork(strip.X, strip.From, strip.To)
-		width := int(max(target/cellWork, min(leastPieceCells, longestPiece/cellWork), 2))
+		width := int(max(target/cellWork, min(minPieceCells, longestPiece/cellWork), 2))
 		pieces, whole := (strip.To-strip.From+width-1)/width, Span{strip.From, strip.To}
 		for piece := range pieces {
 			span := whole.Piece(piece, pieces)

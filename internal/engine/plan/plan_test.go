@@ -36,7 +36,10 @@ type testHost struct {
 }
 
 func newTestHost(t *testing.T, memoryBytes int64) *testHost {
-	b := &testHost{t: t, pool: pool.New(pool.Config{Workers: 2, MemoryBytes: memoryBytes, Queue: 8}), stored: map[object.Digest][]byte{}}
+	b := &testHost{
+		t: t, pool: pool.New(pool.Config{Workers: 2, MemoryBytes: memoryBytes, Queue: 8}),
+		stored: map[object.Digest][]byte{},
+	}
 	b.Host = &Host{
 		Limits: Limits{ObjectBytes: 1 << 30, RequestBytes: 1 << 30, DirectWork: time.Minute, JobWork: time.Hour},
 		Cache:  cache.New[CacheKey](64 << 20),

@@ -42,12 +42,15 @@ func background(ctx context.Context, p *Pool, batch Batch, each time.Duration) {
 }
 
 func TestOneRequestUsesTheCoresThatItHasMemoryFor(t *testing.T) {
-	for scratch, want := range map[int64]time.Duration{0: 2 * time.Second, 40 * mebibyte: 4 * time.Second, 80 * mebibyte: 8 * time.Second} {
+	for scratch, want := range map[int64]time.Duration{
+		0: 2 * time.Second, 40 * mebibyte: 4 * time.Second, 80 * mebibyte: 8 * time.Second,
+	} {
 		synctest.Test(t, func(t *testing.T) {
 			p := New(Config{Workers: 4, MemoryBytes: 100 * mebibyte})
 			took, err := sleep(t.Context(), p, Batch{Tasks: 8, Work: time.Minute, ScratchBytes: scratch}, time.Second)
 			if err != nil || took != want || p.AdmittedBytes() != 0 {
-				t.Errorf("scratch %d: took %v, want %v; error %v; %d bytes still held", scratch, took, want, err, p.AdmittedBytes())
+				t.Errorf("scratch %d: took %v, want %v; error %v; %d bytes still held", scratch, took, want, err,
+					p.AdmittedBytes())
 			}
 		})
 	}
@@ -58,7 +61,8 @@ func TestShorterRequestsDoNotWaitBehindLongerOnes(t *testing.T) {
 		p := New(Config{Workers: 2, MemoryBytes: 100 * mebibyte, Queue: 4})
 		background(t.Context(), p, Batch{Tasks: 9, Work: time.Hour, ScratchBytes: 43 * mebibyte}, time.Hour)
 		for _, work := range []time.Duration{time.Millisecond, time.Second} {
-			if took, err := sleep(t.Context(), p, Batch{Tasks: 1, Work: work, ScratchBytes: mebibyte}, work); err != nil || took != work {
+			if took, err := sleep(t.Context(), p, Batch{Tasks: 1, Work: work, ScratchBytes: mebibyte},
+				work); err != nil || took != work {
 				t.Errorf("%v of work took %v: %v", work, took, err)
 			}
 		}
@@ -69,7 +73,8 @@ func TestRequestsInALaneTakeTurns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := New(Config{Workers: 1, Queue: 4})
 		background(t.Context(), p, Batch{Tasks: 1000, Work: time.Hour}, time.Second)
-		if took, err := sleep(t.Context(), p, Batch{Tasks: 3, Work: time.Minute}, time.Second); err != nil || took != 6*time.Second {
+		if took, err := sleep(t.Context(), p, Batch{Tasks: 3, Work: time.Minute}, time.Second); err != nil ||
+			took != 6*time.Second {
 			t.Errorf("took %v, want 6s: %v", took, err)
 		}
 	})
@@ -153,18 +158,21 @@ func TestAPanicFailsOneRequestAndStopsItsOtherTasks(t *testing.T) {
 	p := New(Config{Workers: 2, MemoryBytes: mebibyte})
 	ticket := p.Ticket()
 	var started atomic.Int64
-	err := ticket.Each(t.Context(), Batch{Tasks: 100, Work: time.Second, ScratchBytes: 10}, func(ctx context.Context, task int) error {
-		if started.Add(1); task == 1 {
-			panic("broken codec")
-		}
-		<-ctx.Done()
-		return nil
-	})
+	err := ticket.Each(t.Context(), Batch{Tasks: 100, Work: time.Second, ScratchBytes: 10},
+		func(ctx context.Context, task int) error {
+			started.Add(1)
+			if task == 1 {
+				panic("broken codec")
+			}
+			<-ctx.Done()
+			return nil
+		})
 	ticket.Close()
 	if err == nil || !strings.Contains(err.Error(), "broken codec") || started.Load() > 2 {
 		t.Errorf("%d tasks started; error %v", started.Load(), err)
 	}
-	if _, err := sleep(t.Context(), p, Batch{Tasks: 4, Work: time.Second}, 0); err != nil || p.Busy() != 0 || p.AdmittedBytes() != 0 {
+	if _, err := sleep(t.Context(), p, Batch{Tasks: 4, Work: time.Second}, 0); err != nil || p.Busy() != 0 ||
+		p.AdmittedBytes() != 0 {
 		t.Errorf("afterwards: %v, %d busy, %d bytes", err, p.Busy(), p.AdmittedBytes())
 	}
 }

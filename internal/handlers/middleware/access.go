@@ -176,7 +176,9 @@ func (g *Guard) checkHost(r *http.Request) error {
 	if allowed || notAddress == nil || host == "" || host == "localhost" {
 		return nil
 	}
-	return fault.New(fault.Forbidden, "foreign_host", "a server without a token answers only to localhost, an IP address, or a name given to --allow-host, and not to %.100q", host)
+	return fault.New(fault.Forbidden, "foreign_host",
+		"a server without a token answers only to localhost, an IP address, "+
+			"or a name given to --allow-host, and not to %.100q", host)
 }
 
 func among(given [sha256.Size]byte, tokens [][sha256.Size]byte) bool {

@@ -31,7 +31,10 @@ type deadlineWriter struct {
 }
 
 func newDeadlineWriter(w http.ResponseWriter, r *http.Request, stall time.Duration) *deadlineWriter {
-	d := &deadlineWriter{ResponseWriter: w, control: http.NewResponseController(w), body: r.Body, unread: r.ContentLength != 0, stall: stall, credit: stall}
+	d := &deadlineWriter{
+		ResponseWriter: w, control: http.NewResponseController(w), body: r.Body, unread: r.ContentLength != 0,
+		stall: stall, credit: stall,
+	}
 	r.Body = io.NopCloser(d)
 	return d
 }
@@ -59,7 +62,8 @@ func (d *deadlineWriter) Read(p []byte) (int, error) {
 	case errors.Is(err, io.EOF):
 		d.unread = false
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		err = fault.New(fault.TimedOut, "slow_client", "the body stalled for %s (--stall-timeout), or came slower than %s a second",
+		err = fault.New(fault.TimedOut, "slow_client",
+			"the body stalled for %s (--stall-timeout), or came slower than %s a second",
 			d.stall, fault.Bytes(minBytesPerSecond))
 	default:
 		err = fault.New(fault.Invalid, "broken_body", "the body broke off before its end; send it again")

@@ -21,13 +21,14 @@ import (
 
 // Methods are those that the server answers.
 var Methods = []string{
-	http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodPatch, http.MethodDelete,
+	http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete,
 	http.MethodOptions,
 }
 
 // latencyBuckets are in seconds, up to the default limit on a direct call. None is over 2.5 times the one before.
 var latencyBuckets = []float64{
-	0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300, 600, 900, 1800,
+	0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300, 600, 900,
+	1800,
 }
 
 // requestMetrics are labelled by route pattern, so no label holds users' text.
@@ -109,6 +110,7 @@ func (o observer) record(w *deadlineWriter, r *http.Request, took time.Duration)
 		level = slog.LevelDebug
 	}
 	o.logger.LogAttrs(r.Context(), level, "request",
-		slog.String("request_id", w.Header().Get(problem.RequestIDHeader)), slog.String("method", method), slog.String("route", route),
+		slog.String("request_id", w.Header().Get(problem.RequestIDHeader)), slog.String("method", method),
+		slog.String("route", route),
 		slog.Int("status", status), slog.Duration("took", took), slog.String("client", r.RemoteAddr))
 }

@@ -63,7 +63,8 @@ func Fail(logger *slog.Logger, w http.ResponseWriter, r *http.Request, err error
 		Write(w, statusHungUp, "hung_up", "the client closed the connection")
 	default:
 		logger.Error("request failed", "request_id", w.Header().Get(RequestIDHeader), "error", err)
-		Write(w, http.StatusInternalServerError, "internal_error", "the server failed on this request; its log has the cause under this request_id")
+		Write(w, http.StatusInternalServerError, "internal_error",
+			"the server failed on this request; its log has the cause under this request_id")
 	}
 }
 

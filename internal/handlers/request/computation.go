@@ -65,7 +65,9 @@ func Computation(r *http.Request, e *engine.Engine, ticket *pool.Ticket, kind st
 
 func unsupported(mediaType string) error {
 	return fault.New(fault.Unsupported, "unsupported_type",
-		"this body cannot be read as %.100q; send files as multipart/form-data (curl -F), or JSON as application/json (curl --json)", mediaType)
+		"this body cannot be read as %.100q; "+
+			"send files as multipart/form-data (curl -F), or JSON as application/json (curl --json)",
+		mediaType)
 }
 
 func (d *decoder) readForm() error {
@@ -100,7 +102,8 @@ func (d *decoder) readPart(part Part) error {
 	r, isContent := role.OfPart(part.Field)
 	if !isContent {
 		if part.FileName != "" {
-			return fault.New(fault.Invalid, "unknown_part", "a file is sent as %.60q; name its part x or y for one input, and files for many", part.Field)
+			return fault.New(fault.Invalid, "unknown_part",
+				"a file is sent as %.60q; name its part x or y for one input, and files for many", part.Field)
 		}
 		if err := d.count(); err != nil {
 			return err
@@ -125,7 +128,8 @@ func (d *decoder) count() error {
 	d.inputs++
 	if d.inputs > d.engine.Limits.Items {
 		return fault.Items.Fault(fault.TooLarge, "too_many_items",
-			"the request has over %d parts or inputs, which is the limit; import them into a corpus first", d.engine.Limits.Items)
+			"the request has over %d parts or inputs, which is the limit; import them into a corpus first",
+			d.engine.Limits.Items)
 	}
 	return nil
 }
@@ -135,7 +139,8 @@ func (d *decoder) addSource(r role.Role, source engine.Source) error {
 		return err
 	}
 	if max(len(source.Name), len(source.Label)) > MaxNameBytes {
-		return fault.New(fault.TooLarge, "name_too_long", "the name or label of %.60q is over %d bytes, which is the limit", source.Name, MaxNameBytes)
+		return fault.New(fault.TooLarge, "name_too_long",
+			"the name or label of %.60q is over %d bytes, which is the limit", source.Name, MaxNameBytes)
 	}
 	d.Sources[r] = append(d.Sources[r], source)
 	return d.reserve(int64(plan.ItemBytes + len(source.Name) + len(source.Label)))

@@ -28,7 +28,9 @@ type jsonWalker struct {
 
 func newJSONWalker(text []byte) *jsonWalker {
 	// To find duplicates, the decoder would keep a copy of every key. eachMember finds them among its few.
-	return &jsonWalker{text: text, tokens: jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))}
+	return &jsonWalker{
+		text: text, tokens: jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true)),
+	}
 }
 
 // place returns the JSON pointer of what was last read.
@@ -84,7 +86,8 @@ func (j *jsonWalker) shortScalar(maxBytes int) (string, error) {
 		return "", err
 	case len(written) > maxBytes:
 		return "", fault.New(fault.TooLarge, "option_too_long",
-			"in the JSON, %.30q… is too long for a key, an option or a name; content goes in text or base64", written[:maxBytes])
+			"in the JSON, %.30q… is too long for a key, an option or a name; content goes in text or base64",
+			written[:maxBytes])
 	case written[0] != '"':
 		return string(written), nil
 	}
@@ -101,7 +104,8 @@ func (j *jsonWalker) eachMember(read func(key string) error) error {
 		case err != nil:
 			return err
 		case slices.Contains(keys, key):
-			return fault.New(fault.Invalid, "broken_json", "in the JSON, %.100s is a duplicate key; send it once", j.place())
+			return fault.New(fault.Invalid, "broken_json",
+				"in the JSON, %.100s is a duplicate key; send it once", j.place())
 		case len(keys) == maxMembers:
 			return fault.New(fault.TooLarge, "too_many_options",
 				"an object in the JSON has over %d keys, which is the limit; inputs go in the list items", maxMembers)

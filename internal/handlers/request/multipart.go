@@ -50,11 +50,13 @@ func EachPart(body io.Reader, boundary string, take func(Part) error) error {
 		disposition := part.Header.Get("Content-Disposition")
 		if len(disposition) > maxDispositionBytes {
 			return fault.New(fault.TooLarge, "name_too_long",
-				"a part's Content-Disposition is over %s; a name may have %d bytes", fault.Bytes(maxDispositionBytes), MaxNameBytes)
+				"a part's Content-Disposition is over %s; a name may have %d bytes",
+				fault.Bytes(maxDispositionBytes), MaxNameBytes)
 		}
 		_, parameters, err := mime.ParseMediaType(disposition)
 		if err != nil || parameters["name"] == "" {
-			return fault.New(fault.Invalid, "broken_form", "a part's Content-Disposition is malformed or has no name; write a quote in a file name as %%22")
+			return fault.New(fault.Invalid, "broken_form",
+				"a part's Content-Disposition is malformed or has no name; write a quote in a file name as %%22")
 		}
 		fileName := strings.ToValidUTF8(fileNameEscapes.Replace(parameters["filename"]), "\uFFFD")
 		if err := take(Part{Reader: partReader{part}, Field: parameters["name"], FileName: fileName}); err != nil {
@@ -77,5 +79,6 @@ func brokenForm(err error) error {
 	if found, ok := errors.AsType[*fault.Error](err); ok {
 		return found
 	}
-	return fault.New(fault.Invalid, "broken_form", "the multipart body is cut off, or does not match the boundary in its Content-Type (%.100v)", err)
+	return fault.New(fault.Invalid, "broken_form",
+		"the multipart body is cut off, or does not match the boundary in its Content-Type (%.100v)", err)
 }

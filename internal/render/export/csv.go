@@ -17,7 +17,8 @@ func appendRecord(text []byte, cells ...string) []byte {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		if cell = sheet.Text(cell); strings.ContainsAny(cell, "\",;\t\r\n") || strings.TrimSpace(cell) != cell {
+		cell = sheet.Text(cell)
+		if strings.ContainsAny(cell, "\",;\t\r\n") || strings.TrimSpace(cell) != cell {
 			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 		}
 		text = append(text, cell...)
@@ -27,30 +28,34 @@ func appendRecord(text []byte, cells ...string) []byte {
 
 // SearchCSV writes a line for each neighbour of each query.
 func SearchCSV(w io.Writer, search *search.Result) error {
-	return stream(w, "query,expected,predicted,rank,neighbor,label,ncd\n", len(search.Results), func(text []byte, i int) []byte {
-		query := search.Results[i]
-		for rank, neighbor := range query.Neighbors {
-			text = appendRecord(text, query.Name, query.Expected, query.Label, strconv.Itoa(rank+1), neighbor.Name, neighbor.Label, "")
-			text = append(appendCells(text, []float64{neighbor.NCD}, ','), '\n')
-		}
-		return text
-	}, "")
+	return stream(w, "query,expected,predicted,rank,neighbor,label,ncd\n", len(search.Results),
+		func(text []byte, i int) []byte {
+			query := search.Results[i]
+			for rank, neighbor := range query.Neighbors {
+				text = appendRecord(text, query.Name, query.Expected, query.Label, strconv.Itoa(rank+1), neighbor.Name,
+					neighbor.Label, "")
+				text = append(appendCells(text, []float64{neighbor.NCD}, ','), '\n')
+			}
+			return text
+		}, "")
 }
 
 // SweepCSV writes a line for each point of each series.
 func SweepCSV(w io.Writer, sweep *sweep.Result) error {
-	return stream(w, "name,codec,acceptable_up_to,n,ncd,near_copy_ncd\n", len(sweep.Series), func(text []byte, i int) []byte {
-		series, acceptable := sweep.Series[i], ""
-		if series.AcceptableUpTo != nil {
-			acceptable = strconv.Itoa(*series.AcceptableUpTo)
-		}
-		for at, point := range series.Points {
-			text = appendRecord(text, series.Name, series.Codec, acceptable, strconv.Itoa(point.N), "")
-			if text = append(appendCells(text, []float64{point.NCD}, ','), ','); at < len(series.NearCopyPoints) {
-				text = appendCells(text, []float64{series.NearCopyPoints[at].NCD}, ',')
+	return stream(w, "name,codec,acceptable_up_to,n,ncd,near_copy_ncd\n", len(sweep.Series),
+		func(text []byte, i int) []byte {
+			series, acceptable := sweep.Series[i], ""
+			if series.AcceptableUpTo != nil {
+				acceptable = strconv.Itoa(*series.AcceptableUpTo)
 			}
-			text = append(text, '\n')
-		}
-		return text
-	}, "")
+			for at, point := range series.Points {
+				text = appendRecord(text, series.Name, series.Codec, acceptable, strconv.Itoa(point.N), "")
+				text = append(appendCells(text, []float64{point.NCD}, ','), ',')
+				if at < len(series.NearCopyPoints) {
+					text = appendCells(text, []float64{series.NearCopyPoints[at].NCD}, ',')
+				}
+				text = append(text, '\n')
+			}
+			return text
+		}, "")
 }

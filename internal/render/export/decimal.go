@@ -16,7 +16,8 @@ import (
 func appendDistance(text []byte, distance float64) []byte {
 	if !(distance >= 0.125 && distance < 2) {
 		start := len(text)
-		if text = strconv.AppendFloat(text, distance, 'f', -1, 64); bytes.IndexByte(text[start:], '.') < 0 {
+		text = strconv.AppendFloat(text, distance, 'f', -1, 64)
+		if bytes.IndexByte(text[start:], '.') < 0 {
 			text = append(text, ".0"...)
 		}
 		return text

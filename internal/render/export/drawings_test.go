@@ -48,7 +48,8 @@ func TestDrawingsGroupAndColourTheFamilies(t *testing.T) {
 	quartet.Method = "quartet"
 	for what, drawing := range map[string][]byte{
 		"tree": written(t, TreeSVG, sampleTree(t, m)), "cladogram": written(t, TreeSVG, quartet),
-		"heat map": written(t, MatrixSVG, m), "asymmetric heat map": written(t, MatrixSVG, sampleMatrix(awkwardNames, "classic")),
+		"heat map":            written(t, MatrixSVG, m),
+		"asymmetric heat map": written(t, MatrixSVG, sampleMatrix(awkwardNames, "classic")),
 	} {
 		var families []int
 		fills := map[string]int{}
@@ -67,12 +68,15 @@ func TestDrawingsGroupAndColourTheFamilies(t *testing.T) {
 }
 
 func TestDrawingsOfEqualItems(t *testing.T) {
-	m := &matrix.Result{Formula: "max", Names: []string{"a", "b"}, Labels: []string{"", ""}, Distances: [][]float64{{0, 0}, {0, 0}}}
+	m := &matrix.Result{
+		Formula: "max", Names: []string{"a", "b"}, Labels: []string{"", ""}, Distances: [][]float64{{0, 0}, {0, 0}},
+	}
 	m.Warnings = []answer.Warning{{Code: answer.EmptyInput}, {Code: answer.OverheadDominates}}
 	grown := sampleTree(t, m)
 	grown.Reliable, grown.Warnings = false, m.Warnings
 	for _, drawing := range [][]byte{written(t, MatrixSVG, m), written(t, TreeSVG, grown)} {
-		if texts := textsIn(t, drawing); texts[0].Text != "a" || texts[1].Text != "b" || !strings.HasSuffix(texts[len(texts)-1].Text, "Unreliable: overhead_dominates.") {
+		if texts := textsIn(t, drawing); texts[0].Text != "a" || texts[1].Text != "b" ||
+			!strings.HasSuffix(texts[len(texts)-1].Text, "Unreliable: overhead_dominates.") {
 			t.Errorf("%+v", texts)
 		}
 	}
@@ -93,7 +97,7 @@ func TestARectanglesRowsFollowTheirNearestColumns(t *testing.T) {
 }
 
 func TestALargeHeatMapIsOnePictureWithDarkFamilies(t *testing.T) {
-	for _, items := range []int{90, mostPixels + 100} {
+	for _, items := range []int{90, maxPixels + 100} {
 		drawing := written(t, MatrixSVG, sampleMatrix(numbered(items), "max"))
 		if !slices.ContainsFunc(textsIn(t, drawing), func(text drawnText) bool { return text.Text == "<family> 2" }) {
 			t.Errorf("%d items: a label is missing", items)
@@ -102,7 +106,7 @@ func TestALargeHeatMapIsOnePictureWithDarkFamilies(t *testing.T) {
 		encoded, _, _ = bytes.Cut(encoded, []byte(`"`))
 		picture, err := png.Decode(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(encoded)))
 		must(t, err)
-		side := min(items, mostPixels)
+		side := min(items, maxPixels)
 		if picture.Bounds().Size() != image.Pt(side, side) {
 			t.Fatalf("%d items: %v", items, picture.Bounds())
 		}

@@ -12,9 +12,9 @@ import (
 
 const (
 	// Up to this many rows or columns have their names beside them.
-	mostNamedLines = 200
+	maxNamedLines = 200
 	// Up to this many cells are shapes, each with its value on hover. More would slow a viewer, and become one picture.
-	mostShapes = 4096
+	maxShapes = 4096
 	// A name beside the cells has up to this many characters.
 	longestBeside = 48
 
@@ -36,7 +36,7 @@ func newAxis(names []string, order []int) axis {
 	for i, name := range a.names {
 		a.names[i] = oneLine(name)
 	}
-	if len(order) > mostNamedLines {
+	if len(order) > maxNamedLines {
 		a.cell = unnamed / float64(len(order))
 	}
 	return a
@@ -45,7 +45,7 @@ func newAxis(names []string, order []int) axis {
 func (a axis) length() float64 { return a.cell * float64(len(a.order)) }
 
 func (a axis) shownNames() []string {
-	if len(a.order) > mostNamedLines {
+	if len(a.order) > maxNamedLines {
 		return nil
 	}
 	return shortNames(a.names, longestBeside)
@@ -83,7 +83,7 @@ func MatrixSVG(w io.Writer, m *matrix.Result) error {
 	width := left + max(h.columns.length()+groups.width(), svg.Width(caption)) + margin
 	return svg.Paper(w, width, top+h.rows.length()+heatMapFooter+margin, caption, func(c svg.Canvas) {
 		c.At(float64(int(left)), float64(int(top)), func() {
-			if len(rows)*len(columns) <= mostShapes {
+			if len(rows)*len(columns) <= maxShapes {
 				h.drawShapes(c)
 			} else {
 				h.drawPicture(c)
@@ -112,7 +112,8 @@ func (h heatMap) drawShapes(c svg.Canvas) {
 		for y, i := range h.rows.order {
 			row := h.row(i)
 			for x, j := range h.columns.order {
-				c.Markup(`<rect x="%s" y="%s" width="%s" height="%s" fill="%s">`, svg.Number(float64(x)*h.columns.cell), svg.Number(float64(y)*h.rows.cell),
+				c.Markup(`<rect x="%s" y="%s" width="%s" height="%s" fill="%s">`, svg.Number(float64(x)*h.columns.cell),
+					svg.Number(float64(y)*h.rows.cell),
 					svg.Number(h.columns.cell), svg.Number(h.rows.cell), shadeText(h.shading.of(row[j])))
 				c.Title(fmt.Sprintf("%s, %s: %.4f", h.rows.names[y], h.columns.names[x], row[j]))
 				c.Markup("</rect>\n")
@@ -127,8 +128,10 @@ func (h heatMap) drawPicture(c svg.Canvas) {
 	if float64(width) > h.columns.length() || float64(height) > h.rows.length() {
 		rendering = "auto" // shrinking by dropping pixels would lose thin lines
 	}
-	c.Markup(`<image width="%s" height="%s" preserveAspectRatio="none" image-rendering="%s" xlink:href="data:image/png;base64,%s"/>`,
-		svg.Number(h.columns.length()), svg.Number(h.rows.length()), rendering, base64.StdEncoding.EncodeToString(encoded))
+	c.Markup(`<image width="%s" height="%s" preserveAspectRatio="none" image-rendering="%s" `+
+		`xlink:href="data:image/png;base64,%s"/>`,
+		svg.Number(h.columns.length()), svg.Number(h.rows.length()), rendering,
+		base64.StdEncoding.EncodeToString(encoded))
 }
 
 func (h heatMap) drawKey(c svg.Canvas) {

@@ -12,7 +12,7 @@ import (
 
 const (
 	// A picture has up to this many pixels a side. Past that, a pixel stands for several cells.
-	mostPixels = 2000
+	maxPixels = 2000
 	// A name beside the web page's heat map has up to this many characters.
 	longestOnPage = 22
 )
@@ -40,7 +40,7 @@ func MatrixHeatMap(w io.Writer, m *matrix.Result) error {
 // of copies does not fade.
 func (h heatMap) picture() (encoded []byte, width, height int) {
 	rows, columns := h.rows.order, h.columns.order
-	width, height = min(len(columns), mostPixels), min(len(rows), mostPixels)
+	width, height = min(len(columns), maxPixels), min(len(rows), maxPixels)
 	picture := image.NewPaletted(image.Rect(0, 0, width, height), nil)
 	for shade := range shadeCount {
 		picture.Palette = append(picture.Palette, shadeColor(uint8(shade)))

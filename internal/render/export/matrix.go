@@ -94,7 +94,8 @@ func MatrixCompLearn(w io.Writer, m *matrix.Result) error {
 // MatrixNexus writes the taxa and the lower triangle.
 func MatrixNexus(w io.Writer, m *matrix.Result) error {
 	head, names := nexusTaxa(m.Names)
-	head += fmt.Sprintf("BEGIN DISTANCES;\n  DIMENSIONS NTAX=%d;\n  FORMAT TRIANGLE=LOWER DIAGONAL LABELS;\n  MATRIX\n", len(names))
+	head += fmt.Sprintf("BEGIN DISTANCES;\n  DIMENSIONS NTAX=%d;\n  FORMAT TRIANGLE=LOWER DIAGONAL LABELS;\n  MATRIX\n",
+		len(names))
 	row := symmetricRowsOf(m)
 	return writeRows(w, head, names, func(i int) []float64 { return row(i)[:i+1] }, "  ;\nEND;\n")
 }
@@ -111,7 +112,8 @@ func nexusTaxa(names []string) (head string, quoted []string) {
 			quoted[i] = tree.Quoted(name)
 		}
 	}
-	return fmt.Sprintf("#NEXUS\n\nBEGIN TAXA;\n  DIMENSIONS NTAX=%d;\n  TAXLABELS\n    %s\n  ;\nEND;\n\n", len(names), strings.Join(quoted, "\n    ")), quoted
+	return fmt.Sprintf("#NEXUS\n\nBEGIN TAXA;\n  DIMENSIONS NTAX=%d;\n  TAXLABELS\n    %s\n  ;\nEND;\n\n", len(names),
+		strings.Join(quoted, "\n    ")), quoted
 }
 
 func writeRows(w io.Writer, head string, names []string, row rowReader, tail string) error {

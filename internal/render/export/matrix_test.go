@@ -19,22 +19,29 @@ import (
 )
 
 var matrixWriters = map[string]func(io.Writer, *matrix.Result) error{
-	"json": MatrixJSON, "csv": MatrixCSV, "phylip": MatrixPHYLIP, "nexus": MatrixNexus, "complearn": MatrixCompLearn, "npy": MatrixNPY, "svg": MatrixSVG,
+	"json": MatrixJSON, "csv": MatrixCSV, "phylip": MatrixPHYLIP, "nexus": MatrixNexus, "complearn": MatrixCompLearn,
+	"npy": MatrixNPY, "svg": MatrixSVG,
 }
 
 func TestStreamedJSONEqualsTheMatrix(t *testing.T) {
 	rectangle := sampleMatrix(numbered(3), "classic")
-	rectangle.Names, rectangle.Columns, rectangle.Distances = awkwardNames[:1], awkwardNames[1:4], [][]float64{{1e-9, -0.25, 3}}
-	for _, m := range []*matrix.Result{rectangle, sampleMatrix(awkwardNames, "classic"), condensed(sampleMatrix(numbered(100), "max"))} {
+	rectangle.Names = awkwardNames[:1]
+	rectangle.Columns = awkwardNames[1:4]
+	rectangle.Distances = [][]float64{{1e-9, -0.25, 3}}
+	for _, m := range []*matrix.Result{
+		rectangle, sampleMatrix(awkwardNames, "classic"), condensed(sampleMatrix(numbered(100), "max")),
+	} {
 		var got matrix.Result
-		if must(t, json.Unmarshal(written(t, MatrixJSON, m), &got)); !reflect.DeepEqual(&got, m) {
+		must(t, json.Unmarshal(written(t, MatrixJSON, m), &got))
+		if !reflect.DeepEqual(&got, m) {
 			t.Errorf("got %.300v, want %.300v", got, *m)
 		}
 	}
 }
 
 func TestATreeCanBeMadeOfWhatIsWritten(t *testing.T) {
-	name := rapid.OneOf(rapid.SampledFrom(awkwardNames), rapid.StringMatching(`[a1._ ',;"=]{1,12}`), rapid.StringN(1, 12, -1))
+	name := rapid.OneOf(rapid.SampledFrom(awkwardNames), rapid.StringMatching(`[a1._ ',;"=]{1,12}`),
+		rapid.StringN(1, 12, -1))
 	// The reader refuses a blank name, and reads CR as LF.
 	name = name.Filter(func(name string) bool { return strings.TrimSpace(name) != "" && !strings.Contains(name, "\r") })
 	rapid.Check(t, func(r *rapid.T) {
@@ -42,10 +49,12 @@ func TestATreeCanBeMadeOfWhatIsWritten(t *testing.T) {
 		m, mean := sampleMatrix(names, "classic"), sampleMatrix(names, "classic").Distances
 		matrix.Symmetrize(mean)
 		for format, want := range map[string]reading{
-			"csv": {names, m.Distances}, "complearn": {InCompLearn.Of(names), m.Distances}, "phylip": {InPHYLIP.Of(names), mean},
+			"csv": {names, m.Distances}, "complearn": {InCompLearn.Of(names), m.Distances},
+			"phylip": {InPHYLIP.Of(names), mean},
 		} {
 			text := written(t, matrixWriters[format], m)
-			if got, err := matrixfile.Parse(text); err != nil || !reflect.DeepEqual(reading{got.Names, got.Distances}, want) {
+			if got, err := matrixfile.Parse(text); err != nil ||
+				!reflect.DeepEqual(reading{got.Names, got.Distances}, want) {
 				r.Fatalf("%s: read %+v, %v of\n%s", format, got, err, text)
 			}
 		}
@@ -55,7 +64,8 @@ func TestATreeCanBeMadeOfWhatIsWritten(t *testing.T) {
 func TestOnlyJSONAndNPYHaveACondensedForm(t *testing.T) {
 	m := sampleMatrix(numbered(7), "max")
 	for format, write := range matrixWriters {
-		if same := bytes.Equal(written(t, write, m), written(t, write, condensed(m))); same == (format == "json" || format == "npy") {
+		if same := bytes.Equal(written(t, write, m), written(t, write, condensed(m))); same == (format == "json" ||
+			format == "npy") {
 			t.Errorf("%s: the same as the square: %v", format, same)
 		}
 	}
@@ -71,7 +81,8 @@ func (p *brokenPipe) Write([]byte) (int, error) {
 func TestWritingStopsWhenTheReaderHasGone(t *testing.T) {
 	for format, write := range matrixWriters {
 		var pipe brokenPipe
-		if err := write(&pipe, sampleMatrix(numbered(30), "max")); !errors.Is(err, io.ErrClosedPipe) || pipe.writes != 1 {
+		if err := write(&pipe, sampleMatrix(numbered(30), "max")); !errors.Is(err, io.ErrClosedPipe) ||
+			pipe.writes != 1 {
 			t.Errorf("%s: %v after %d writes", format, err, pipe.writes)
 		}
 	}
@@ -90,16 +101,19 @@ func TestSpellings(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", spelling.rule, got, want)
 		}
 	}
-	if long := InDrawing.Of([]string{strings.Repeat("語", 300) + ".txt"})[0]; len([]rune(long)) != longestDrawn || !strings.HasSuffix(long, "語.txt") {
+	if long := InDrawing.Of([]string{strings.Repeat("語", 300) + ".txt"})[0]; len([]rune(long)) != longestDrawn ||
+		!strings.HasSuffix(long, "語.txt") {
 		t.Errorf("a long name became %s", long)
 	}
 }
 
 func TestTablesOfSearchesAndSweeps(t *testing.T) {
 	search := &search.Result{Results: []search.Query{{
-		Name: "=q", Expected: "a;=b", Outcome: search.Outcome{Label: "@l"}, Neighbors: []search.Neighbor{{Name: `n"1`, Label: "@l", NCD: -0.5}, {Name: "n,2", NCD: 1}},
+		Name: "=q", Expected: "a;=b", Outcome: search.Outcome{Label: "@l"},
+		Neighbors: []search.Neighbor{{Name: `n"1`, Label: "@l", NCD: -0.5}, {Name: "n,2", NCD: 1}},
 	}}}
-	want := "query,expected,predicted,rank,neighbor,label,ncd\n" + `'=q,"a;=b",'@l,1,"n""1",'@l,-0.5` + "\n" + `'=q,"a;=b",'@l,2,"n,2",,1.0` + "\n"
+	want := "query,expected,predicted,rank,neighbor,label,ncd\n" + `'=q,"a;=b",'@l,1,"n""1",'@l,-0.5` + "\n" +
+		`'=q,"a;=b",'@l,2,"n,2",,1.0` + "\n"
 	if got := string(written(t, SearchCSV, search)); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}

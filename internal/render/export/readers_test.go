@@ -44,20 +44,25 @@ func pathLengths(t *tree.Result) (lengths [][]float64) {
 	return lengths
 }
 
-func checkReaders(t *testing.T, names []string, wanted func(m *matrix.Result, leaves []string, paths [][]float64) map[string]reading) {
+func checkReaders(
+	t *testing.T, names []string, wanted func(m *matrix.Result, leaves []string, paths [][]float64) map[string]reading,
+) {
 	python, folder := testkit.Python(t, "dendropy", "Bio", "scipy"), t.TempDir()
 	m := sampleMatrix(names, "max")
 	grown := sampleTree(t, m)
 	for name, data := range map[string][]byte{
-		"matrix.csv": written(t, MatrixCSV, m), "matrix.phylip": written(t, MatrixPHYLIP, m), "matrix.nexus": written(t, MatrixNexus, m),
-		"matrix.complearn": written(t, MatrixCompLearn, m), "matrix.npy": written(t, MatrixNPY, m), "condensed.npy": written(t, MatrixNPY, condensed(m)),
-		"tree.newick": written(t, TreeNewick, grown), "tree.nexus": written(t, TreeNexus, grown),
+		"matrix.csv": written(t, MatrixCSV, m), "matrix.phylip": written(t, MatrixPHYLIP, m),
+		"matrix.nexus":     written(t, MatrixNexus, m),
+		"matrix.complearn": written(t, MatrixCompLearn, m), "matrix.npy": written(t, MatrixNPY, m),
+		"condensed.npy": written(t, MatrixNPY, condensed(m)),
+		"tree.newick":   written(t, TreeNewick, grown), "tree.nexus": written(t, TreeNexus, grown),
 	} {
 		must(t, os.WriteFile(filepath.Join(folder, name), data, 0o600))
 	}
 	wants := wanted(m, leafNames(grown), pathLengths(grown))
 	var found map[string]reading
-	must(t, json.Unmarshal(run(t, nil, python, append([]string{"testdata/read.py", folder}, slices.Collect(maps.Keys(wants))...)...), &found))
+	must(t, json.Unmarshal(run(t, nil, python,
+		append([]string{"testdata/read.py", folder}, slices.Collect(maps.Keys(wants))...)...), &found))
 	for reader, want := range wants {
 		got, tolerance := found[reader], 0.0
 		if strings.HasSuffix(reader, "tree") {
@@ -66,7 +71,8 @@ func checkReaders(t *testing.T, names []string, wanted func(m *matrix.Result, le
 		if !slices.Equal(got.Names, want.Names) {
 			t.Errorf("%s found the names\n%q, want\n%q", reader, got.Names, want.Names)
 		}
-		if !slices.EqualFunc(slices.Concat(got.Distances...), slices.Concat(want.Distances...), func(a, b float64) bool { return math.Abs(a-b) <= tolerance }) {
+		if !slices.EqualFunc(slices.Concat(got.Distances...), slices.Concat(want.Distances...),
+			func(a, b float64) bool { return math.Abs(a-b) <= tolerance }) {
 			t.Errorf("%s found the distances %v, want %v", reader, got.Distances, want.Distances)
 		}
 	}
@@ -76,7 +82,9 @@ func run(t *testing.T, input []byte, program string, args ...string) []byte {
 	t.Helper()
 	var complaints bytes.Buffer
 	command := exec.CommandContext(t.Context(), program, args...)
-	command.Stdin, command.Stderr, command.Env = bytes.NewReader(input), &complaints, append(os.Environ(), "PYTHONUTF8=1")
+	command.Stdin = bytes.NewReader(input)
+	command.Stderr = &complaints
+	command.Env = append(os.Environ(), "PYTHONUTF8=1")
 	output, err := command.Output()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", program, err, &complaints)
@@ -116,7 +124,8 @@ func TestPHYLIPsNeighborTakesEveryName(t *testing.T) {
 	names := []string{"a,b", "c(d)", "[e];", "f:g", "HIV 1", "кот"}
 	neighbor := exec.CommandContext(t.Context(), testkit.Tool(t, "phylip"), "neighbor")
 	neighbor.Dir, neighbor.Stdin = t.TempDir(), strings.NewReader("Y\n")
-	must(t, os.WriteFile(filepath.Join(neighbor.Dir, "infile"), written(t, MatrixPHYLIP, sampleMatrix(names, "max")), 0o600))
+	must(t, os.WriteFile(filepath.Join(neighbor.Dir, "infile"), written(t, MatrixPHYLIP, sampleMatrix(names, "max")),
+		0o600))
 	must(t, neighbor.Run())
 	newick, err := os.ReadFile(filepath.Join(neighbor.Dir, "outtree"))
 	must(t, err)

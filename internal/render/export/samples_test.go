@@ -17,7 +17,8 @@ import (
 var (
 	everydayNames = []string{"Homo sapiens", "Homo_sapiens", "chapter-1.txt", "Ελληνικά", "日本語", "a,b", "c(d)", "7"}
 	awkwardNames  = slices.Concat([]string{
-		"{braces}", `it's "quoted"`, "[bracket];", "<b>&amp;</b>", "=1+1", "x;=2", "-minus", `back\N`, "tab\tline\nend\x1b[0m", "1.5", "end", "End", "a:b", " padded ",
+		"{braces}", `it's "quoted"`, "[bracket];", "<b>&amp;</b>", "=1+1", "x;=2", "-minus", `back\N`,
+		"tab\tline\nend\x1b[0m", "1.5", "end", "End", "a:b", " padded ",
 	}, everydayNames)
 )
 
@@ -38,11 +39,15 @@ func numbered(count int) (names []string) {
 // sampleMatrix has three families, by turns. Under classic it is not symmetric.
 func sampleMatrix(names []string, formula string) *matrix.Result {
 	random := rand.New(rand.NewPCG(1, uint64(len(names))))
-	m := &matrix.Result{Codec: "mix", Formula: formula, Names: names, Self: make([]float64, len(names)), Common: answer.Common{Reliable: true, Warnings: []answer.Warning{}}}
+	m := &matrix.Result{
+		Codec: "mix", Formula: formula, Names: names, Self: make([]float64, len(names)),
+		Common: answer.Common{Reliable: true, Warnings: []answer.Warning{}},
+	}
 	for i := range names {
 		row := make([]float64, len(names))
 		for j := range row {
-			if row[j] = 0.8 + random.Float64()/10; i%3 == j%3 {
+			row[j] = 0.8 + random.Float64()/10
+			if i%3 == j%3 {
 				row[j] -= 0.5
 			}
 		}

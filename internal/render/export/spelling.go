@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	mostExamples = 3
+	maxExamples = 3
 	// longestDrawn is in characters. One longer name would set the width of a whole drawing.
 	longestDrawn = 100
 )
@@ -131,10 +131,11 @@ func (s *Spelling) Warnings(names []string) []answer.Warning {
 	warning, examples, seen := answer.Warning{Code: answer.Renamed}, []string{}, map[string]bool{}
 	for i, written := range s.Of(names) {
 		if name := names[i]; written != name && !seen[name] {
-			if seen[name], warning.Count = true, warning.Count+1; warning.Count <= answer.MaxNamedItems {
+			seen[name], warning.Count = true, warning.Count+1
+			if warning.Count <= answer.MaxNamedItems {
 				warning.Items = append(warning.Items, name)
 			}
-			if warning.Count <= mostExamples {
+			if warning.Count <= maxExamples {
 				examples = append(examples, fmt.Sprintf("%.32q is written %.32q", name, written))
 			}
 		}
@@ -142,9 +143,10 @@ func (s *Spelling) Warnings(names []string) []answer.Warning {
 	if warning.Count == 0 {
 		return nil
 	}
-	if warning.Count > mostExamples {
+	if warning.Count > maxExamples {
 		examples = append(examples, fmt.Sprintf("and so on for %d names", warning.Count))
 	}
-	warning.Message = fmt.Sprintf("in this format %s: %s; send format=json for the names as they are", s.rule, strings.Join(examples, ", "))
+	warning.Message = fmt.Sprintf("in this format %s: %s; send format=json for the names as they are", s.rule,
+		strings.Join(examples, ", "))
 	return []answer.Warning{warning}
 }

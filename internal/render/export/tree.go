@@ -14,7 +14,8 @@ import (
 func shapeOf(t *tree.Result) (shape tree.Tree, names []string) {
 	shape = tree.Tree{Rooted: t.Rooted, Nodes: make([]tree.Node, len(t.Nodes))}
 	for i, node := range t.Nodes {
-		if shape.Nodes[i] = (tree.Node{Parent: node.Parent, Length: node.Length, Item: -1}); node.Name != "" {
+		shape.Nodes[i] = (tree.Node{Parent: node.Parent, Length: node.Length, Item: -1})
+		if node.Name != "" {
 			shape.Nodes[i].Item, names = len(names), append(names, node.Name)
 		}
 	}
@@ -56,13 +57,15 @@ func TreeDOT(w io.Writer, t *tree.Result) error {
 		labels[i] = node.Label
 	}
 	colors := svg.NewPalette(labels)
-	const head = "graph tree {\n  rankdir=LR;\n  overlap=false;\n  node [shape=plain, fontname=Helvetica];\n  edge [color=gray40];\n"
+	const head = "graph tree {\n  rankdir=LR;\n  overlap=false;\n" +
+		"  node [shape=plain, fontname=Helvetica];\n  edge [color=gray40];\n"
 	return stream(w, head, len(t.Nodes), func(text []byte, i int) []byte {
 		node := shape.Nodes[i]
 		if node.Item < 0 {
 			text = fmt.Appendf(text, "  n%d [shape=point];\n", i)
 		} else {
-			text = fmt.Appendf(text, "  n%d [label=\"%s\", fontcolor=\"%s\"];\n", i, escape.Replace(names[node.Item]), colors.Of(t.Nodes[i].Label))
+			text = fmt.Appendf(text, "  n%d [label=\"%s\", fontcolor=\"%s\"];\n", i, escape.Replace(names[node.Item]),
+				colors.Of(t.Nodes[i].Label))
 		}
 		if i > 0 {
 			text = fmt.Appendf(text, "  n%d -- n%d [length=%.8f];\n", node.Parent, i, node.Length)

@@ -122,7 +122,8 @@ func (p *phylogram) drawBranches(c svg.Canvas, scale float64, groups brackets) {
 	// runs numbers the runs of one label, so that a clade has one label where its first and last leaf share a run.
 	runs := make([]int, len(p.leaves))
 	for row := 1; row < len(runs); row++ {
-		if runs[row] = runs[row-1]; groups.labels[row] != groups.labels[row-1] {
+		runs[row] = runs[row-1]
+		if groups.labels[row] != groups.labels[row-1] {
 			runs[row]++
 		}
 	}

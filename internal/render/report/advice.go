@@ -17,7 +17,10 @@ type codecRow struct {
 func codecRows(s *sweep.Result) (rows []codecRow) {
 	for _, summary := range s.Summary {
 		tested := size(summary.TestedUpTo)
-		row := codecRow{Codec: summary.Codec, Ratio: fmt.Sprintf("%.1f%%", 100*summary.Ratio), Acceptable: "(0, " + tested + "]", Bad: "none found"}
+		row := codecRow{
+			Codec: summary.Codec, Ratio: fmt.Sprintf("%.1f%%", 100*summary.Ratio), Acceptable: "(0, " + tested + "]",
+			Bad: "none found",
+		}
 		if limit := summary.AcceptableUpTo; limit != nil && *limit == 0 {
 			row.Acceptable, row.Bad = "none", row.Acceptable
 		} else if limit != nil {
@@ -63,9 +66,11 @@ func advice(s *sweep.Result) string {
 		if len(suited) == 1 {
 			verb = "suits"
 		}
-		sentences = append(sentences, fmt.Sprintf("Up to %s, the largest size tested, %s %s %s.", tested, list(suited), verb, inputs))
+		sentences = append(sentences,
+			fmt.Sprintf("Up to %s, the largest size tested, %s %s %s.", tested, list(suited), verb, inputs))
 	} else {
-		sentences = append(sentences, fmt.Sprintf("No codec that was tried suits %s all the way to %s, the largest size tested.", inputs, tested))
+		sentences = append(sentences,
+			fmt.Sprintf("No codec that was tried suits %s all the way to %s, the largest size tested.", inputs, tested))
 	}
 	if len(limited) > 0 {
 		sentences = append(sentences, "Do not trust "+list(limited)+".")

@@ -26,9 +26,12 @@ func legendOf(s *sweep.Result) []legendEntry {
 	partner := map[string]string{"self": "themselves", "y": "those of y", "edits": nearCopy(s.Edits)}[s.Against]
 	entries := []legendEntry{{"NCD of an input's first n bytes against " + partner, line(curveStroke(curveColor))}}
 	if slices.ContainsFunc(s.Series, func(series sweep.Series) bool { return len(series.NearCopyPoints) > 0 }) {
-		entries = append(entries, legendEntry{"The same against " + nearCopy(sweep.NearCopyShare), line(curveStroke(nearCopyColor) + nearCopyDashes)})
+		entries = append(entries, legendEntry{
+			"The same against " + nearCopy(sweep.NearCopyShare), line(curveStroke(nearCopyColor) + nearCopyDashes),
+		})
 	}
-	return append(entries, legendEntry{"Acceptable region: the codec still finds the input near to itself", func(c svg.Canvas) {
-		c.Rect(0, 0, swatchWidth, swatchHeight, acceptableFill)
-	}})
+	return append(entries, legendEntry{"Acceptable region: the codec still finds the input near to itself",
+		func(c svg.Canvas) {
+			c.Rect(0, 0, swatchWidth, swatchHeight, acceptableFill)
+		}})
 }

@@ -31,7 +31,8 @@ var templates = sync.OnceValue(func() *template.Template {
 // SweepHTML writes the advice, the table of the paper's Figure 15, and the curves.
 func SweepHTML(w io.Writer, sweep *sweep.Result) error {
 	panels, columns := layOut(sweep)
-	return templates().ExecuteTemplate(w, "sweep.html", map[string]any{"Sweep": sweep, "Panels": panels, "Columns": columns})
+	return templates().ExecuteTemplate(w, "sweep.html",
+		map[string]any{"Sweep": sweep, "Panels": panels, "Columns": columns})
 }
 
 // AuditHTML writes each codec's verdicts and their witnesses.

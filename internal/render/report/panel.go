@@ -20,7 +20,7 @@ const (
 	nearCopyColor  = "#dd6b1d"
 	nearCopyDashes = ` stroke-dasharray="5 3"`
 	// Up to this many points of a curve are marked.
-	mostDots = 24
+	maxDots = 24
 )
 
 // panel is the plot of one series.
@@ -83,14 +83,15 @@ func (p panel) draw(c svg.Canvas) {
 		}
 		c.Text(-(plotTop+bottom)/2, 14, "NCD", svg.Middle, svg.Quiet, `transform="rotate(-90)"`)
 		c.Line(axis, plotLeft, plotTop, plotLeft, bottom, right, bottom)
-		c.Text((plotLeft+right)/2, bottom+28, "n, "+[]string{"bytes", "KiB", "MiB", "GiB"}[power], svg.Middle, svg.Quiet)
+		c.Text((plotLeft+right)/2, bottom+28, "n, "+[]string{"bytes", "KiB", "MiB", "GiB"}[power], svg.Middle,
+			svg.Quiet)
 	})
 
 	curve := func(points []sweep.Point, color, dashes string) {
 		var coordinates []float64
 		for _, point := range points {
 			coordinates = append(coordinates, x(float64(point.N)), y(point.NCD))
-			if len(points) <= mostDots {
+			if len(points) <= maxDots {
 				c.Dot(x(float64(point.N)), y(point.NCD), 2.5, svg.Fill(color))
 			}
 		}

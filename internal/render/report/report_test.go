@@ -22,7 +22,10 @@ func sweepOf(breaks ...[]int) *sweep.Result {
 	for i, lengths := range breaks {
 		summary := sweep.Summary{Codec: []string{"mix", "gzip:9", "zlib:1"}[i], Ratio: 0.326, TestedUpTo: 100 << 10}
 		for _, length := range lengths {
-			series := sweep.Series{Name: markup, Codec: summary.Codec, TestedUpTo: summary.TestedUpTo, Points: []sweep.Point{{N: 1024, NCD: -0.1}, {N: 100 << 10, NCD: 1.2}}}
+			series := sweep.Series{
+				Name: markup, Codec: summary.Codec, TestedUpTo: summary.TestedUpTo,
+				Points: []sweep.Point{{N: 1024, NCD: -0.1}, {N: 100 << 10, NCD: 1.2}},
+			}
 			if length >= 0 {
 				series.AcceptableUpTo, summary.AcceptableUpTo = &length, &length
 			} else if i == 0 {
@@ -69,7 +72,8 @@ func TestAdviceClaimsOnlyWhatWasTested(t *testing.T) {
 
 func TestTheSweepHasItsTableAndAPanelForEachSeries(t *testing.T) {
 	result := sweepOf([]int{-1, -1}, []int{-1, 50 << 10}, []int{0, 0})
-	page := check(t, SweepHTML, result, "32.6%", "<td>(0, 100 KiB]</td><td>none found</td>", "<td>(0, 50 KiB]</td><td>(50 KiB, 100 KiB]</td>",
+	page := check(t, SweepHTML, result, "32.6%", "<td>(0, 100 KiB]</td><td>none found</td>",
+		"<td>(0, 50 KiB]</td><td>(50 KiB, 100 KiB]</td>",
 		"<td>none</td><td>(0, 100 KiB]</td>", "1 of 2", "0.1% of its bytes", "&lt;script&gt;")
 	drawing := check(t, SweepSVG, result, "&lt;/script&gt; under gzip:9: acceptable up to 50 KiB</title>")
 	if err := xml.Unmarshal([]byte(drawing), new(any)); err != nil {
@@ -81,7 +85,8 @@ func TestTheSweepHasItsTableAndAPanelForEachSeries(t *testing.T) {
 			shaded = append(shaded, match[1])
 		}
 		// The legend's swatch, and then each input's codecs.
-		if got := strings.Join(shaded, " "); got != "24 234 234 0 234 117 0" || strings.Count(text, nearCopyDashes) != 3 {
+		if got := strings.Join(shaded, " "); got != "24 234 234 0 234 117 0" ||
+			strings.Count(text, nearCopyDashes) != 3 {
 			t.Errorf("the shaded widths are %s, with %d dashed lines", got, strings.Count(text, nearCopyDashes))
 		}
 	}
@@ -98,17 +103,22 @@ func TestTheAuditShowsVerdictsAndWitnesses(t *testing.T) {
 		Items: 40, Names: []string{markup, "b", "c"}, Sampled: true, Seed: 7,
 		Common: answer.Common{Warnings: []answer.Warning{{Code: "window_exceeded", Message: markup}}},
 		Results: []audit.CodecAudit{{Codec: "gzip:9", Metric: true, Properties: []audit.Property{
-			{Property: "idempotency", Unit: "bytes", WorstDeviation: 512, Verdict: "fails", Witnesses: []string{markup}, Failures: 1, Trials: 4},
+			{
+				Property: "idempotency", Unit: "bytes", WorstDeviation: 512, Verdict: "fails",
+				Witnesses: []string{markup}, Failures: 1, Trials: 4,
+			},
 			{Property: "triangle_inequality", Unit: "ncd", WorstDeviation: 0.01, Verdict: "holds"},
 		}}},
-	}, "3 of the 40 inputs, drawn with seed 7", "fails</span></td>\n<td class=\"number\">512.0 bytes", "holds</span></td>\n<td class=\"number\">0.0100",
+	}, "3 of the 40 inputs, drawn with seed 7", "fails</span></td>\n<td class=\"number\">512.0 bytes",
+		"holds</span></td>\n<td class=\"number\">0.0100",
 		"triangle inequality", "1 of 4", "<bdi>&lt;/text&gt;", "window_exceeded")
 }
 
 func TestExplanationsMarkEachStep(t *testing.T) {
 	text := []rune("é <script>é <")
 	tokens, _ := explain.LZ77(text, 12, 8)
-	check(t, ExplanationHTML, &explain.Result{NCD: 0.25, Window: 12, Steps: []explain.Step{{Text: string(text), Tokens: tokens}}},
+	check(t, ExplanationHTML,
+		&explain.Result{NCD: 0.25, Window: 12, Steps: []explain.Step{{Text: string(text), Tokens: tokens}}},
 		"0.2500", "<mark>é␣&lt;</mark>script&gt;", "copy 3 from 10 back")
 	blocks, _ := explain.BlockSort([]rune("drdobbs\n"), 7)
 	check(t, ExplanationHTML, &explain.Result{Block: 7, Steps: []explain.Step{{Blocks: blocks}}},

@@ -24,7 +24,7 @@ func byInput(result *sweep.Result) [][]sweep.Series {
 
 // layOut returns the panels in reading order, and how many make a row: an input's codecs, where they fit.
 func layOut(result *sweep.Result) (panels []panel, columns int) {
-	const mostColumns, usualColumns = 6, 3
+	const maxColumns, usualColumns = 6, 3
 	if len(result.Series) == 1 {
 		return []panel{{result.Series[0], 2 * panelWidth, 1.6 * panelHeight}}, 1
 	}
@@ -32,7 +32,7 @@ func layOut(result *sweep.Result) (panels []panel, columns int) {
 		panels = append(panels, panel{series, panelWidth, panelHeight})
 	}
 	switch codecs := len(result.Summary); {
-	case codecs > 1 && codecs <= mostColumns:
+	case codecs > 1 && codecs <= maxColumns:
 		return panels, codecs
 	case len(panels) == 4:
 		return panels, 2

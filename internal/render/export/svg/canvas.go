@@ -31,8 +31,10 @@ type Canvas struct{ out *bufio.Writer }
 // Inline starts a drawing for a page, which gives it its colour and its ground.
 func Inline(w io.Writer, width, height float64, title string) Canvas {
 	c := Canvas{bufio.NewWriter(w)}
-	c.Markup(`<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="%.0[1]f" height="%.0[2]f" viewBox="0 0 %.0[1]f %.0[2]f" `+
-		`role="img" font-family="Helvetica, Arial, sans-serif" font-size="%[3]d" fill="currentColor">`, width, height, FontSize)
+	c.Markup(`<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" `+
+		`width="%.0[1]f" height="%.0[2]f" viewBox="0 0 %.0[1]f %.0[2]f" `+
+		`role="img" font-family="Helvetica, Arial, sans-serif" font-size="%[3]d" fill="currentColor">`, width, height,
+		FontSize)
 	c.Title(title)
 	return c
 }
@@ -86,7 +88,8 @@ func (c Canvas) Text(x, y float64, text string, attributes ...string) {
 
 // Rect draws a rectangle.
 func (c Canvas) Rect(x, y, width, height float64, attributes string) {
-	c.Markup("<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" %s/>\n", Number(x), Number(y), Number(width), Number(height), attributes)
+	c.Markup("<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" %s/>\n", Number(x), Number(y), Number(width),
+		Number(height), attributes)
 }
 
 // Line joins points, given as x and y in turn.

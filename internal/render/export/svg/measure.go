@@ -7,7 +7,8 @@ import (
 	"unicode"
 )
 
-// Width estimates the widest of some texts at FontSize in Helvetica. It errs on the wide side: the viewer picks the font.
+// Width estimates the widest of some texts at FontSize in Helvetica. It errs on the wide side: the viewer picks the
+// font.
 func Width(texts ...string) (widest float64) {
 	const firstWideLetter = 0x1100
 	for _, text := range texts {
