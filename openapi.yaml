@@ -527,6 +527,72 @@ paths:
           $ref: '#/components/responses/Accepted'
         default:
           $ref: '#/components/responses/Problem'
+  /v1/overlap:
+    post:
+      operationId: overlap
+      tags: [Computations]
+      summary: The passages that two inputs share
+      description: >-
+        Takes `x` and `y`, and optionally `given`. Gives the passages, how much of each input they cover, and how alike
+        they are. For genomes those are the aligned fractions and the average nucleotide identity.
+      parameters:
+        - $ref: '#/components/parameters/prepareParam'
+        - $ref: '#/components/parameters/encodingParam'
+        - $ref: '#/components/parameters/languageParam'
+        - $ref: '#/components/parameters/given_corpusParam'
+        - name: min_bytes
+          in: query
+          description: The shortest passage. By default it is whatever is more than a stock phrase or a chance match.
+          schema: {type: integer, minimum: 12}
+        - name: max_passages
+          in: query
+          description: How many of the longest passages to list. The figures count them all.
+          schema: {type: integer, minimum: 0, maximum: 100000, default: 1000}
+        - name: excerpt
+          in: query
+          description: How many characters of each passage to give.
+          schema: {type: integer, minimum: 0, maximum: 1000, default: 80}
+        - name: texts
+          in: query
+          description: Gives both prepared texts in JSON too, cut at the passages.
+          schema: {type: boolean, default: false}
+        - name: format
+          in: query
+          description: The form of the answer. `html` has the texts side by side, and `svg` is a dot plot. `Accept` works too.
+          schema: {type: string, enum: [json, csv, html, svg, all], default: json}
+        - $ref: '#/components/parameters/PreferParam'
+        - $ref: '#/components/parameters/IdempotencyKeyParam'
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/PairInputs'}
+            example:
+              x: {text: 'The paper wrote that the harbour master closed the port on Tuesday after a storm drove two boats onto the rocks.'}
+              y: {text: 'Ferries were late, for the harbour master closed the port on Monday after a storm drove two boats onto the rocks.'}
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/PairForm'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            NCD-Reliable: {$ref: '#/components/headers/Reliable'}
+            NCD-Warnings: {$ref: '#/components/headers/Warnings'}
+            NCD-Split: {$ref: '#/components/headers/SplitFiles'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Overlap'}
+            text/csv:
+              schema: {type: string}
+            text/html:
+              schema: {type: string}
+            image/svg+xml:
+              schema: {type: string}
+            multipart/form-data:
+              schema: {$ref: '#/components/schemas/AllFormats'}
+        '202':
+          $ref: '#/components/responses/Accepted'
+        default:
+          $ref: '#/components/responses/Problem'
   /v1/groups:
     post:
       operationId: groups
@@ -986,6 +1052,7 @@ paths:
                   - $ref: '#/components/schemas/Search'
                   - $ref: '#/components/schemas/Classification'
                   - $ref: '#/components/schemas/Groups'
+                  - $ref: '#/components/schemas/Overlap'
             application/vnd.ncdserver.heatmap+json:
               schema: {$ref: '#/components/schemas/HeatMap'}
             multipart/form-data:
@@ -1449,11 +1516,11 @@ components:
       additionalProperties: {type: string}
       x-go-type-skip-optional-pointer: true
     Warning:
-      description: Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
+      description: Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
       type: object
       required: [code, message]
       properties:
-        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, unread_format, not_utf8, unassembled_reads, unknown_language, not_source_code, all_template, empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels, unmatched_labels]}
+        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, unread_format, not_utf8, unassembled_reads, unknown_language, not_source_code, opposite_strands, missing_bases, mostly_missing, all_template, empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels, unmatched_labels]}
         message: {type: string, description: 'What happened, and what to send instead.'}
         codec: {type: string, x-go-type-skip-optional-pointer: true}
         items: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The first 20 of the items concerned.'}
@@ -1495,6 +1562,57 @@ components:
         skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
+    Passage:
+      description: A stretch of x and one of y that are alike. Places are bytes of the prepared content, and ends are exclusive.
+      type: object
+      required: [x_start, x_end, y_start, y_end, reverse, identity]
+      properties:
+        x_start: {type: integer}
+        x_end: {type: integer}
+        y_start: {type: integer}
+        y_end: {type: integer}
+        reverse: {type: boolean, description: 'Whether y has the reverse complement, so that `y_start` faces `x_end`.'}
+        identity: {type: number, format: double}
+        excerpt: {$ref: '#/components/schemas/Excerpt'}
+        x_record: {type: string, x-go-type-skip-optional-pointer: true, description: 'Where x has several sequences or files: the one that holds the passage.'}
+        x_offset: {type: integer, description: 'The start within `x_record`.'}
+        y_record: {type: string, x-go-type-skip-optional-pointer: true}
+        y_offset: {type: integer}
+    Stretch:
+      description: A part of an input's prepared content. Each begins where the one before ends.
+      type: object
+      required: [start, end, text]
+      properties:
+        start: {type: integer}
+        end: {type: integer}
+        text: {type: string}
+        left_out: {type: integer, x-go-type-skip-optional-pointer: true, description: 'In a long input: the bytes between `text` and `tail`.'}
+        tail: {type: string, x-go-type-skip-optional-pointer: true}
+        passages: {type: array, items: {type: integer}, x-go-type-skip-optional-pointer: true, description: 'Indexes in `passages`.'}
+        template: {type: boolean, x-go-type-skip-optional-pointer: true}
+    Overlap:
+      description: What two inputs share.
+      type: object
+      required: [x_in_y, y_in_x, identity, x, 'y', sequences, passages_found, passages, reliable, warnings]
+      properties:
+        x_in_y: {type: number, format: double, description: 'The share of x that lies in a passage. The template and runs of N count as no part of x.'}
+        y_in_x: {type: number, format: double}
+        identity: {type: number, format: double, description: 'Equal bytes over aligned columns, gaps counted. It is 0 where there is no passage.'}
+        x: {$ref: '#/components/schemas/InputInfo'}
+        'y': {$ref: '#/components/schemas/InputInfo'}
+        x_template_bytes: {type: integer, x-go-type-skip-optional-pointer: true, description: 'How much of x comes from the template.'}
+        y_template_bytes: {type: integer, x-go-type-skip-optional-pointer: true}
+        sequences: {type: boolean, description: 'Whether both inputs are nucleotides.'}
+        passages_found: {type: integer}
+        passages: {type: array, items: {$ref: '#/components/schemas/Passage'}, description: 'The longest, in the order of x.'}
+        x_text: {type: array, items: {$ref: '#/components/schemas/Stretch'}, x-go-type-skip-optional-pointer: true, description: 'With `texts=true`, unless x is binary.'}
+        y_text: {type: array, items: {$ref: '#/components/schemas/Stretch'}, x-go-type-skip-optional-pointer: true}
+        options: {$ref: '#/components/schemas/Options'}
+        split: {$ref: '#/components/schemas/SplitList'}
+        skipped: {$ref: '#/components/schemas/SkippedList'}
+        skipped_count: {type: integer, x-go-type-skip-optional-pointer: true}
+        reliable: {type: boolean}
+        warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     SweepPoint:
       description: The distance of the first n bytes.
       type: object
@@ -1512,7 +1630,7 @@ components:
         codec_version: {type: string}
         ratio: {type: number, format: double, description: 'Compressed size over size, at `tested_up_to`.'}
         tested_up_to: {type: integer, description: 'Bytes.'}
-        acceptable_up_to: {type: integer, nullable: true, description: 'Bytes, always from x against x. Null where there is no break, 0 where no length is acceptable.'}
+        acceptable_up_to: {type: integer, nullable: true, description: 'Bytes, from x against x or, for a codec that knows equal inputs at sight, against a near-copy. Null where there is no break, 0 where no length is acceptable.'}
         points: {type: array, items: {$ref: '#/components/schemas/SweepPoint'}}
         near_copy_points: {type: array, items: {$ref: '#/components/schemas/SweepPoint'}, x-go-type-skip-optional-pointer: true, description: 'For `mix`, which knows equal inputs at sight, where x is swept against itself: x against a copy with 0.1% of its bytes changed.'}
     SweepSummary:

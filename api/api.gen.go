@@ -175,11 +175,16 @@ const (
 	WarningCodeLabelNotLearnt    WarningCode = "label_not_learnt"
 	WarningCodeLabelsNotFound    WarningCode = "labels_not_found"
 	WarningCodeLeftOut           WarningCode = "left_out"
+	WarningCodeLittleAligned     WarningCode = "little_aligned"
+	WarningCodeMissingBases      WarningCode = "missing_bases"
+	WarningCodeMostlyMissing     WarningCode = "mostly_missing"
 	WarningCodeNegativeBranches  WarningCode = "negative_branches"
 	WarningCodeNotSourceCode     WarningCode = "not_source_code"
 	WarningCodeNotUTF8           WarningCode = "not_utf8"
+	WarningCodeOppositeStrands   WarningCode = "opposite_strands"
 	WarningCodeOverheadDominates WarningCode = "overhead_dominates"
 	WarningCodePairsLeftOut      WarningCode = "pairs_left_out"
+	WarningCodePassagesLeftOut   WarningCode = "passages_left_out"
 	WarningCodeRenamed           WarningCode = "renamed"
 	WarningCodeSimilarLabels     WarningCode = "similar_labels"
 	WarningCodeUnassembledReads  WarningCode = "unassembled_reads"
@@ -210,15 +215,25 @@ func (e WarningCode) Valid() bool {
 		return true
 	case WarningCodeLeftOut:
 		return true
+	case WarningCodeLittleAligned:
+		return true
+	case WarningCodeMissingBases:
+		return true
+	case WarningCodeMostlyMissing:
+		return true
 	case WarningCodeNegativeBranches:
 		return true
 	case WarningCodeNotSourceCode:
 		return true
 	case WarningCodeNotUTF8:
 		return true
+	case WarningCodeOppositeStrands:
+		return true
 	case WarningCodeOverheadDominates:
 		return true
 	case WarningCodePairsLeftOut:
+		return true
+	case WarningCodePassagesLeftOut:
 		return true
 	case WarningCodeRenamed:
 		return true
@@ -1022,6 +1037,54 @@ func (e NCDParamsFormat) Valid() bool {
 	case NCDParamsFormatAll:
 		return true
 	case NCDParamsFormatJSON:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for OverlapParamsPrepare.
+const (
+	OverlapParamsPrepareAuto OverlapParamsPrepare = "auto"
+	OverlapParamsPrepareCode OverlapParamsPrepare = "code"
+	OverlapParamsPrepareNone OverlapParamsPrepare = "none"
+)
+
+// Valid indicates whether the value is a known member of the OverlapParamsPrepare enum.
+func (e OverlapParamsPrepare) Valid() bool {
+	switch e {
+	case OverlapParamsPrepareAuto:
+		return true
+	case OverlapParamsPrepareCode:
+		return true
+	case OverlapParamsPrepareNone:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for OverlapParamsFormat.
+const (
+	OverlapParamsFormatAll  OverlapParamsFormat = "all"
+	OverlapParamsFormatCsv  OverlapParamsFormat = "csv"
+	OverlapParamsFormatHTML OverlapParamsFormat = "html"
+	OverlapParamsFormatJSON OverlapParamsFormat = "json"
+	OverlapParamsFormatSvg  OverlapParamsFormat = "svg"
+)
+
+// Valid indicates whether the value is a known member of the OverlapParamsFormat enum.
+func (e OverlapParamsFormat) Valid() bool {
+	switch e {
+	case OverlapParamsFormatAll:
+		return true
+	case OverlapParamsFormatCsv:
+		return true
+	case OverlapParamsFormatHTML:
+		return true
+	case OverlapParamsFormatJSON:
+		return true
+	case OverlapParamsFormatSvg:
 		return true
 	default:
 		return false
@@ -2004,6 +2067,49 @@ type Neighbor struct {
 // Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
 type Options map[string]string
 
+// Overlap What two inputs share.
+type Overlap struct {
+	// Identity Equal bytes over aligned columns, gaps counted. It is 0 where there is no passage.
+	Identity float64 `json:"identity"`
+
+	// Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
+	Options Options `json:"options,omitempty"`
+
+	// Passages The longest, in the order of x.
+	Passages      []Passage `json:"passages"`
+	PassagesFound int       `json:"passages_found"`
+	Reliable      bool      `json:"reliable"`
+
+	// Sequences Whether both inputs are nucleotides.
+	Sequences bool `json:"sequences"`
+
+	// Skipped The first 100 of the `skipped_count` files and rows that were left out.
+	Skipped      SkippedList `json:"skipped,omitempty"`
+	SkippedCount int         `json:"skipped_count,omitempty"`
+
+	// Split The first 100 files that stood for the items in them.
+	Split    SplitList `json:"split,omitempty"`
+	Warnings []Warning `json:"warnings"`
+
+	// X An input as it was compared.
+	X InputInfo `json:"x"`
+
+	// XInY The share of x that lies in a passage. The template and runs of N count as no part of x.
+	XInY float64 `json:"x_in_y"`
+
+	// XTemplateBytes How much of x comes from the template.
+	XTemplateBytes int `json:"x_template_bytes,omitempty"`
+
+	// XText With `texts=true`, unless x is binary.
+	XText []Stretch `json:"x_text,omitempty"`
+
+	// Y An input as it was compared.
+	Y              InputInfo `json:"y"`
+	YInX           float64   `json:"y_in_x"`
+	YTemplateBytes int       `json:"y_template_bytes,omitempty"`
+	YText          []Stretch `json:"y_text,omitempty"`
+}
+
 // PairForm Two inputs, each a file or a reference, and any options.
 type PairForm struct {
 	// Given A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).
@@ -2024,6 +2130,28 @@ type PairInputs struct {
 
 	// Y Exactly one of text, base64 and ref. A string is never taken for a path or a URL.
 	Y *Input `json:"y,omitempty"`
+}
+
+// Passage A stretch of x and one of y that are alike. Places are bytes of the prepared content, and ends are exclusive.
+type Passage struct {
+	// Excerpt The start of the prepared text, on one line. Binary data has none.
+	Excerpt  Excerpt `json:"excerpt,omitempty"`
+	Identity float64 `json:"identity"`
+
+	// Reverse Whether y has the reverse complement, so that `y_start` faces `x_end`.
+	Reverse bool `json:"reverse"`
+	XEnd    int  `json:"x_end"`
+
+	// XOffset The start within `x_record`.
+	XOffset *int `json:"x_offset,omitempty"`
+
+	// XRecord Where x has several sequences or files: the one that holds the passage.
+	XRecord string `json:"x_record,omitempty"`
+	XStart  int    `json:"x_start"`
+	YEnd    int    `json:"y_end"`
+	YOffset *int   `json:"y_offset,omitempty"`
+	YRecord string `json:"y_record,omitempty"`
+	YStart  int    `json:"y_start"`
 }
 
 // Problem An error, as in RFC 9457.
@@ -2151,6 +2279,21 @@ type StoredObject struct {
 	Ref   string `json:"ref"`
 }
 
+// Stretch A part of an input's prepared content. Each begins where the one before ends.
+type Stretch struct {
+	End int `json:"end"`
+
+	// LeftOut In a long input: the bytes between `text` and `tail`.
+	LeftOut int `json:"left_out,omitempty"`
+
+	// Passages Indexes in `passages`.
+	Passages []int  `json:"passages,omitempty"`
+	Start    int    `json:"start"`
+	Tail     string `json:"tail,omitempty"`
+	Template bool   `json:"template,omitempty"`
+	Text     string `json:"text"`
+}
+
 // Sweep Curves of distance against length.
 type Sweep struct {
 	// Against `self`, `y` or `edits`.
@@ -2182,7 +2325,7 @@ type SweepPoint struct {
 
 // SweepSeries One input under one codec.
 type SweepSeries struct {
-	// AcceptableUpTo Bytes, always from x against x. Null where there is no break, 0 where no length is acceptable.
+	// AcceptableUpTo Bytes, from x against x or, for a codec that knows equal inputs at sight, against a near-copy. Null where there is no break, 0 where no length is acceptable.
 	AcceptableUpTo *int   `json:"acceptable_up_to"`
 	Codec          string `json:"codec"`
 	CodecVersion   string `json:"codec_version"`
@@ -2257,7 +2400,7 @@ type TreeNode struct {
 	Parent int `json:"parent"`
 }
 
-// Warning Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
+// Warning Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
 type Warning struct {
 	Code  WarningCode `json:"code"`
 	Codec string      `json:"codec,omitempty"`
@@ -2988,6 +3131,48 @@ type NCDParamsPrepare string
 // NCDParamsFormat defines parameters for NCD.
 type NCDParamsFormat string
 
+// OverlapParams defines parameters for Overlap.
+type OverlapParams struct {
+	// Prepare `auto` compares contents, however they were packed or saved: documents by their text, and sequence files by their sequences. `code` also drops the comments and layout of source code, and makes every name the same. `none` compares the bytes as sent.
+	Prepare *OverlapParamsPrepare `form:"prepare,omitempty" json:"prepare,omitempty"`
+
+	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
+	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
+
+	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
+	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
+
+	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
+	GivenCorpus *GivenCorpusParam `form:"given_corpus,omitempty" json:"given_corpus,omitempty"`
+
+	// MinBytes The shortest passage. By default it is whatever is more than a stock phrase or a chance match.
+	MinBytes *int `form:"min_bytes,omitempty" json:"min_bytes,omitempty"`
+
+	// MaxPassages How many of the longest passages to list. The figures count them all.
+	MaxPassages *int `form:"max_passages,omitempty" json:"max_passages,omitempty"`
+
+	// Excerpt How many characters of each passage to give.
+	Excerpt *int `form:"excerpt,omitempty" json:"excerpt,omitempty"`
+
+	// Texts Gives both prepared texts in JSON too, cut at the passages.
+	Texts *bool `form:"texts,omitempty" json:"texts,omitempty"`
+
+	// Format The form of the answer. `html` has the texts side by side, and `svg` is a dot plot. `Accept` works too.
+	Format *OverlapParamsFormat `form:"format,omitempty" json:"format,omitempty"`
+
+	// Prefer `respond-async` makes the computation a job.
+	Prefer *PreferParam `json:"Prefer,omitempty"`
+
+	// IdempotencyKey A job or an import that one token sends again under the same key is not done again.
+	IdempotencyKey *IdempotencyKeyParam `json:"Idempotency-Key,omitempty"`
+}
+
+// OverlapParamsPrepare defines parameters for Overlap.
+type OverlapParamsPrepare string
+
+// OverlapParamsFormat defines parameters for Overlap.
+type OverlapParamsFormat string
+
 // SearchParams defines parameters for Search.
 type SearchParams struct {
 	// Codec NAME or NAME:LEVEL, where a level is a number, `best` (the default) or `fast`.
@@ -3278,6 +3463,12 @@ type NCDJSONRequestBody = PairInputs
 
 // NCDMultipartRequestBody defines body for NCD for multipart/form-data ContentType.
 type NCDMultipartRequestBody = PairForm
+
+// OverlapJSONRequestBody defines body for Overlap for application/json ContentType.
+type OverlapJSONRequestBody = PairInputs
+
+// OverlapMultipartRequestBody defines body for Overlap for multipart/form-data ContentType.
+type OverlapMultipartRequestBody = PairForm
 
 // SearchJSONRequestBody defines body for Search for application/json ContentType.
 type SearchJSONRequestBody = Inputs
@@ -3635,6 +3826,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /v1/objects/{sha256} (the `GetObject` operationId).
 	GetObject(ctx context.Context, sha256 SHA256Param, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// OverlapWithBody The passages that two inputs share
+	//
+	// Takes `x` and `y`, and optionally `given`. Gives the passages, how much of each input they cover, and how alike they are. For genomes those are the aligned fractions and the average nucleotide identity.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /v1/overlap (the `Overlap` operationId).
+	OverlapWithBody(ctx context.Context, params *OverlapParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// Overlap The passages that two inputs share
+	//
+	// Takes `x` and `y`, and optionally `given`. Gives the passages, how much of each input they cover, and how alike they are. For genomes those are the aligned fractions and the average nucleotide identity.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /v1/overlap (the `Overlap` operationId).
+	Overlap(ctx context.Context, params *OverlapParams, body OverlapJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// SearchWithBody The nearest neighbours of each query
 	//
@@ -4336,6 +4545,44 @@ func (c *Client) DeleteObject(ctx context.Context, sha256 SHA256Param, reqEditor
 // Corresponds with GET /v1/objects/{sha256} (the `GetObject` operationId).
 func (c *Client) GetObject(ctx context.Context, sha256 SHA256Param, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetObjectRequest(c.Server, sha256)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// OverlapWithBody The passages that two inputs share
+//
+// Takes `x` and `y`, and optionally `given`. Gives the passages, how much of each input they cover, and how alike they are. For genomes those are the aligned fractions and the average nucleotide identity.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /v1/overlap (the `Overlap` operationId).
+func (c *Client) OverlapWithBody(ctx context.Context, params *OverlapParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewOverlapRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// Overlap The passages that two inputs share
+//
+// Takes `x` and `y`, and optionally `given`. Gives the passages, how much of each input they cover, and how alike they are. For genomes those are the aligned fractions and the average nucleotide identity.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /v1/overlap (the `Overlap` operationId).
+func (c *Client) Overlap(ctx context.Context, params *OverlapParams, body OverlapJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewOverlapRequest(c.Server, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -7541,6 +7788,195 @@ func NewGetObjectRequest(server string, sha256 SHA256Param) (*http.Request, erro
 	return req, nil
 }
 
+// NewOverlapRequest calls the generic Overlap builder with application/json body
+func NewOverlapRequest(server string, params *OverlapParams, body OverlapJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewOverlapRequestWithBody(server, params, "application/json", bodyReader)
+}
+
+// NewOverlapRequestWithBody constructs an http.Request for the Overlap method, with any body, and a specified content type
+func NewOverlapRequestWithBody(server string, params *OverlapParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/v1/overlap"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Prepare != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "prepare", *params.Prepare, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Encoding != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "encoding", *params.Encoding, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Language != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "language", *params.Language, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.GivenCorpus != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "given_corpus", *params.GivenCorpus, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.MinBytes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "min_bytes", *params.MinBytes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.MaxPassages != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "max_passages", *params.MaxPassages, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Excerpt != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "excerpt", *params.Excerpt, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Texts != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "texts", *params.Texts, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Format != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "format", *params.Format, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.Prefer != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Prefer", *params.Prefer, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Prefer", headerParam0)
+		}
+
+		if params.IdempotencyKey != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewSearchRequest calls the generic Search builder with application/json body
 func NewSearchRequest(server string, params *SearchParams, body SearchJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -8842,6 +9278,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /v1/objects/{sha256} (the `GetObject` operationId).
 	GetObjectWithResponse(ctx context.Context, sha256 SHA256Param, reqEditors ...RequestEditorFn) (*GetObjectReply, error)
+
+	// OverlapWithBodyWithResponse The passages that two inputs share
+	//
+	// Takes `x` and `y`, and optionally `given`. Gives the passages, how much of each input they cover, and how alike they are. For genomes those are the aligned fractions and the average nucleotide identity.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/overlap (the `Overlap` operationId).
+	OverlapWithBodyWithResponse(ctx context.Context, params *OverlapParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*OverlapReply, error)
+
+	// OverlapWithResponse The passages that two inputs share
+	//
+	// Takes `x` and `y`, and optionally `given`. Gives the passages, how much of each input they cover, and how alike they are. For genomes those are the aligned fractions and the average nucleotide identity.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /v1/overlap (the `Overlap` operationId).
+	OverlapWithResponse(ctx context.Context, params *OverlapParams, body OverlapJSONRequestBody, reqEditors ...RequestEditorFn) (*OverlapReply, error)
 
 	// SearchWithBodyWithResponse The nearest neighbours of each query
 	//
@@ -10516,6 +10970,77 @@ func (r GetObjectReply) ContentType() string {
 	return ""
 }
 
+// OverlapReply200Headers the declared response headers of an HTTP 200 response for Overlap
+type OverlapReply200Headers struct {
+	NCDReliable *bool
+	NCDSplit    *string
+	NCDWarnings *string
+}
+
+// OverlapReply202Headers the declared response headers of an HTTP 202 response for Overlap
+type OverlapReply202Headers struct {
+	Location *string
+}
+
+type OverlapReply struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Overlap
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *Accepted
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *Problem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *OverlapReply200Headers
+	// Headers202 the parsed response headers for an HTTP 202 response
+	Headers202 *OverlapReply202Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r OverlapReply) GetJSON200() *Overlap {
+	return r.JSON200
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r OverlapReply) GetJSON202() *Accepted {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r OverlapReply) GetApplicationProblemJSONDefault() *Problem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r OverlapReply) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r OverlapReply) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r OverlapReply) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r OverlapReply) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // SearchReply200Headers the declared response headers of an HTTP 200 response for Search
 type SearchReply200Headers struct {
 	NCDReliable *bool
@@ -11268,6 +11793,36 @@ func (c *ClientWithResponses) GetObjectWithResponse(ctx context.Context, sha256 
 		return nil, err
 	}
 	return ParseGetObjectReply(rsp)
+}
+
+// OverlapWithBodyWithResponse The passages that two inputs share
+//
+// Takes `x` and `y`, and optionally `given`. Gives the passages, how much of each input they cover, and how alike they are. For genomes those are the aligned fractions and the average nucleotide identity.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/overlap (the `Overlap` operationId).
+func (c *ClientWithResponses) OverlapWithBodyWithResponse(ctx context.Context, params *OverlapParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*OverlapReply, error) {
+	rsp, err := c.OverlapWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseOverlapReply(rsp)
+}
+
+// OverlapWithResponse The passages that two inputs share
+//
+// Takes `x` and `y`, and optionally `given`. Gives the passages, how much of each input they cover, and how alike they are. For genomes those are the aligned fractions and the average nucleotide identity.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /v1/overlap (the `Overlap` operationId).
+func (c *ClientWithResponses) OverlapWithResponse(ctx context.Context, params *OverlapParams, body OverlapJSONRequestBody, reqEditors ...RequestEditorFn) (*OverlapReply, error) {
+	rsp, err := c.Overlap(ctx, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseOverlapReply(rsp)
 }
 
 // SearchWithBodyWithResponse The nearest neighbours of each query
@@ -12658,6 +13213,86 @@ func ParseGetObjectReply(rsp *http.Response) (*GetObjectReply, error) {
 		}
 		response.ApplicationProblemJSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseOverlapReply parses an HTTP response from a OverlapWithResponse call
+func ParseOverlapReply(rsp *http.Response) (*OverlapReply, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &OverlapReply{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Overlap
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest Accepted
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+		// Content-type (text/html) unsupported
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers OverlapReply200Headers
+		if values := rsp.Header.Values("NCD-Reliable"); len(values) > 0 {
+			var value bool
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Reliable", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDReliable = &value
+		}
+		if values := rsp.Header.Values("NCD-Split"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Split", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDSplit = &value
+		}
+		if values := rsp.Header.Values("NCD-Warnings"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "NCD-Warnings", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.NCDWarnings = &value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 202:
+		var headers OverlapReply202Headers
+		if values := rsp.Header.Values("Location"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Location", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.Location = &value
+		}
+		response.Headers202 = &headers
 	}
 
 	return response, nil

@@ -22,6 +22,7 @@ var table = map[string][]Format{
 	"tree":     treeFormats,
 	"search":   searchFormats,
 	"classify": classifyFormats,
+	"overlap":  overlapFormats,
 	"groups":   groupsFormats,
 }
 

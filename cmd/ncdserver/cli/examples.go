@@ -7,6 +7,11 @@ var examples = map[string][]string{
 		"--codec zlib --formula classic a.fa b.fa.gz",
 		`--text "hello" "world" --format json`,
 	},
+	"overlap": {
+		"essay.docx source.pdf -o passages.html",
+		"alice.c bob.c --given starter.c",
+		"assembly.fa reference.fa.gz -o dots.svg",
+	},
 	"sweep": {
 		"book.txt --codec mix,gzip,bzip2",
 		"calgary/ --codec ppmz,zlib,bzlib -o report.html",

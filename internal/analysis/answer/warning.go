@@ -28,12 +28,17 @@ const (
 	CodecBlind        Code = "codec_blind"
 	OverheadDominates Code = "overhead_dominates"
 	AlreadyCompressed Code = "already_compressed"
+	OppositeStrands   Code = "opposite_strands"
+	MissingBases      Code = "missing_bases"
+	MostlyMissing     Code = "mostly_missing"
 	AllTemplate       Code = "all_template"
 	UnreadFormat      Code = "unread_format"
 	NotUTF8           Code = "not_utf8"
 	UnassembledReads  Code = "unassembled_reads"
 	UnknownLanguage   Code = "unknown_language"
 	NotSourceCode     Code = "not_source_code"
+	LittleAligned     Code = "little_aligned"
+	PassagesLeftOut   Code = "passages_left_out"
 	EmptyInput        Code = "empty_input"
 	Renamed           Code = "renamed"
 
@@ -56,12 +61,17 @@ var spoilsResult = map[Code]bool{
 	CodecBlind:        true,
 	OverheadDominates: true,
 	AlreadyCompressed: true,
+	OppositeStrands:   true,
+	MissingBases:      true,
+	MostlyMissing:     true,
 	AllTemplate:       true,
 	UnreadFormat:      true,
 	NotUTF8:           true,
 	UnassembledReads:  true,
 	UnknownLanguage:   true,
 	NotSourceCode:     false,
+	LittleAligned:     false,
+	PassagesLeftOut:   false,
 	EmptyInput:        false,
 	Renamed:           false,
 	LeftOut:           false,

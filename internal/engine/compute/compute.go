@@ -26,6 +26,7 @@ var All = []*Computation{
 	Search,
 	Classify,
 	Groups,
+	Overlap,
 }
 
 // Computation is one row of the table.

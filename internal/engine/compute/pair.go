@@ -19,13 +19,18 @@ var Pair = &Computation{
 	Plan:      planPair,
 }
 
-func planPair(b *plan.Builder) (plan.Finisher, error) {
+// loadPair returns x and y.
+func loadPair(b *plan.Builder) ([]plan.Item, error) {
 	for _, r := range []role.Role{role.X, role.Y} {
 		if err := b.Need(r, 1); err != nil {
-			return plan.Finisher{}, err
+			return nil, err
 		}
 	}
-	items, err := b.Load(b.Inputs(role.X), b.Inputs(role.Y))
+	return b.Load(b.Inputs(role.X), b.Inputs(role.Y))
+}
+
+func planPair(b *plan.Builder) (plan.Finisher, error) {
+	items, err := loadPair(b)
 	if err != nil {
 		return plan.Finisher{}, err
 	}
