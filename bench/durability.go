@@ -69,12 +69,23 @@ func (l *lab) imports() {
 		var times [2]time.Duration
 		var peaks [2]int64
 		for i, count := range []int{len(texts) / 10, len(texts)} {
-			server, body := l.start(database()...), rig.Form(rig.File{Part: "files", Name: "t.csv", Data: table(texts[:count])})
+			server, body := l.start(
+				database()...), rig.Form(
+				rig.File{Part: "files", Name: "t.csv", Data: table(texts[:count])},
+			)
 			times[i] = once(func() { must(server.Post("/v1/corpora/c/import", body)) })
 			peaks[i] = server.PeakBytes()
 			server.Kill()
 		}
-		row(name, times[0], times[1], ratio(times[1], times[0]), int(float64(len(texts))/times[1].Seconds()), megabytes(peaks[0]), megabytes(peaks[1]))
+		row(
+			name,
+			times[0],
+			times[1],
+			ratio(times[1], times[0]),
+			int(float64(len(texts))/times[1].Seconds()),
+			megabytes(peaks[0]),
+			megabytes(peaks[1]),
+		)
 	}
 	measure("SQLite", func() []string { return nil })
 	withPostgres(func(string) {
@@ -110,7 +121,10 @@ func (l *lab) takeover(database string) {
 		worker.Kill()
 		l.start("worker", database)
 	})
-	fmt.Printf("Another worker finished the job %.0f s after the first was killed. It equals the direct call.\n", took.Seconds())
+	fmt.Printf(
+		"Another worker finished the job %.0f s after the first was killed. It equals the direct call.\n",
+		took.Seconds(),
+	)
 }
 
 func (l *lab) restart(database string) {
@@ -119,5 +133,8 @@ func (l *lab) restart(database string) {
 		expect(script != "", "NCD_TEST_DATABASE_RESTART is not set")
 		check(exec.Command("bash", "-c", script).Run())
 	})
-	fmt.Printf("The job finished %.0f s after the database crashed and restarted. It equals the direct call.\n", took.Seconds())
+	fmt.Printf(
+		"The job finished %.0f s after the database crashed and restarted. It equals the direct call.\n",
+		took.Seconds(),
+	)
 }

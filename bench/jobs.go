@@ -93,7 +93,10 @@ func (l *lab) manyWorkers(database string, count int) {
 	server := l.start(database+"&application_name=server", "--leave-jobs")
 	var workers []*rig.Process
 	for range count {
-		workers = append(workers, l.start("worker", database+"&application_name=worker", "--workers=1", "--memory=1GiB"))
+		workers = append(
+			workers,
+			l.start("worker", database+"&application_name=worker", "--workers=1", "--memory=1GiB"),
+		)
 	}
 	backend := number(`SELECT pg_backend_pid()`)
 	spent := func() (inWorkers, inDatabase time.Duration) {
@@ -122,9 +125,13 @@ func (l *lab) manyWorkers(database string, count int) {
 		firstBundle, connections, start := number(lastBundle), 0, time.Now()
 		workersBefore, databaseBefore := spent()
 		job := must(server.Submit(w.path(), rig.Form(w.files()...)))
-		for ; number(`SELECT count(*) FROM jobs WHERE state IN ('queued', 'running')`) > 0; time.Sleep(time.Second / 4) {
+		for number(`SELECT count(*) FROM jobs WHERE state IN ('queued', 'running')`) > 0 {
+			time.Sleep(time.Second / 4)
 			expect(time.Since(start) < 5*time.Minute, "the job did not finish")
-			connections = max(connections, number(`SELECT count(*) FROM pg_stat_activity WHERE application_name = 'worker'`))
+			connections = max(
+				connections,
+				number(`SELECT count(*) FROM pg_stat_activity WHERE application_name = 'worker'`),
+			)
 		}
 		inWorkers, inDatabase := spent()
 		inWorkers, inDatabase = inWorkers-workersBefore, inDatabase-databaseBefore

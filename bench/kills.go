@@ -23,7 +23,8 @@ type ledger struct {
 	sentObjects int
 	// imports says of each corpus whether it was acknowledged.
 	imports []bool
-	jobs    []string
+	// jobs says of each job which computation it is.
+	jobs map[string]int
 }
 
 func numberedObject(number int) []byte { return testkit.Noise(number, number*7919%(1<<(10+number%13))) }
@@ -32,9 +33,18 @@ func numberedObject(number int) []byte { return testkit.Noise(number, number*791
 func (l *lab) kills(count int, seed uint64) {
 	folder, random := l.newFolder(), rand.New(rand.NewPCG(seed, 0))
 	rows := rig.Form(rig.File{Part: "files", Name: "t.csv", Data: table(tinyTexts(importRows))})
-	w := work{kind: "matrix", query: "codec=zlib", inputs: pieces(sourceCode(4e5), 40)}
-	matrix := rig.Form(w.files()...)
-	var book ledger
+	code := sourceCode(2e6)
+	works := []work{
+		{kind: "matrix", query: "codec=zlib", inputs: pieces(code[:4e5], 40)},
+		{kind: "matrix", query: "format=npy", inputs: pieces(code[:6e5], 400)},
+		{kind: "groups", query: "exhaustive=true", inputs: withCopies(pieces(code[:6e5], 200))},
+		{kind: "classify", query: "corpus=labelled"},
+		{kind: "overlap", inputs: nearCopies(code)},
+	}
+	first := l.startIn(folder)
+	must(first.Post("/v1/corpora/labelled/import", rows))
+	first.Kill()
+	book := ledger{jobs: map[string]int{}}
 	for range count {
 		server := l.startIn(folder)
 		var clients sync.WaitGroup
@@ -52,7 +62,11 @@ func (l *lab) kills(count int, seed uint64) {
 		until(20*time.Millisecond, func() error {
 			number := book.sentObjects
 			book.sentObjects++
-			_, err := server.Send(http.MethodPut, fmt.Sprint("/v1/corpora/put/objects/", number), rig.Body{Data: numberedObject(number)})
+			_, err := server.Send(
+				http.MethodPut,
+				fmt.Sprint("/v1/corpora/put/objects/", number),
+				rig.Body{Data: numberedObject(number)},
+			)
 			if err == nil {
 				book.objects = append(book.objects, number)
 			}
@@ -64,9 +78,10 @@ func (l *lab) kills(count int, seed uint64) {
 			return err
 		})
 		until(time.Second, func() error {
-			job, err := server.Submit(w.path(), matrix)
+			which := len(book.jobs) % len(works)
+			job, err := server.Submit(works[which].path(), rig.Form(works[which].files()...))
 			if err == nil {
-				book.jobs = append(book.jobs, job)
+				book.jobs[job] = which
 			}
 			return err
 		})
@@ -75,12 +90,19 @@ func (l *lab) kills(count int, seed uint64) {
 		clients.Wait()
 	}
 	server := l.startIn(folder)
-	want := must(server.Post(w.path(), matrix))
-	for _, job := range book.jobs {
-		expect(bytes.Equal(must(server.Await(job)), want), "%s differs from the direct call", job)
+	var direct []probe
+	for _, w := range works {
+		direct = append(direct, newProbe(server, w))
+	}
+	for job, which := range book.jobs {
+		expect(bytes.Equal(must(server.Await(job)), direct[which].want), "%s differs from the direct call", job)
 	}
 	for _, number := range book.objects {
-		expect(bytes.Equal(must(server.Get(fmt.Sprint("/v1/corpora/put/objects/", number))), numberedObject(number)), "object %d has changed", number)
+		expect(
+			bytes.Equal(must(server.Get(fmt.Sprint("/v1/corpora/put/objects/", number))), numberedObject(number)),
+			"object %d has changed",
+			number,
+		)
 	}
 	whole := 0
 	for number, acknowledged := range book.imports {
@@ -90,6 +112,11 @@ func (l *lab) kills(count int, seed uint64) {
 			whole++
 		}
 	}
-	fmt.Printf("After %d kills, all %d acknowledged objects are whole, and all %d acknowledged jobs equal the direct call.\n", count, len(book.objects), len(book.jobs))
-	fmt.Printf("Of %d imports, %d are whole, every acknowledged one among them, and the rest left nothing.\n", len(book.imports), whole)
+	fmt.Printf("After %d kills, all %d acknowledged objects are whole, "+
+		"and all %d acknowledged jobs equal the direct call.\n", count, len(book.objects), len(book.jobs))
+	fmt.Printf(
+		"Of %d imports, %d are whole, every acknowledged one among them, and the rest left nothing.\n",
+		len(book.imports),
+		whole,
+	)
 }

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/rig"
 )
 
@@ -66,20 +67,41 @@ func (p probe) verify(answer []byte, err error) error {
 func (p probe) send(server *rig.Process) error { return p.verify(server.Post(p.path, p.body)) }
 
 func mixedProbes(server *rig.Process) (probes []probe) {
-	must(server.Post("/v1/corpora/c/import", rig.Form(rig.File{Part: "files", Name: "t.csv", Data: table(tinyTexts(2000))})))
+	must(
+		server.Post(
+			"/v1/corpora/c/import",
+			rig.Form(rig.File{Part: "files", Name: "t.csv", Data: table(tinyTexts(2000))}),
+		),
+	)
 	for _, k := range kinds {
 		data := k.make(1e6)
 		for _, w := range []work{
-			{kind: "ncd", inputs: pieces(data[:2000], 2)}, {kind: "ncd", inputs: nearCopies(data)},
-			{kind: "ncd", query: "codec=gzip", inputs: pieces(data[:60_000], 2)}, {kind: "ncd", query: "codec=ppmz", inputs: pieces(data[:20_000], 2)},
+			{kind: "ncd", inputs: pieces(data[:2000], 2)},
+			{kind: "ncd", inputs: nearCopies(data)},
+			{kind: "ncd", query: "codec=gzip", inputs: pieces(data[:60_000], 2)},
+			{kind: "ncd", query: "codec=ppmz", inputs: pieces(data[:20_000], 2)},
 			{kind: "sweep", query: "codec=mix,bzlib&points=8&format=svg", inputs: [][]byte{data[:30_000]}},
-			{kind: "audit", inputs: pieces(data[:20_000], 5)}, {kind: "tree", query: "codec=zlib", inputs: pieces(data[:40_000], 10)},
-			{kind: "matrix", query: "format=csv", inputs: pieces(data[:200_000], 40)}, {kind: "search", query: "corpus=c", inputs: [][]byte{data[:100]}},
+			{kind: "audit", inputs: pieces(data[:20_000], 5)},
+			{kind: "tree", query: "codec=zlib", inputs: pieces(data[:40_000], 10)},
+			{kind: "matrix", query: "format=csv", inputs: pieces(data[:200_000], 40)},
+			{kind: "matrix", query: "format=npy", inputs: pieces(data[:20_000], 200)},
+			{kind: "search", query: "corpus=c", inputs: [][]byte{data[:100]}},
+			{kind: "classify", query: "corpus=c", inputs: pieces(data[:2000], 10)},
+			{kind: "groups", inputs: withCopies(pieces(data[:200_000], 100))},
+			{kind: "overlap", inputs: nearCopies(data[:200_000])},
 		} {
 			probes = append(probes, newProbe(server, w))
 		}
 	}
 	return probes
+}
+
+// withCopies adds a near-copy of every tenth item.
+func withCopies(items [][]byte) [][]byte {
+	for i, count := 0, len(items); i < count; i += 10 {
+		items = append(items, testkit.Edited(i, items[i], 200))
+	}
+	return items
 }
 
 func status(err error) int {
@@ -119,8 +141,10 @@ func (cmd *loadCommand) mixed(l *lab) {
 		return true
 	})
 	atRest("After")
-	fmt.Printf("\n%d clients for %s got %d right answers (%d through jobs), %d 429s and nothing else. Peak memory was %s, and the cache keeps %s.\n",
-		cmd.Clients, cmd.For, right.Load(), jobs.Load(), full.Load(), megabytes(server.PeakBytes()), megabytes(must(server.Metric("ncd_cache_bytes"))))
+	fmt.Printf("\n%d clients for %s got %d right answers (%d through jobs), %d 429s and nothing else.\n",
+		cmd.Clients, cmd.For, right.Load(), jobs.Load(), full.Load())
+	fmt.Printf("Peak memory was %s, and the cache keeps %s.\n",
+		megabytes(server.PeakBytes()), megabytes(must(server.Metric("ncd_cache_bytes"))))
 }
 
 func (l *lab) fairness() {
@@ -151,7 +175,11 @@ func (l *lab) throughput() {
 			return answered.Add(1) > 0
 		})
 	})
-	fmt.Printf("%.0f pairs of 1 kB a second, from %d clients on the same cores.\n", float64(answered.Load())/took.Seconds(), clients)
+	fmt.Printf(
+		"%.0f pairs of 1 kB a second, from %d clients on the same cores.\n",
+		float64(answered.Load())/took.Seconds(),
+		clients,
+	)
 }
 
 // shutdown tells an accepted request by the server's own log, which has a line for each one that it read.
@@ -176,6 +204,7 @@ func (cmd *loadCommand) shutdown(l *lab) {
 	for _, job := range jobs {
 		check(long.verify(server.Await(job)))
 	}
-	fmt.Printf("SIGTERM ended the server in %.1f s. All %d accepted requests were answered, and %.0f unfinished jobs resumed to the right result.\n",
+	fmt.Printf("SIGTERM ended the server in %.1f s. All %d accepted requests were answered, "+
+		"and %.0f unfinished jobs resumed to the right result.\n",
 		took.Seconds(), accepted, unfinished)
 }

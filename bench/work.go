@@ -34,7 +34,7 @@ func (w work) path() string { return "/v1/" + w.kind + "?" + w.query }
 
 func (w work) files() []rig.File {
 	files := append(rig.Files("files", w.inputs), rig.Files("corpus_files", w.corpus)...)
-	if w.kind == "ncd" {
+	if w.kind == "ncd" || w.kind == "overlap" {
 		files[0].Part, files[1].Part = "x", "y"
 	}
 	return files
@@ -62,7 +62,7 @@ func (w work) asCommand(l *lab) func() {
 		args = append(args, "--"+name+"="+values[0])
 	}
 	switch w.kind {
-	case "ncd":
+	case "ncd", "overlap":
 		args = append(args, must(filepath.Glob(folder+"/*"))...)
 	case "search":
 		args = append(args, folder, "--corpus", l.writeFolder(w.corpus))

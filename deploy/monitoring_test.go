@@ -16,7 +16,8 @@ import (
 func TestAlertRules(t *testing.T) {
 	run(t, nil, testkit.Tool(t, "promtool"), "test", "rules", "prometheus/alerts_test.yml")
 	cases := read(t, "prometheus/alerts_test.yml")
-	for _, alert := range regexp.MustCompile(`alert: (\w+)`).FindAllStringSubmatch(read(t, "prometheus/alerts.yml"), -1) {
+	alerts := regexp.MustCompile(`alert: (\w+)`).FindAllStringSubmatch(read(t, "prometheus/alerts.yml"), -1)
+	for _, alert := range alerts {
 		if !strings.Contains(cases, strconv.Quote(alert[1])) {
 			t.Errorf("no case fires %s", alert[1])
 		}
@@ -26,7 +27,13 @@ func TestAlertRules(t *testing.T) {
 func TestMonitoringAWorkingServer(t *testing.T) {
 	promtool, s := testkit.Tool(t, "promtool"), startStack(t)
 	for seed, name := range []string{"a", "b", "c"} {
-		call(t, http.MethodPut, s.server+"/v1/corpora/texts/objects/"+name, string(testkit.Text(seed, 2000)), http.StatusCreated)
+		call(
+			t,
+			http.MethodPut,
+			s.server+"/v1/corpora/texts/objects/"+name,
+			string(testkit.Text(seed, 2000)),
+			http.StatusCreated,
+		)
 	}
 
 	queries := dashboardQueries(t)
@@ -71,7 +78,11 @@ func dashboardQueries(t *testing.T) (queries []string) {
 			Targets     []struct{ Expr string }
 		}
 	}
-	if err := json.Unmarshal([]byte(read(t, "grafana/dashboards/ncdserver.json")), &dashboard); err != nil || len(dashboard.Panels) == 0 {
+	if err := json.Unmarshal(
+		[]byte(read(t, "grafana/dashboards/ncdserver.json")),
+		&dashboard,
+	); err != nil ||
+		len(dashboard.Panels) == 0 {
 		t.Fatalf("the dashboard has no panels: %v", err)
 	}
 	for _, panel := range dashboard.Panels {
@@ -89,7 +100,10 @@ func dashboardQueries(t *testing.T) (queries []string) {
 func (s stack) hasData(t *testing.T, query string) bool {
 	type series struct{ Value [2]any }
 	var answer struct{ Data struct{ Result []series } }
-	if err := json.Unmarshal(call(t, http.MethodGet, s.prometheus+"/api/v1/query?query="+url.QueryEscape(query), "", http.StatusOK), &answer); err != nil {
+	if err := json.Unmarshal(
+		call(t, http.MethodGet, s.prometheus+"/api/v1/query?query="+url.QueryEscape(query), "", http.StatusOK),
+		&answer,
+	); err != nil {
 		t.Fatal(err)
 	}
 	return slices.ContainsFunc(answer.Data.Result, func(found series) bool { return found.Value[1] != "NaN" })

@@ -3,7 +3,6 @@ package deploy
 import (
 	"bytes"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/testkit"
+	"github.com/ncdserver/ncdserver/internal/testkit/rig"
 )
 
 const token, readToken = "full", "read"
@@ -22,32 +22,61 @@ type stack struct{ server, prometheus string }
 
 func startStack(t *testing.T) stack {
 	prometheus, folder := testkit.Tool(t, "prometheus"), t.TempDir()
-	program := filepath.Join(folder, "ncdserver")
-	run(t, nil, "go", "build", "-o", program, "../cmd/ncdserver")
+	program, err := rig.Build(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
 	s := stack{server: freeAddress(t)}
-	start(t, s.server+"/readyz", program, "--listen", s.server, "--data-dir", filepath.Join(folder, "data"), "--token", token, "--read-token", readToken)
+	start(
+		t,
+		s.server+"/readyz",
+		program,
+		"--listen",
+		s.server,
+		"--data-dir",
+		filepath.Join(folder, "data"),
+		"--token",
+		token,
+		"--read-token",
+		readToken,
+	)
 
 	// The server's address stands in for Compose's name for it.
 	config, _, _ := strings.Cut(read(t, "prometheus/prometheus.yml"), "dns_sd_configs:")
-	config = strings.NewReplacer("15s", "200ms", "/run/secrets/", "").Replace(config) + "static_configs: [{targets: ['" + s.server + "']}]\n"
-	for name, content := range map[string]string{"prometheus.yml": config, "read_token": readToken, "alerts.yml": read(t, "prometheus/alerts.yml")} {
+	config = strings.NewReplacer("15s", "200ms", "/run/secrets/", "").
+		Replace(config) +
+		"static_configs: [{targets: ['" + s.server + "']}]\n"
+	files := map[string]string{
+		"prometheus.yml": config, "read_token": readToken, "alerts.yml": read(t, "prometheus/alerts.yml"),
+	}
+	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
 	s.prometheus = freeAddress(t)
-	start(t, s.prometheus+"/-/ready", prometheus, "--web.listen-address", s.prometheus, "--log.level", "warn",
-		"--config.file", filepath.Join(folder, "prometheus.yml"), "--storage.tsdb.path", filepath.Join(folder, "series"))
+	start(
+		t,
+		s.prometheus+"/-/ready",
+		prometheus,
+		"--web.listen-address",
+		s.prometheus,
+		"--log.level",
+		"warn",
+		"--config.file",
+		filepath.Join(folder, "prometheus.yml"),
+		"--storage.tsdb.path",
+		filepath.Join(folder, "series"),
+	)
 	return s
 }
 
 func freeAddress(t *testing.T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := rig.FreeAddress()
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer listener.Close()
-	return listener.Addr().String()
+	return address
 }
 
 // start runs a program until the test ends, and waits for it to answer at ready.
@@ -59,13 +88,15 @@ func start(t *testing.T, ready, program string, args ...string) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if _ = process.Wait(); t.Failed() {
+		_ = process.Wait()
+		if t.Failed() {
 			t.Logf("%s:\n%.3000s", program, &log)
 		}
 	})
 	eventually(t, func() string {
 		if response, err := http.Get("http://" + ready); err == nil {
-			if response.Body.Close(); response.StatusCode == http.StatusOK {
+			response.Body.Close()
+			if response.StatusCode == http.StatusOK {
 				return ""
 			}
 		}

@@ -18,7 +18,7 @@ type accessFlags struct {
 	ReadTokenFile []string `sep:"none" help:"A file of such tokens, one a line; may repeat." placeholder:"FILE"`
 	NoAuth        bool     `help:"Listen beyond loopback without a token."`
 	AllowOrigin   []string `help:"Another site whose pages may call the API; may repeat." placeholder:"https://HOST"`
-	AllowHost     []string `help:"A name by which a server without a token may be called; may repeat." placeholder:"NAME"`
+	AllowHost     []string `help:"A name that a server without tokens answers to; may repeat." placeholder:"NAME"`
 }
 
 // access reads the tokens, and refuses to face a network without one.

@@ -97,7 +97,10 @@ func TestOnAFullDiskDeletingAndStartingWork(t *testing.T) {
 	for row := range 12_000 {
 		fmt.Fprintf(&table, "%d,%x\n", row, testkit.Noise(row, 500))
 	}
-	_, err := server.Post("/v1/corpora/rows/import", rig.Form(rig.File{Part: "files", Name: "t.csv", Data: table.Bytes()}))
+	_, err := server.Post(
+		"/v1/corpora/rows/import",
+		rig.Form(rig.File{Part: "files", Name: "t.csv", Data: table.Bytes()}),
+	)
 	must(t, err)
 	kept := testkit.Noise(1, 12<<20)
 	must(t, put(server.Client, "kept/objects/a", kept))

@@ -80,7 +80,10 @@ func (s shell) run(script string) string {
 // fails checks for one line with the given words.
 func (s shell) fails(script string, status int, words string) {
 	s.t.Helper()
-	if got := s.try(script); got.status != status || strings.Count(got.stderr, "\n") != 1 || !strings.Contains(got.stderr, words) {
+	if got := s.try(
+		script,
+	); got.status != status || strings.Count(got.stderr, "\n") != 1 ||
+		!strings.Contains(got.stderr, words) {
 		s.t.Errorf("%s: want status %d and %q, got %+v", script, status, words, got)
 	}
 }

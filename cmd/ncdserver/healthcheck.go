@@ -32,7 +32,8 @@ func (c healthCommand) Run(ctx context.Context) error {
 		return err
 	}
 	// The certificate is for the server's public name, and nothing is sent or trusted here.
-	client := http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
+	transport := &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
+	client := http.Client{Timeout: 5 * time.Second, Transport: transport}
 	response, err := client.Do(request)
 	if err != nil {
 		return err

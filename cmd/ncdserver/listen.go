@@ -16,19 +16,19 @@ import (
 )
 
 const (
-	mostHeaderBytes = 64 << 10
-	idleTimeout     = time.Minute
-	// lastWordTime is how long cancelled requests have to say so.
-	lastWordTime = 3 * time.Second
+	maxHeaderBytes = 64 << 10
+	idleTimeout    = time.Minute
+	// refusalTime is how long cancelled requests have to send their 503.
+	refusalTime = 3 * time.Second
 )
 
 type httpFlags struct {
-	TLSCert         string        `name:"tls-cert" and:"tls" help:"Serve HTTPS with this PEM certificate chain." placeholder:"FILE"`
+	TLSCert         string        `name:"tls-cert" and:"tls" help:"A PEM chain, to serve HTTPS." placeholder:"FILE"`
 	TLSKey          string        `name:"tls-key" and:"tls" help:"The certificate's PEM key." placeholder:"FILE"`
 	MaxConnections  int           `default:"2048" help:"Open connections; more wait to be accepted."`
 	StallTimeout    time.Duration `default:"10s" help:"How long a client may keep the server waiting."`
 	DrainDelay      time.Duration `default:"0s" help:"After a signal, how long to go on accepting while /readyz fails."`
-	ShutdownTimeout time.Duration `default:"25s" help:"After that, how long requests have to finish before they are answered 503."`
+	ShutdownTimeout time.Duration `default:"25s" help:"After that, how long requests have before they get a 503."`
 }
 
 func (f httpFlags) listen(address *net.TCPAddr) (net.Listener, error) {
@@ -43,11 +43,13 @@ func (f httpFlags) listen(address *net.TCPAddr) (net.Listener, error) {
 }
 
 // serve answers requests until ctx ends, then calls drain, and returns when those that it accepted are answered.
-func (f httpFlags) serve(ctx context.Context, listener net.Listener, handler http.Handler, drain func(), logger *slog.Logger) error {
+func (f httpFlags) serve(
+	ctx context.Context, listener net.Listener, handler http.Handler, drain func(), logger *slog.Logger,
+) error {
 	requests, cancelRequests := context.WithCancelCause(context.Background())
 	defer cancelRequests(nil)
 	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: f.StallTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: mostHeaderBytes,
+		Handler: handler, ReadHeaderTimeout: f.StallTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
 		BaseContext: func(net.Listener) context.Context { return requests },
 		ErrorLog:    slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
 	}
@@ -73,7 +75,7 @@ func (f httpFlags) serve(ctx context.Context, listener net.Listener, handler htt
 	drain()
 	time.Sleep(f.DrainDelay)
 	defer time.AfterFunc(f.ShutdownTimeout, func() { cancelRequests(handlers.ErrStopping) }).Stop()
-	patience, cancel := context.WithTimeout(context.Background(), f.ShutdownTimeout+lastWordTime)
+	patience, cancel := context.WithTimeout(context.Background(), f.ShutdownTimeout+refusalTime)
 	defer cancel()
 	if server.Shutdown(patience) != nil {
 		return server.Close()

@@ -78,7 +78,11 @@ func wantAway(t *testing.T, server rig.Client, words string) {
 
 func wantBack(t *testing.T, server rig.Client) {
 	t.Helper()
-	eventually(t, "the server writes again", func() bool { return put(server, "c/objects/back", []byte("text")) == nil })
+	eventually(
+		t,
+		"the server writes again",
+		func() bool { return put(server, "c/objects/back", []byte("text")) == nil },
+	)
 	eventually(t, "the server is ready again", func() bool {
 		_, err := server.Get("/readyz")
 		return err == nil

@@ -72,8 +72,13 @@ func TestBehindNginxWithAPathPrefix(t *testing.T) {
 			client := rig.Client{URL: proxy + "/ncd"}
 			for _, name := range c.names {
 				path := "c/objects/" + url.PathEscape(name)
-				stored, err := rig.Decode[api.Member](client.Send(http.MethodPut, "/v1/corpora/"+path, rig.Body{Data: []byte(name)}))
-				if got, _ := client.Get("/v1/corpora/" + path); err != nil || stored.Name != name || string(got) != name {
+				stored, err := rig.Decode[api.Member](
+					client.Send(http.MethodPut, "/v1/corpora/"+path, rig.Body{Data: []byte(name)}),
+				)
+				if got, _ := client.Get(
+					"/v1/corpora/" + path,
+				); err != nil || stored.Name != name ||
+					string(got) != name {
 					t.Errorf("%q was stored as %q, and came back as %q: %v", name, stored.Name, got, err)
 				}
 				remove(t, client, "/v1/corpora/"+path)
@@ -98,11 +103,20 @@ func TestBehindNginxWithAPathPrefix(t *testing.T) {
 
 func TestAPathPrefixHidesNothingFromTheGuard(t *testing.T) {
 	server := start(t, t.TempDir(), "--token", "one,1", "--token", "two")
-	for path, prefix := range map[string]string{"/ncd/v1/jobs": "/ncd", "/v1/jobs": "//x.org", "/healthz/v1/jobs": "/healthz"} {
+	prefixes := map[string]string{"/ncd/v1/jobs": "/ncd", "/v1/jobs": "//x.org", "/healthz/v1/jobs": "/healthz"}
+	for path, prefix := range prefixes {
 		_, err := server.Send(http.MethodGet, path, rig.Body{}, "X-Forwarded-Prefix", prefix)
 		wantRefusal(t, err, 401, "missing_token")
 		for _, token := range []string{"one,1", "two"} {
-			_, err := server.Send(http.MethodGet, path, rig.Body{}, "X-Forwarded-Prefix", prefix, "Authorization", "Bearer "+token)
+			_, err := server.Send(
+				http.MethodGet,
+				path,
+				rig.Body{},
+				"X-Forwarded-Prefix",
+				prefix,
+				"Authorization",
+				"Bearer "+token,
+			)
 			must(t, err)
 		}
 	}

@@ -31,7 +31,7 @@ type dataFlags struct {
 }
 
 type storageFlags struct {
-	StorageQuota   machine.Size  `default:"100GiB" help:"The most that objects, corpora and jobs may take. 0 is no quota."`
+	StorageQuota   machine.Size  `default:"100GiB" help:"The most that stored data and jobs may take. 0 is no quota."`
 	MaxImportSize  machine.Size  `default:"4GiB" help:"The largest import, as sent and after unpacking."`
 	MaxImportItems int           `default:"10000000" help:"The most files, records or rows in one import."`
 	MaxJobs        int           `default:"1000" help:"Unfinished jobs before the answer is 429."`
@@ -49,7 +49,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 	}
 	n := node{
 		store: store.Config{Folder: c.Data.DataDir, DatabaseURL: c.Data.DatabaseURL, QuotaBytes: int64(s.StorageQuota)},
-		jobs:  jobs.Config{KeepFor: s.KeepJobs, MostUnfinished: s.MaxJobs},
+		jobs:  jobs.Config{KeepFor: s.KeepJobs, MaxUnfinished: s.MaxJobs},
 		handlers: handlers.Config{
 			Imports:    handlers.ImportLimits{Bytes: int64(s.MaxImportSize), Entries: s.MaxImportItems},
 			PathPrefix: c.PathPrefix,

@@ -41,7 +41,20 @@ func TestTLSAndTokensFromFiles(t *testing.T) {
 		"key":    pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
 		"tokens": []byte("\uFEFFfirst-secret\r\n\r\nsecond-secret\r\n"),
 	})
-	server := start(t, s.folder, "--tls-cert", "cert", "--tls-key", "key", "--token-file", "tokens", "--read-token", "read-secret", "--log-level", "debug")
+	server := start(
+		t,
+		s.folder,
+		"--tls-cert",
+		"cert",
+		"--tls-key",
+		"key",
+		"--token-file",
+		"tokens",
+		"--read-token",
+		"read-secret",
+		"--log-level",
+		"debug",
+	)
 	response, err := trusting.Client().Get(server.URL + "/v1/codecs")
 	must(t, err)
 	defer response.Body.Close()
@@ -60,7 +73,10 @@ func TestTLSAndTokensFromFiles(t *testing.T) {
 
 // longSweep imports a corpus, and returns a sweep of it that takes a second or two.
 func longSweep(t *testing.T, server *rig.Process) string {
-	_, err := server.Post("/v1/corpora/c/import", rig.Form(rig.Files("files", [][]byte{testkit.Text(1, 200_000), testkit.Text(2, 200_000)})...))
+	_, err := server.Post(
+		"/v1/corpora/c/import",
+		rig.Form(rig.Files("files", [][]byte{testkit.Text(1, 200_000), testkit.Text(2, 200_000)})...),
+	)
 	must(t, err)
 	return "/v1/sweep?corpus=c&codec=bzip2:1&points=30"
 }
@@ -73,7 +89,11 @@ func underWay(t *testing.T, server *rig.Process, job string) {
 }
 
 func TestAfterASignalRequestsAreAnsweredAndJobsResume(t *testing.T) {
-	for name, end := range map[string]func(*rig.Process) error{"term": (*rig.Process).Stop, "kill": func(p *rig.Process) error { p.Kill(); return nil }} {
+	kill := func(p *rig.Process) error {
+		p.Kill()
+		return nil
+	}
+	for name, end := range map[string]func(*rig.Process) error{"term": (*rig.Process).Stop, "kill": kill} {
 		t.Run(name, func(t *testing.T) {
 			folder := t.TempDir()
 			server := start(t, folder)

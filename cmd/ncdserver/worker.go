@@ -9,7 +9,7 @@ import (
 
 type workerCommand struct {
 	DatabaseURL string    `help:"The PostgreSQL database that the servers use." placeholder:"URL"`
-	Listen      string    `default:"127.0.0.1:8081" help:"The address for /metrics, /healthz and /readyz, which need no token."`
+	Listen      string    `default:"127.0.0.1:8081" help:"Serves /metrics, /healthz and /readyz, without a token."`
 	Node        nodeFlags `embed:""`
 }
 

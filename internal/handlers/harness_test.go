@@ -75,7 +75,7 @@ func newServerOn(t *testing.T, where store.Config, jobWorkers int, setups ...set
 	var err error
 	config.Jobs, err = jobs.Start(jobs.Config{
 		Engine: config.Engine, Store: data, Catalog: config.Catalog, Logger: config.Logger, Metrics: registry,
-		Workers: jobWorkers, KeepFor: time.Hour, MostUnfinished: 20, RetryDelay: time.Millisecond,
+		Workers: jobWorkers, KeepFor: time.Hour, MaxUnfinished: 20, RetryDelay: time.Millisecond,
 	})
 	must(t, err)
 	t.Cleanup(func() { must(t, config.Jobs.Stop()) })

@@ -77,7 +77,7 @@ func (s *Store) transact(ctx context.Context, run func(Tx) error) error {
 
 // Change runs a change, as Transact does.
 func (s *Store) Change(ctx context.Context, run func(*Change) error) error {
-	c := &Change{quotaBytes: s.quotaBytes, stepRows: mostStepRows}
+	c := &Change{quotaBytes: s.quotaBytes, stepRows: maxStepRows}
 	err := s.Transact(ctx, func(tx Tx) error { return c.run(tx, run) })
 	if err == nil && c.leftGarbage {
 		s.logLeftGarbage(s.Sweep(context.WithoutCancel(ctx)))

@@ -26,7 +26,8 @@ func (c digestColumn) Scan(value any) error {
 	return nil
 }
 
-// storeContents returns the id of each entry's object, and writes those that are new. An entry without data must be there.
+// storeContents returns the id of each entry's object, and writes those that are new. An entry without data must be
+// stored already.
 func (c *Change) storeContents(entries []Entry) (map[object.Digest]int64, error) {
 	ids, prefixes := make(map[object.Digest]int64, len(entries)), make([]any, len(entries))
 	for i := range entries {
@@ -34,7 +35,8 @@ func (c *Change) storeContents(entries []Entry) (map[object.Digest]int64, error)
 	}
 	var id int64
 	var digest object.Digest
-	err := c.each(`SELECT id, digest FROM objects WHERE prefix IN `+among(prefixes), prefixes, []any{&id, digestColumn{&digest}}, func() error {
+	query := `SELECT id, digest FROM objects WHERE prefix IN ` + among(prefixes)
+	err := c.each(query, prefixes, []any{&id, digestColumn{&digest}}, func() error {
 		ids[digest] = id
 		return nil
 	})
@@ -53,27 +55,44 @@ func (c *Change) storeContents(entries []Entry) (map[object.Digest]int64, error)
 		}
 		ids[entry.Digest] = c.newID()
 		c.storedBytes += entry.Size + rowBytes
-		rows = append(rows, c.lastID, prefixes[i], entry.Digest[:], entry.Size, entry.Data[:min(entry.Size, chunkBytes)])
+		head := entry.Data[:min(entry.Size, chunkBytes)]
+		rows = append(rows, c.lastID, prefixes[i], entry.Digest[:], entry.Size, head)
 		if entry.Size > chunkBytes {
 			long = append(long, entry)
 		}
 	}
-	if len(rows) > 0 {
-		err = c.exec(`INSERT INTO objects (id, prefix, digest, size, head) VALUES `+marks(rows, 5), rows...)
+	if len(rows) == 0 {
+		return ids, nil
+	}
+	err = c.exec(`INSERT INTO objects (id, prefix, digest, size, head) VALUES `+marks(rows, 5), rows...)
+	if err != nil {
+		return nil, err
 	}
 	for _, entry := range long {
-		for start := int64(chunkBytes); start < entry.Size && err == nil; start += chunkBytes {
-			err = c.exec(`INSERT INTO chunks (object_id, start, data) VALUES (?, ?, ?)`, ids[entry.Digest], start, entry.Data[start:min(entry.Size, start+chunkBytes)])
+		if err := c.storeChunks(ids[entry.Digest], entry.Data); err != nil {
+			return nil, err
 		}
 	}
-	return ids, err
+	return ids, nil
+}
+
+// storeChunks writes what follows an object's head.
+func (c *Change) storeChunks(id int64, data []byte) error {
+	for start := chunkBytes; start < len(data); start += chunkBytes {
+		chunk := data[start:min(len(data), start+chunkBytes)]
+		if err := c.exec(`INSERT INTO chunks (object_id, start, data) VALUES (?, ?, ?)`, id, start, chunk); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // free deletes those of some objects that are no longer members of any set.
 func (c *Change) free(ids []any) error {
 	for batch := range slices.Chunk(ids, batchRows) {
 		var size int64
-		query := `DELETE FROM objects WHERE id IN ` + among(batch) + ` AND NOT EXISTS (SELECT 1 FROM members WHERE object_id = objects.id) RETURNING size`
+		query := `DELETE FROM objects WHERE id IN ` + among(batch) +
+			` AND NOT EXISTS (SELECT 1 FROM members WHERE object_id = objects.id) RETURNING size`
 		err := c.each(query, batch, []any{&size}, func() error {
 			c.storedBytes -= size + rowBytes
 			return nil
@@ -109,7 +128,8 @@ func (s session) readBatch(digests []object.Digest, take func(object.Digest, []b
 	var row stored
 	var digest object.Digest
 	columns := []any{&row.id, digestColumn{&digest}, &row.size, &row.data}
-	err := s.each(`SELECT id, digest, size, head FROM objects WHERE prefix IN `+among(prefixes), prefixes, columns, func() error {
+	query := `SELECT id, digest, size, head FROM objects WHERE prefix IN ` + among(prefixes)
+	err := s.each(query, prefixes, columns, func() error {
 		found[digest] = row
 		return nil
 	})
@@ -132,19 +152,25 @@ func (s session) readBatch(digests []object.Digest, take func(object.Digest, []b
 	return nil
 }
 
-func (s session) withChunks(id, size int64, head []byte) (data []byte, err error) {
-	if data = head; head == nil || size > chunkBytes {
+// withChunks returns an object's content, given its head.
+func (s session) withChunks(id, size int64, head []byte) ([]byte, error) {
+	data := head
+	if head == nil || size > chunkBytes { // an empty object's content is not nil either
 		data = append(huge.Make[byte](int(size))[:0], head...)
 	}
 	if size > chunkBytes {
 		var chunk sql.RawBytes
-		err = s.each(`SELECT data FROM chunks WHERE object_id = ? ORDER BY start`, []any{id}, []any{&chunk}, func() error {
+		const query = `SELECT data FROM chunks WHERE object_id = ? ORDER BY start`
+		err := s.each(query, []any{id}, []any{&chunk}, func() error {
 			data = append(data, chunk...)
 			return nil
 		})
+		if err != nil {
+			return nil, err
+		}
 	}
-	if err == nil && int64(len(data)) != size {
-		err = fmt.Errorf("stored object %d has %d of its %d bytes", id, len(data), size)
+	if int64(len(data)) != size {
+		return nil, fmt.Errorf("stored object %d has %d of its %d bytes", id, len(data), size)
 	}
-	return data, err
+	return data, nil
 }

@@ -19,7 +19,8 @@ type corpusRow struct {
 // findCorpus ignores spaces around a name, unless an older corpus has them.
 func (s session) findCorpus(name string) (corpus corpusRow, found bool, err error) {
 	corpus.Name = name
-	found, err = s.row(`SELECT id, revision, objects, bytes FROM corpora WHERE name = ?`, []any{blob(name)}, &corpus.id, &corpus.revision, &corpus.Objects, &corpus.Bytes)
+	found, err = s.row(`SELECT id, revision, objects, bytes FROM corpora WHERE name = ?`, []any{blob(name)},
+		&corpus.id, &corpus.revision, &corpus.Objects, &corpus.Bytes)
 	if trimmed := strings.TrimSpace(name); err == nil && !found && trimmed != name {
 		return s.findCorpus(trimmed)
 	}
@@ -47,7 +48,8 @@ func (s *Store) inCorpus(ctx context.Context, name string, run func(session, cor
 // resize records a change to a corpus. A random revision does not repeat even after a restore.
 func (c *Change) resize(corpus corpusRow, moreObjects, moreBytes int64) error {
 	return c.exec(`INSERT INTO corpora (id, name, revision, objects, bytes) VALUES (?, ?, ?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET revision = excluded.revision, objects = excluded.objects, bytes = excluded.bytes`,
+		ON CONFLICT (id) DO UPDATE
+		SET revision = excluded.revision, objects = excluded.objects, bytes = excluded.bytes`,
 		corpus.id, blob(corpus.Name), rand.Text(), corpus.Objects+moreObjects, corpus.Bytes+moreBytes)
 }
 
@@ -109,21 +111,23 @@ func (s *Store) DeleteCorpus(ctx context.Context, name string) error {
 func (s *Store) Corpora(ctx context.Context, after string, limit int) (corpora []api.Corpus, err error) {
 	var corpus api.Corpus
 	query := `SELECT name, objects, bytes FROM corpora WHERE name > ? ORDER BY name LIMIT ?`
-	err = s.read(ctx).each(query, []any{blob(after), limit}, []any{&corpus.Name, &corpus.Objects, &corpus.Bytes}, func() error {
+	columns := []any{&corpus.Name, &corpus.Objects, &corpus.Bytes}
+	err = s.read(ctx).each(query, []any{blob(after), limit}, columns, func() error {
 		corpora = append(corpora, corpus)
 		return nil
 	})
 	return corpora, err
 }
 
-// Corpus describes a corpus, with up to mostLabels of its commonest labels.
-func (s *Store) Corpus(ctx context.Context, name string, mostLabels int) (described api.Corpus, err error) {
+// Corpus describes a corpus, with up to maxLabels of its commonest labels.
+func (s *Store) Corpus(ctx context.Context, name string, maxLabels int) (described api.Corpus, err error) {
 	err = s.inCorpus(ctx, name, func(tx session, corpus corpusRow) error {
 		described, described.Labels = corpus.Corpus, map[string]int64{}
 		var label string
 		var count int64
-		query := `SELECT label, count(*) FROM members WHERE set_id = ? AND length(label) > 0 GROUP BY label ORDER BY 2 DESC, 1 LIMIT ?`
-		return tx.each(query, []any{corpus.id, mostLabels}, []any{&label, &count}, func() error {
+		query := `SELECT label, count(*) FROM members WHERE set_id = ? AND length(label) > 0
+			GROUP BY label ORDER BY 2 DESC, 1 LIMIT ?`
+		return tx.each(query, []any{corpus.id, maxLabels}, []any{&label, &count}, func() error {
 			described.Labels[label] = count
 			return nil
 		})
@@ -172,5 +176,6 @@ func (s *Store) Member(ctx context.Context, corpusName, name string) (member obj
 }
 
 func unknownMember(corpus, name string) error {
-	return fault.New(fault.NotFound, "unknown_object", "corpus %q has no object %.200q; list its objects to see their names", corpus, name)
+	return fault.New(fault.NotFound, "unknown_object",
+		"corpus %q has no object %.200q; list its objects to see their names", corpus, name)
 }

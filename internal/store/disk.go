@@ -39,7 +39,7 @@ const (
 	ReserveName  = "reserve"
 	reserveBytes = 8 << 20
 	// Fewer free bytes than this stay in the database file, for the next write to use.
-	leastShrinkBytes = 4 << 20
+	minShrinkBytes = 4 << 20
 	// pageBytes is SQLite's default, which no database of ours has changed.
 	pageBytes = 4096
 )
@@ -142,7 +142,7 @@ func (d *localDisk) shrink(ctx context.Context, f *freeing) error {
 	if _, err := f.store.read(ctx).row(`PRAGMA freelist_count`, nil, &freePages); err != nil {
 		return err
 	}
-	if freePages*pageBytes < leastShrinkBytes && !f.usingReserve {
+	if freePages*pageBytes < minShrinkBytes && !f.usingReserve {
 		return nil
 	}
 	defer d.emptyLog()

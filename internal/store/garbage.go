@@ -10,7 +10,7 @@ import (
 // disk demands. After a crash, the next sweep goes on where the last one stopped.
 
 const (
-	mostStepRows = 10_000
+	maxStepRows = 10_000
 	// outputRows is how many rows of a step one row of a job's outputs counts as, since it is far larger.
 	outputRows = 40
 )
@@ -52,7 +52,7 @@ type freeing struct {
 	usingReserve bool
 }
 
-func (s *Store) newFreeing() *freeing { return &freeing{store: s, stepRows: mostStepRows} }
+func (s *Store) newFreeing() *freeing { return &freeing{store: s, stepRows: maxStepRows} }
 
 func (f *freeing) end() {
 	if f.usingReserve {

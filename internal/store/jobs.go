@@ -127,7 +127,8 @@ func (s *Store) CountJobs(ctx context.Context) (map[api.JobState]int, error) {
 	counts := map[api.JobState]int{}
 	var state api.JobState
 	var count int
-	err := s.read(ctx).each(`SELECT state, count(*) FROM jobs GROUP BY state`, nil, []any{&state, &count}, func() error {
+	const query = `SELECT state, count(*) FROM jobs GROUP BY state`
+	err := s.read(ctx).each(query, nil, []any{&state, &count}, func() error {
 		counts[state] = count
 		return nil
 	})

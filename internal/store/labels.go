@@ -23,7 +23,8 @@ func (s *Store) SetLabel(ctx context.Context, corpusName, name, label string) (m
 			if err := c.checkQuota(); err != nil {
 				return err
 			}
-			err = c.exec(`UPDATE members SET label = ? WHERE set_id = ? AND name = ?`, blob(label), corpus.id, blob(name))
+			const update = `UPDATE members SET label = ? WHERE set_id = ? AND name = ?`
+			err = c.exec(update, blob(label), corpus.id, blob(name))
 			if err != nil {
 				return err
 			}

@@ -65,7 +65,14 @@ func TestAFileThatIsNoDatabaseIsLeftAlone(t *testing.T) {
 }
 
 func TestABadURLDoesNotShowItsPassword(t *testing.T) {
-	if said := refusesToOpen(t, store.Config{DatabaseURL: "postgres://me:hunter2@127.0.0.1:port/x"}, "--database-url"); strings.Contains(said, "hunter2") {
+	if said := refusesToOpen(
+		t,
+		store.Config{DatabaseURL: "postgres://me:hunter2@127.0.0.1:port/x"},
+		"--database-url",
+	); strings.Contains(
+		said,
+		"hunter2",
+	) {
 		t.Error(said)
 	}
 }
@@ -135,8 +142,14 @@ func TestABackupOfARunningStoreRestores(t *testing.T) {
 		} else {
 			dump := filepath.Join(t.TempDir(), "ncd.dump")
 			restored.DatabaseURL = testdb.Postgres(t)
-			must(t, exec.Command(testkit.Tool(t, "pg_dump"), "--format=custom", "--file="+dump, config.DatabaseURL).Run())
-			must(t, exec.Command(testkit.Tool(t, "pg_restore"), "--no-owner", "--dbname="+restored.DatabaseURL, dump).Run())
+			must(
+				t,
+				exec.Command(testkit.Tool(t, "pg_dump"), "--format=custom", "--file="+dump, config.DatabaseURL).Run(),
+			)
+			must(
+				t,
+				exec.Command(testkit.Tool(t, "pg_restore"), "--no-owner", "--dbname="+restored.DatabaseURL, dump).Run(),
+			)
 		}
 		copied := testdb.Open(t, restored)
 		if !maps.Equal(contents(t, copied, "c"), contents(t, s, "c")) || usage(t, copied) != usage(t, s) {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"iter"
 
 	"github.com/ncdserver/ncdserver/internal/engine/object"
@@ -73,17 +72,24 @@ func (c *Change) putBatch(set int64, batch []Entry, tally *Tally) error {
 			return doubledName(entry)
 		}
 		byName[entry.Name] = entry
-		rows = append(rows, set, blob(entry.Name), blob(entry.Label), entry.Digest[:], entry.Size, ids[entry.Digest], batchID)
+		rows = append(rows, set, blob(entry.Name), blob(entry.Label), entry.Digest[:], entry.Size)
+		rows = append(rows, ids[entry.Digest], batchID)
 		tally.Stored, tally.Bytes = tally.Stored+1, tally.Bytes+entry.Size
 		c.storedBytes += int64(len(entry.Name)+len(entry.Label)) + rowBytes
 	}
-	insert := `INSERT INTO members (set_id, name, label, digest, size, object_id, batch_id) VALUES ` + marks(rows, width) + ` ON CONFLICT (set_id, name) DO `
+	insert := `INSERT INTO members (set_id, name, label, digest, size, object_id, batch_id) VALUES ` +
+		marks(rows, width) + ` ON CONFLICT (set_id, name) DO `
 	inserted, err := c.count(insert+`NOTHING`, rows...)
-	if err != nil || inserted == len(batch) {
-		return cmp.Or(err, c.checkQuota())
+	if err != nil {
+		return err
+	}
+	if inserted == len(batch) {
+		return c.checkQuota()
 	}
 
-	replaced, err := c.forget(insert+`UPDATE SET size = members.size WHERE members.batch_id <> excluded.batch_id`, rows, func(old oldMember) error {
+	// This update changes nothing, and returns the members that are about to be replaced.
+	const touch = `UPDATE SET size = members.size WHERE members.batch_id <> excluded.batch_id`
+	replaced, err := c.forget(insert+touch, rows, func(old oldMember) error {
 		tally.Replaced, tally.ReplacedBytes = tally.Replaced+1, tally.ReplacedBytes+old.size
 		if old.batchID > c.id {
 			return doubledName(byName[old.name])
@@ -97,15 +103,20 @@ func (c *Change) putBatch(set int64, batch []Entry, tally *Tally) error {
 	if err != nil {
 		return err
 	}
-	const overwrite = `UPDATE SET label = excluded.label, digest = excluded.digest, size = excluded.size, object_id = excluded.object_id, batch_id = excluded.batch_id`
+	const overwrite = `UPDATE SET label = excluded.label, digest = excluded.digest, size = excluded.size,
+		object_id = excluded.object_id, batch_id = excluded.batch_id`
 	if err := c.exec(insert+overwrite, rows...); err != nil {
 		return err
 	}
-	return cmp.Or(c.free(replaced), c.checkQuota())
+	if err := c.free(replaced); err != nil {
+		return err
+	}
+	return c.checkQuota()
 }
 
 func doubledName(second *Entry) error {
-	return fault.New(fault.Unprocessable, "doubled_name", "%s: the name %.200q was already used in this import; give each item its own name", second.Where, second.Name)
+	return fault.New(fault.Unprocessable, "doubled_name",
+		"%s: the name %.200q was already used in this import; give each item its own name", second.Where, second.Name)
 }
 
 type oldMember struct {
@@ -119,7 +130,8 @@ func (c *Change) forget(statement string, args []any, see func(oldMember) error)
 	var old oldMember
 	var labelBytes, id int64
 	columns := []any{&old.name, &labelBytes, digestColumn{&old.digest}, &old.size, &old.batchID, &id}
-	err = c.each(statement+` RETURNING name, length(label), digest, size, batch_id, object_id`, args, columns, func() error {
+	statement += ` RETURNING name, length(label), digest, size, batch_id, object_id`
+	err = c.each(statement, args, columns, func() error {
 		ids = append(ids, id)
 		c.storedBytes -= int64(len(old.name)) + labelBytes + rowBytes
 		return see(old)
@@ -129,7 +141,8 @@ func (c *Change) forget(statement string, args []any, see func(oldMember) error)
 
 // drop deletes the members of a set that meet a condition, and the objects that nothing else holds.
 func (c *Change) drop(set int64, condition string, args ...any) (members, bytes int64, err error) {
-	ids, err := c.forget(`DELETE FROM members WHERE set_id = ?`+condition, append([]any{set}, args...), func(old oldMember) error {
+	statement := `DELETE FROM members WHERE set_id = ?` + condition
+	ids, err := c.forget(statement, append([]any{set}, args...), func(old oldMember) error {
 		bytes += old.size
 		return nil
 	})

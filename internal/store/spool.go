@@ -54,7 +54,10 @@ func readEntry(reader io.Reader) (Entry, error) {
 	}
 	texts, data := string(body[:ends[3]]), body[ends[3]:]
 	return Entry{
-		Input: object.Input{Name: texts[:ends[1]], Label: texts[ends[1]:ends[2]], Digest: object.Digest(header[:digestBytes]), Size: int64(len(data)), Data: data},
+		Input: object.Input{
+			Name: texts[:ends[1]], Label: texts[ends[1]:ends[2]],
+			Digest: object.Digest(header[:digestBytes]), Size: int64(len(data)), Data: data,
+		},
 		Where: texts[ends[2]:],
 	}, nil
 }

@@ -57,8 +57,8 @@ type database struct {
 
 // Open opens the data, and creates it or brings it to this release's format.
 func Open(ctx context.Context, config Config) (*Store, error) {
-	const mostWakeUps = 16
-	s := &Store{quotaBytes: config.QuotaBytes, logger: config.Logger, newWork: make(chan string, mostWakeUps)}
+	const maxWakeUps = 16
+	s := &Store{quotaBytes: config.QuotaBytes, logger: config.Logger, newWork: make(chan string, maxWakeUps)}
 	if s.logger == nil {
 		s.logger = slog.New(slog.DiscardHandler)
 	}

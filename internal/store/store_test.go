@@ -101,7 +101,11 @@ func TestRandomChangesAgreeWithMaps(t *testing.T) {
 			default:
 				batch := map[string]object.Input{}
 				for range 1 + random.IntN(150) {
-					input := object.New(name(), strconv.Itoa(random.IntN(3)), bytes.Repeat([]byte("x"), random.IntN(200)))
+					input := object.New(
+						name(),
+						strconv.Itoa(random.IntN(3)),
+						bytes.Repeat([]byte("x"), random.IntN(200)),
+					)
 					batch[input.Name] = input
 				}
 				must(t, put(t, s, corpus, slices.Collect(maps.Values(batch))...))
@@ -148,7 +152,15 @@ func TestObjectsComeBackWholeAroundEachChunkEdge(t *testing.T) {
 func TestAnObjectIsStoredOnceAndLivesWhileAnythingHoldsIt(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		s, ctx, input := testdb.Open(t, config), t.Context(), object.New("a", "", testkit.Noise(1, 100_000))
-		must(t, errors.Join(s.PutObject(ctx, input), s.PutObject(ctx, input), put(t, s, "one", input), put(t, s, "two", input)))
+		must(
+			t,
+			errors.Join(
+				s.PutObject(ctx, input),
+				s.PutObject(ctx, input),
+				put(t, s, "one", input),
+				put(t, s, "two", input),
+			),
+		)
 		if used := usage(t, s); used > 101_000 {
 			t.Errorf("one object takes %d bytes", used)
 		}
@@ -171,9 +183,18 @@ func TestAFailedPutChangesNothing(t *testing.T) {
 		for _, corpus := range []string{"kept", "new"} {
 			wantFault(t, put(t, s, corpus, append(slices.Clone(small), small[0])...), "doubled_name")
 			wantFault(t, put(t, s, corpus, small[0], small[0]), "doubled_name")
-			wantFault(t, put(t, s, corpus, numbered(300, func(i int) []byte { return testkit.Noise(i, 1000) })...), "quota_exceeded")
+			wantFault(
+				t,
+				put(t, s, corpus, numbered(300, func(i int) []byte { return testkit.Noise(i, 1000) })...),
+				"quota_exceeded",
+			)
 		}
-		if got := contents(t, s, "kept"); len(got) != 1 || got["0"] != " old" || contents(t, s, "new") != nil || usage(t, s) != before {
+		if got := contents(
+			t,
+			s,
+			"kept",
+		); len(got) != 1 || got["0"] != " old" || contents(t, s, "new") != nil ||
+			usage(t, s) != before {
 			t.Errorf("left %q in %d bytes", got, usage(t, s))
 		}
 	})

@@ -22,10 +22,10 @@ const (
 	// A job up to this long is one bundle, which stores no outputs on its way.
 	shortJob = pool.MediumWork
 	// Estimates err on the high side, by up to this factor for the cheapest cells.
-	mostOverestimate = 16
+	maxOverestimate = 16
 	// A job's window is how many of its bundles are with River at once: enough to keep every core busy, and few enough
 	// that another job of its size soon has a turn.
-	leastWindow, windowPerCore = 2, 3
+	minWindow, windowPerCore = 2, 3
 	// shortQueue has places of its own, which long bundles cannot fill.
 	shortQueue = "short"
 )
@@ -62,13 +62,13 @@ func (m *Manager) begin(ctx context.Context, tx store.Tx, job *store.Job, p *pla
 	if err != nil {
 		return err
 	}
-	return m.advance(ctx, tx, job, p, pace{window: window, leastWork: shortestBundle})
+	return m.advance(ctx, tx, job, p, pace{window: window, minWork: shortestBundle})
 }
 
 // pace says how many bundles to queue, and the least estimated work that is worth one.
 type pace struct {
-	window    int
-	leastWork time.Duration
+	window  int
+	minWork time.Duration
 }
 
 func (m *Manager) window(tx store.Tx) (int, error) {
@@ -79,13 +79,13 @@ func (m *Manager) window(tx store.Tx) (int, error) {
 			return 0, err
 		}
 	}
-	return leastWindow + windowPerCore*cores, nil
+	return minWindow + windowPerCore*cores, nil
 }
 
-// leastWorkAfter returns the estimate of a bundle that will really take shortestBundle, going by one that has run.
-func leastWorkAfter(b bundle, took time.Duration) time.Duration {
+// minWorkAfter returns the estimate of a bundle that will really take shortestBundle, going by one that has run.
+func minWorkAfter(b bundle, took time.Duration) time.Duration {
 	overestimate := b.Work.Seconds() / max(took, time.Microsecond).Seconds()
-	return time.Duration(float64(shortestBundle) * min(max(overestimate, 1), mostOverestimate))
+	return time.Duration(float64(shortestBundle) * min(max(overestimate, 1), maxOverestimate))
 }
 
 // advance fills a locked job's window, and saves it.
@@ -93,7 +93,7 @@ func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *p
 	place := placeOf(p)
 	var inserts []river.InsertManyParams
 	for job.Bundles < pace.window {
-		next, ready := nextBundle(job, p, pace.leastWork)
+		next, ready := nextBundle(job, p, pace.minWork)
 		if !ready {
 			break
 		}
@@ -110,7 +110,7 @@ func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *p
 }
 
 // nextBundle cuts the tiles that follow those queued, if they wait for nothing.
-func nextBundle(job *store.Job, p *plan.Plan, leastWork time.Duration) (next bundle, ready bool) {
+func nextBundle(job *store.Job, p *plan.Plan, minWork time.Duration) (next bundle, ready bool) {
 	next = bundle{Job: job.ID, Generation: job.Generation, Version: job.Version, From: job.Queued, To: job.Queued}
 	if job.Queued == job.Total || p.TotalWork() <= shortJob {
 		next.To, next.Last, next.Work = job.Total, true, p.TotalWork()
@@ -120,7 +120,7 @@ func nextBundle(job *store.Job, p *plan.Plan, leastWork time.Duration) (next bun
 		return next, job.Bundles == 0
 	}
 	workLeft := p.TotalWork() / time.Duration(job.Total) * time.Duration(job.Total-job.Queued)
-	target := max(min(workLeft/bundleParts, longestBundle), leastWork)
+	target := max(min(workLeft/bundleParts, longestBundle), minWork)
 	for _, stage := range p.Stages() {
 		if next.From == stage.From && job.Bundles > 0 && p.ReadsEarlier(stage) {
 			return next, false

@@ -46,8 +46,8 @@ type storedInput struct {
 // insideTask reports whether an input is stored as part of its task. For a small upload, rows of its own in the
 // database would cost more than the work on it.
 func insideTask(input *object.Input) bool {
-	const mostBytes = 1 << 10
-	return input.Data != nil && input.Size <= mostBytes
+	const maxBytes = 1 << 10
+	return input.Data != nil && input.Size <= maxBytes
 }
 
 // rawText is stored as base64, since JSON would change users' text where it is not UTF-8.

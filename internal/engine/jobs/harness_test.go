@@ -69,7 +69,7 @@ func newNode(t *testing.T, config nodeConfig) node {
 			Pool: pool.Config{Workers: 2, MemoryBytes: plenty, Queue: 64}, Limits: limits, Store: corpora,
 		}),
 		Store: data, Catalog: corpora, Logger: slog.New(slog.DiscardHandler), Metrics: prometheus.NewRegistry(),
-		Workers: config.workers, KeepFor: time.Hour, MostUnfinished: 100,
+		Workers: config.workers, KeepFor: time.Hour, MaxUnfinished: 100,
 		RetryDelay: max(config.retryDelay, 20*time.Millisecond),
 	})
 	must(t, err)

@@ -41,9 +41,9 @@ type Config struct {
 	Metrics prometheus.Registerer
 	// Workers is the cores of the engine's pool. With 0, this process accepts jobs and leaves them to others.
 	Workers int
-	// KeepFor is how long an ended job is kept, and MostUnfinished how many others there may be.
-	KeepFor        time.Duration
-	MostUnfinished int
+	// KeepFor is how long an ended job is kept, and MaxUnfinished how many others there may be.
+	KeepFor       time.Duration
+	MaxUnfinished int
 	// RetryDelay is the pause before a bundle is tried again. It is a second by default.
 	RetryDelay time.Duration
 }
@@ -106,7 +106,7 @@ func (m *Manager) queueSettings() *river.Config {
 	places := river.QueueConfig{MaxWorkers: m.config.Workers + 1}
 	settings.Queues = map[string]river.QueueConfig{river.QueueDefault: places, shortQueue: places}
 	settings.FetchCooldown, settings.FetchPollInterval = 2*time.Millisecond, pollInterval
-	settings.JobTimeout, settings.RescueStuckJobsAfter = leastTimeout, leastTimeout
+	settings.JobTimeout, settings.RescueStuckJobsAfter = minTimeout, minTimeout
 	settings.SoftStopTimeout, settings.CompletedJobRetentionPeriod = stopPatience, time.Minute
 	settings.Workers = river.NewWorkers()
 	river.AddWorker(settings.Workers, &bundleWorker{Manager: m})

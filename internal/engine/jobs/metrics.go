@@ -19,8 +19,12 @@ type metrics struct{ finished, tiles *prometheus.CounterVec }
 func newMetrics(registry prometheus.Registerer) metrics {
 	factory := promauto.With(registry)
 	m := metrics{
-		finished: factory.NewCounterVec(prometheus.CounterOpts{Name: "ncd_jobs_finished_total", Help: "Jobs that this process ended."}, []string{"state"}),
-		tiles:    factory.NewCounterVec(prometheus.CounterOpts{Name: "ncd_job_tiles_total", Help: "Tiles of jobs that this process took."}, []string{"outcome"}),
+		finished: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "ncd_jobs_finished_total", Help: "Jobs that this process ended.",
+		}, []string{"state"}),
+		tiles: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "ncd_job_tiles_total", Help: "Tiles of jobs that this process took.",
+		}, []string{"outcome"}),
 	}
 	for _, state := range endStates {
 		m.finished.WithLabelValues(string(state))
@@ -39,7 +43,7 @@ func (m metrics) countTiles(outcome string, tiles int) {
 type StoreCollector struct{ Store *store.Store }
 
 var (
-	upMetric    = prometheus.NewDesc("ncd_store_up", "Whether the database answers.", nil, nil)
+	upMetric    = prometheus.NewDesc("ncd_store_up", "Whether the database answers, and takes writes.", nil, nil)
 	bytesMetric = prometheus.NewDesc("ncd_store_bytes", "Stored bytes that count against the quota.", nil, nil)
 	quotaMetric = prometheus.NewDesc("ncd_store_quota_bytes", "The storage quota, or 0 where there is none.", nil, nil)
 	jobsMetric  = prometheus.NewDesc("ncd_jobs", "Jobs in the database.", []string{"state"}, nil)

@@ -51,7 +51,8 @@ func (p *plans) get(ctx context.Context, job *store.Job) (plan *plan.Plan, relea
 	return shared.plan, func() {
 		p.mutex.Lock()
 		defer p.mutex.Unlock()
-		if shared.users--; shared.users == 0 {
+		shared.users--
+		if shared.users == 0 {
 			shared.linger.Reset(planLinger)
 		}
 	}, err

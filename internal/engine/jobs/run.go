@@ -115,7 +115,8 @@ func (m *Manager) runPlanned(ctx context.Context, d delivery, job *store.Job, p 
 	} else if p.ReadsEarlier(span) {
 		needed = p.StageOf(b.From).From
 	}
-	outputs, err := p.StoredOutputs(needed, func(outputs plan.Outputs) error { return m.readOutputs(ctx, job, outputs) })
+	read := func(outputs plan.Outputs) error { return m.readOutputs(ctx, job, outputs) }
+	outputs, err := p.StoredOutputs(needed, read)
 	if err != nil {
 		return err
 	}
@@ -167,7 +168,7 @@ func (m *Manager) commit(
 		if err := passTrial(tx, job, d); err != nil {
 			return err
 		}
-		return m.advance(ctx, tx, job, p, pace{window: window, leastWork: leastWorkAfter(d.Args, took)})
+		return m.advance(ctx, tx, job, p, pace{window: window, minWork: minWorkAfter(d.Args, took)})
 	})
 }
 

@@ -96,9 +96,9 @@ func (m *Manager) runAtOnce(
 		perByte  = 10 * time.Nanosecond
 		patience = 4
 		// Planning may also have taken long because the server is busy.
-		mostPlanning = time.Second
+		maxPlanning = time.Second
 	)
-	saved := queueing + min(planning, mostPlanning) + perInput*time.Duration(len(inputs))
+	saved := queueing + min(planning, maxPlanning) + perInput*time.Duration(len(inputs))
 	for _, input := range inputs {
 		if input.Data != nil || input.Mounted {
 			saved += perByte * time.Duration(input.Size)
@@ -178,7 +178,7 @@ func (m *Manager) enqueue(
 
 func (m *Manager) checkRoomInQueue(tx store.Tx) error {
 	unfinished, err := tx.CountUnfinishedJobs()
-	if err != nil || unfinished < m.config.MostUnfinished {
+	if err != nil || unfinished < m.config.MaxUnfinished {
 		return err
 	}
 	return fault.New(fault.Busy, "too_many_jobs",

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	mostFailures = 8
-	// A bundle may take leastTimeout and timeoutSlack times its estimate, since it shares the cores with direct calls.
-	leastTimeout = time.Minute
+	maxFailures = 8
+	// A bundle may take minTimeout and timeoutSlack times its estimate, since it shares the cores with direct calls.
+	minTimeout   = time.Minute
 	timeoutSlack = 15
 )
 
@@ -44,7 +44,7 @@ type bundleWorker struct {
 
 // Timeout doubles each time that it proves too short.
 func (w *bundleWorker) Timeout(d delivery) time.Duration {
-	timeout := leastTimeout + timeoutSlack*d.Args.Work
+	timeout := minTimeout + timeoutSlack*d.Args.Work
 	for _, failure := range d.Errors {
 		if strings.Contains(failure.Error, errTimedOut.Error()) {
 			timeout *= 2
@@ -56,7 +56,7 @@ func (w *bundleWorker) Timeout(d delivery) time.Duration {
 func (w *bundleWorker) NextRetry(delivery) time.Time { return time.Now().Add(w.config.RetryDelay) }
 
 func (w *bundleWorker) Work(ctx context.Context, d delivery) error {
-	if len(d.Errors) >= mostFailures { // the last of which was River's finding it stuck
+	if len(d.Errors) >= maxFailures { // the last of which was River's finding it stuck
 		return w.giveUp(ctx, d.Args, errTimedOut)
 	}
 	tiles := d.Args.To - d.Args.From
@@ -83,7 +83,7 @@ func (w *bundleWorker) Work(ctx context.Context, d delivery) error {
 	failures := len(d.Errors) + 1
 	w.config.Logger.Error("tiles failed", "job", d.Args.Job, "failures", failures, "error", err)
 	w.metrics.countTiles("failed", tiles)
-	if failures < mostFailures {
+	if failures < maxFailures {
 		return err
 	}
 	return w.giveUp(ctx, d.Args, reason)
@@ -98,7 +98,7 @@ func (w *bundleWorker) postpone(b bundle, delay time.Duration, cause error) erro
 
 func (w *bundleWorker) giveUp(ctx context.Context, b bundle, reason error) error {
 	return w.fail(ctx, b, fault.New(fault.Unprocessable, "tile_failed",
-		"tile %d failed %d times; the last time, %v", b.From, mostFailures, reason))
+		"tile %d failed %d times; the last time, %v", b.From, maxFailures, reason))
 }
 
 // fail ends a bundle's job with a fault.

@@ -27,7 +27,8 @@ var Methods = []string{
 
 // latencyBuckets are in seconds, up to the default limit on a direct call. None is over 2.5 times the one before.
 var latencyBuckets = []float64{
-	0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 30, 60, 120, 300, 600, 900,
+	0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1,
+	2.5, 5, 10, 20, 30, 60, 120, 300, 600, 900,
 	1800,
 }
 

@@ -19,7 +19,7 @@ type source interface {
 	Members(ctx context.Context, corpus string, reserve func(bytes int64) error) (string, []object.Input, error)
 	Member(ctx context.Context, corpus, name string) (object.Input, error)
 	Page(ctx context.Context, corpus string, selection store.Selection) ([]object.Input, error)
-	Corpus(ctx context.Context, corpus string, mostLabels int) (api.Corpus, error)
+	Corpus(ctx context.Context, corpus string, maxLabels int) (api.Corpus, error)
 }
 
 // Catalog is all that a server can refer to. A mounted corpus hides a stored one of the same name. It is safe for
@@ -70,9 +70,9 @@ func (c *Catalog) Page(ctx context.Context, corpus string, selection store.Selec
 	return c.sourceOf(corpus).Page(ctx, corpus, selection)
 }
 
-// Corpus describes a corpus, with up to mostLabels of its commonest labels.
-func (c *Catalog) Corpus(ctx context.Context, corpus string, mostLabels int) (api.Corpus, error) {
-	return c.sourceOf(corpus).Corpus(ctx, corpus, mostLabels)
+// Corpus describes a corpus, with up to maxLabels of its commonest labels.
+func (c *Catalog) Corpus(ctx context.Context, corpus string, maxLabels int) (api.Corpus, error) {
+	return c.sourceOf(corpus).Corpus(ctx, corpus, maxLabels)
 }
 
 // Corpora returns up to limit of those after a name, in name order and without their labels.

@@ -220,7 +220,7 @@ func (m *mounted) Page(_ context.Context, _ string, selection store.Selection) (
 	return selection.Filter(members), err
 }
 
-func (m *mounted) Corpus(_ context.Context, name string, mostLabels int) (api.Corpus, error) {
+func (m *mounted) Corpus(_ context.Context, name string, maxLabels int) (api.Corpus, error) {
 	members, err := m.list()
 	corpus := api.Corpus{Name: name, Mounted: true, Objects: int64(len(members)), Labels: map[string]int64{}}
 	for _, member := range members {
@@ -230,7 +230,7 @@ func (m *mounted) Corpus(_ context.Context, name string, mostLabels int) (api.Co
 	delete(corpus.Labels, "")
 	labels := slices.Sorted(maps.Keys(corpus.Labels))
 	slices.SortStableFunc(labels, func(a, b string) int { return cmp.Compare(corpus.Labels[b], corpus.Labels[a]) })
-	for _, rare := range labels[min(len(labels), mostLabels):] {
+	for _, rare := range labels[min(len(labels), maxLabels):] {
 		delete(corpus.Labels, rare)
 	}
 	return corpus, err
