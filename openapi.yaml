@@ -622,6 +622,10 @@ paths:
           in: query
           description: How many of the closest pairs to list. The groups follow all of them.
           schema: {type: integer, minimum: 1, maximum: 2000000, default: 100000}
+        - name: overlap
+          in: query
+          description: Adds `x_in_y`, `y_in_x` and `identity` to each pair, as `/v1/overlap` gives them.
+          schema: {type: boolean, default: false}
         - $ref: '#/components/parameters/excerptParam'
         - $ref: '#/components/parameters/splitParam'
         - $ref: '#/components/parameters/labelsParam'

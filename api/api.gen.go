@@ -2894,6 +2894,9 @@ type GroupsParams struct {
 	// MaxPairs How many of the closest pairs to list. The groups follow all of them.
 	MaxPairs *int `form:"max_pairs,omitempty" json:"max_pairs,omitempty"`
 
+	// Overlap Adds `x_in_y`, `y_in_x` and `identity` to each pair, as `/v1/overlap` gives them.
+	Overlap *bool `form:"overlap,omitempty" json:"overlap,omitempty"`
+
 	// Excerpt How many characters of each text to give with its name.
 	Excerpt *ExcerptParam `form:"excerpt,omitempty" json:"excerpt,omitempty"`
 
@@ -6587,6 +6590,18 @@ func NewGroupsRequestWithBody(server string, params *GroupsParams, contentType s
 		if params.MaxPairs != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "max_pairs", *params.MaxPairs, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Overlap != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "overlap", *params.Overlap, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {

@@ -171,3 +171,22 @@ func TestGroupsAndASearchLeaveOutATemplate(t *testing.T) {
 		}
 	}
 }
+
+func TestThePairsOfGroupsHaveTheFiguresOfTheirOverlaps(t *testing.T) {
+	s := newTestServer(t)
+	table, texts := nearCopyTable(1000, 1000)
+	result := decoded[api.Groups](s.upload("/v1/groups?overlap=true&max_pairs=400", table))
+	for _, pair := range []api.GroupPair{result.Pairs[0], result.Pairs[250], result.Pairs[399]} {
+		var x, y int
+		_, _ = fmt.Sscanf(pair.X+pair.Y, "t%4dt%4d", &x, &y)
+		want := decoded[api.Overlap](s.upload("/v1/overlap", part{"x", "x", texts[x]}, part{"y", "y", texts[y]}))
+		if *pair.XInY != want.XInY || *pair.YInX != want.YInX || *pair.Identity != want.Identity || want.XInY < 0.8 {
+			t.Errorf("%s and %s have %v, %v and %v; want %+v", pair.X, pair.Y, *pair.XInY, *pair.YInX, *pair.Identity, want)
+		}
+	}
+	decoded[api.Import](s.upload("/v1/corpora/c/import", table))
+	const path = "/v1/groups?corpus=c&overlap=true"
+	if job := s.result(s.submit(path, "{}")); !bytes.Equal(job, s.postJSON(path, "{}").body) {
+		t.Errorf("the job differs: %.300s", job)
+	}
+}

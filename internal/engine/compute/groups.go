@@ -25,8 +25,9 @@ var Groups = &Computation{
 			Splits: true,
 		},
 		givenInput,
+		labelsInput,
 	},
-	Options:   oneMeasure(groupsThresholdOption, exhaustiveOption, maxPairsOption, excerptOption(0)),
+	Options:   oneMeasure(groupsThresholdOption, exhaustiveOption, maxPairsOption, overlapOption, excerptOption(0)),
 	NewResult: func() answer.Result { return new(groups.Result) },
 	Plan:      planGroups,
 }
@@ -82,6 +83,11 @@ func planGroups(b *plan.Builder) (plan.Finisher, error) {
 	if p.tiles, err = b.AddSteps(join.Steps(), join.Work, 2*set.ScratchBytes, p.measure); err != nil {
 		return plan.Finisher{}, err
 	}
+	if overlapOption.Get(b.Options) {
+		if err := p.addOverlapTiles(b); err != nil {
+			return plan.Finisher{}, err
+		}
+	}
 	return plan.Finisher{ResultBytes: p.resultBytes(), Make: p.finish}, b.Reserve(p.gatheringBytes())
 }
 
@@ -125,10 +131,10 @@ func contentsOf(items []plan.Item) [][]byte {
 
 // groupsPlan is the tiles of a join, each of which puts out a groups.Found.
 type groupsPlan struct {
-	join  *groups.Join
-	items []plan.Item
-	shape groups.Shape
-	tiles plan.Span
+	join                *groups.Join
+	items               []plan.Item
+	shape               groups.Shape
+	tiles, overlapTiles plan.Span
 }
 
 func (p *groupsPlan) measure(ctx context.Context, steps plan.Span) ([]float64, error) {
@@ -145,7 +151,9 @@ func (p *groupsPlan) gather(outputs plan.Outputs) *groups.Found {
 }
 
 func (p *groupsPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Result, error) {
-	return p.join.Result(p.gather(outputs), p.shape, p), nil
+	result := p.join.Result(p.gather(outputs), p.shape, p)
+	p.setOverlaps(result.Pairs, outputs)
+	return result, nil
 }
 
 // Label implements groups.Items.
@@ -164,7 +172,7 @@ func (p *groupsPlan) excerptBytes() int64 {
 
 // resultBytes counts each name twice in the groups, where it may be a representative.
 func (p *groupsPlan) resultBytes() int64 {
-	const pairFieldBytes, memberFieldBytes = 150, 30
+	const pairFieldBytes, memberFieldBytes = 180, 50
 	names, longest := plan.NameBytes(p.items)
 	members := 2*min(names, p.maxMembers()*longest) + p.maxMembers()*memberFieldBytes + p.excerptBytes()
 	return p.maxListed()*(pairFieldBytes+2*longest) + members
