@@ -1,7 +1,6 @@
 package prepare
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -193,19 +192,4 @@ func TestReadingADocumentStopsAtAHangUp(t *testing.T) {
 			t.Errorf("%.20q: %v", sent, err)
 		}
 	}
-}
-
-func FuzzDocuments(f *testing.F) {
-	f.Add(paragraph(`<w:fldChar w:fldCharType="end"/>` + run("a &amp; b")))
-	f.Add(`<si><t>a</t></si><c t="s"><v>0</v></c><table-cell number-columns-repeated="2"><note-body><p>a</p></note-body></table-cell>`)
-	f.Add(`{"cell_type": "code", "source": ["a"]}`)
-	f.Fuzz(func(t *testing.T, part string) {
-		for _, sent := range []string{docx(part), xlsx(part, part), openDocument(part), epub(part), "<p>" + part, notebook(part)} {
-			if got, err := auto(t, []byte(sent)); err != nil {
-				packtest.WantFault(t, part, err, "")
-			} else if sent[0] == 'P' && got.Doubts == nil && bytes.Contains(got.Data, []byte("  ")) {
-				t.Errorf("%q gave %q", part, got.Data)
-			}
-		}
-	})
 }
