@@ -260,8 +260,11 @@ func (s *sheets) shown() []byte {
 		return s.shared[s.ends[at-1]:s.ends[at]]
 	case s.cellType == "b":
 		return bytes.ToUpper(strconv.AppendBool(nil, number != 0))
-	case s.cellType == "" || s.cellType == "n": // Excel writes 0.1 with 17 digits, and shows 15
-		return strconv.AppendFloat(nil, number, 'g', 15, 64)
+	case s.cellType == "" || s.cellType == "n":
+		return formatNumber(number)
 	}
 	return s.value
 }
+
+// formatNumber gives the 15 digits that Excel shows. It writes 0.1 with 17.
+func formatNumber(number float64) []byte { return strconv.AppendFloat(nil, number, 'g', 15, 64) }

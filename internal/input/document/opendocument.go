@@ -2,6 +2,7 @@ package document
 
 import (
 	"strconv"
+	"time"
 
 	"github.com/ncdserver/ncdserver/internal/input/reading"
 )
@@ -59,12 +60,29 @@ func (p *paragraphs) start(e element) bool {
 		p.row = p.repetition(e.attribute("number-rows-repeated"))
 	case "table-cell":
 		p.cell = p.repetition(e.attribute("number-columns-repeated"))
+		if number, isNumber := cellNumber(e); isNumber && !p.isText {
+			p.out = p.add(p.add(p.out, '\n'), formatNumber(number)...)
+			p.repeat(&p.cell)
+			return false
+		}
 	case "title", "desc": // which describe a picture. A title in a paragraph is a field
 		return e.prefix == "text"
 	case "tracked-changes", "annotation", "note-citation", "ruby-text", "binary-data", "number", "page-number":
 		return false
 	}
 	return true
+}
+
+// cellNumber returns a number or a date as Excel stores it, so that a sheet reads the same whatever its formats.
+func cellNumber(cell element) (float64, bool) {
+	const secondsPerDay, daysBefore1970 = 86400, 25569
+	for _, layout := range []string{time.DateOnly, "2006-01-02T15:04:05"} {
+		if date, err := time.Parse(layout, cell.attribute("date-value")); err == nil {
+			return daysBefore1970 + float64(date.Unix())/secondsPerDay, true
+		}
+	}
+	number, err := strconv.ParseFloat(cell.attribute("value"), 64)
+	return number, err == nil && cell.attribute("value-type") != "boolean"
 }
 
 func (p *paragraphs) repetition(count string) repetition {

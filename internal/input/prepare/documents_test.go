@@ -99,6 +99,8 @@ func TestOtherDocumentsGiveTheirText(t *testing.T) {
 		`<table-cell number-columns-repeated="99999"/></table-row>`), "a a a a", "opendocument")
 	wantText(t, openDocument(`<tracked-changes><p>old</p></tracked-changes><p>one<note><note-citation>1</note-citation>`+
 		`<note-body><p>note</p></note-body></note>,<s/>t<annotation><p>remark</p></annotation><span>wo</span></p>`), "one, two note", "opendocument")
+	wantText(t, openDocument(`<table-cell value="0.5" number-columns-repeated="2"><p>50%</p></table-cell>`+
+		`<table-cell date-value="2000-01-01"><p>1 Jan</p></table-cell>`), "0.5 0.5 36526", "opendocument")
 	wantText(t, epub("<p>start</p>"), "start end", "epub")
 	wantText(t, "<!-- saved --><!DOCTYPE html><title>T</title><style>p{}</style><p>o<b>n</b>e&nbsp;&amp;<br>two<script>1<2</script><li>3", "one & two 3", "html")
 	wantText(t, "<html><meta charset=windows-1251><p>\xe2\xee\xe4\xe0", "вода", "encoding")
