@@ -42,7 +42,7 @@ func preparationSpeeds() {
 		make func(size int) []byte
 	}{
 		{"Source code", prepare.Auto, sourceCode},
-		{"French", prepare.Auto, repeated("Tous les êtres humains naissent libres, et doivent agir dans un esprit d’amitié.\n")},
+		{"French", prepare.Auto, repeated("Tous les êtres humains doivent agir dans un esprit d’amitié.\n")},
 		{"Russian", prepare.Auto, repeated("Все люди рождаются свободными и равными.\n")},
 		{"Chinese", prepare.Auto, repeated("人人生而自由，在尊严和权利上一律平等。\n")},
 		{"Decomposed Korean", prepare.Auto, repeated(norm.NFD.String("모든 인간은 태어날 때부터 자유롭다.\n"))},

@@ -16,7 +16,8 @@ import (
 
 // partsOf gives one content to each part that some reader starts from, and to the part a.
 func partsOf(content string) (parts Parts) {
-	names := []string{"_rels/.rels", "_rels/a.rels", "a", "content.xml", "styles.xml", "META-INF/manifest.xml", epubIndex}
+	names := []string{"_rels/.rels", "_rels/a.rels", "a", "content.xml", "styles.xml", "META-INF/manifest.xml",
+		epubIndex}
 	for _, name := range slices.Sorted(slices.Values(names)) {
 		open := func() (io.Reader, error) { return strings.NewReader(content), nil }
 		parts = append(parts, unpack.Member{Name: name, Size: int64(len(content)), Open: open})
@@ -25,13 +26,15 @@ func partsOf(content string) (parts Parts) {
 }
 
 func FuzzZippedDocuments(f *testing.F) {
-	const links = `<Relationship Id="1" Type="officeDocument" Target="a"/><Relationship Type="sharedStrings" Target="/a"/>`
+	const links = `<Relationship Id="1" Type="officeDocument" Target="a"/>` +
+		`<Relationship Type="sharedStrings" Target="/a"/>`
 	f.Add(links + `<sldId r:id="1"/><p><fldChar fldCharType="end"/><Choice/><Fallback><t>a &amp; b</t></Fallback></p>`)
 	f.Add(links + `<sheet r:id="1"/><si><t>a</t></si><c t="s"><v>0</v></c>`)
 	f.Add(`<text><table-cell number-columns-repeated="2"><p>a<note-body><p>b</p></note-body></p></table-cell></text>`)
 	f.Add(`<rootfile full-path="a"/><item id="1" href="a"/><itemref idref="1"/><p>text</p>`)
 	f.Fuzz(func(t *testing.T, content string) {
-		for _, read := range []func(*reading.Reading, Parts, int) ([]byte, error){Word, Slides, Workbook, OpenDocument, EPUB} {
+		for _, read := range []func(*reading.Reading, Parts, int) ([]byte, error){Word, Slides, Workbook,
+			OpenDocument, EPUB} {
 			r := readtest.New(t)
 			if text, err := read(r, partsOf(content), len(content)); err != nil {
 				packtest.WantFault(t, content, err, "")

@@ -57,7 +57,9 @@ type container struct {
 }
 
 func newContainer(r *reading.Reading, parts Parts, fileBytes int, format string) *container {
-	return &container{Reading: r, parts: parts, format: format, budget: r.NewBudget(fileBytes), meter: tokenMeter{Reading: r}}
+	return &container{
+		Reading: r, parts: parts, format: format, budget: r.NewBudget(fileBytes), meter: tokenMeter{Reading: r},
+	}
 }
 
 func (c *container) fail(err error) {

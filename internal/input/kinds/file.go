@@ -1,7 +1,6 @@
 package kinds
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"net/http"
@@ -47,13 +46,6 @@ func NewFile(name string, data []byte) *File {
 		file.mediaType = http.DetectContentType(head)
 	}
 	return file
-}
-
-// Decode gives a text that has a byte-order mark as UTF-8 without it, and any other as it is.
-func Decode(text io.Reader) io.Reader {
-	buffered := bufio.NewReader(text)
-	head, _ := buffered.Peek(4) // a failed read fails again
-	return plaintext.NewReader(buffered, head, nil)
 }
 
 func extension(name string) string {

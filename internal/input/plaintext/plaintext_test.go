@@ -40,7 +40,8 @@ func checkFold(t *testing.T, text string) {
 
 func TestFoldingEqualsPlainCode(t *testing.T) {
 	pieces := []string{
-		"e", "\u0301", "\u0323", "\u0316", "é", "и", "\u0306", "中", "ᄒ", "ᅡ", "ᆫ", "하", "\u212b", "\u0958", "क", "\u094d",
+		"e", "\u0301", "\u0323", "\u0316", "é", "и", "\u0306", "中", "ᄒ", "ᅡ", "ᆫ", "하", "\u212b", "\u0958", "क",
+		"\u094d",
 		"\u05b0", "\xff", " ", "\n", "\u00a0", "\u3000", "\u00ad", "ﬃ", "’", "—", "😀", "\U0001d15e", "plain words",
 	}
 	for seed := range uint64(3000) {
@@ -83,7 +84,9 @@ func TestAGivenEncodingIsForTextsThatAreNotUTF8(t *testing.T) {
 			t.Fatal(err)
 		}
 		saved, _ := given.NewEncoder().String(text)
-		for sent, want := range map[string]string{saved: text, text: text, "\uFEFF" + text: text, text + "\xff": text + "\xff"} {
+		for sent, want := range map[string]string{
+			saved: text, text: text, "\uFEFF" + text: text, text + "\xff": text + "\xff",
+		} {
 			if got, err := Decode(readtest.New(t), []byte(sent), given); err != nil || string(got) != want {
 				t.Errorf("%s: %q gave %q, %v", label, sent, got, err)
 			}

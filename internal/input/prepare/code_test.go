@@ -26,12 +26,14 @@ func TestOptionsAndNamesDecideHowAFileIsRead(t *testing.T) {
 		{asJava, "a.class", "\x00\x01", "\x00\x01", reading.UnknownLanguage},
 		{asJava, "a.zip", zipOf("b.py", source, "a.java", source, "notes.txt", "mine"), "x=x\nx=x//2", reading.LeftOut},
 		{asJava, "a.zip", zipOf("a.txt", source), "x=x", ""},
-		{code, "", notebook(`{"cell_type": "markdown", "source": "Why"}, {"cell_type": "code", "source": "a # b"}`), "x", ""},
+		{code, "", notebook(`{"cell_type": "markdown", "source": "Why"}, {"cell_type": "code", "source": "a # b"}`),
+			"x", ""},
 		{Options{Mode: Code, Encoding: charmap.Windows1251}, "a.py", "\xe2 = '\xe2'", `x="в"`, ""},
 		{Options{Encoding: utf16le}, "", "2\x04 \x00 \x00a\x00", "в a", ""},
 		{Options{Mode: Decoded}, "", "\uFEFF>a\nacgt  \r\n", ">a\nacgt  \r\n", ""},
 	} {
-		got, err := c.options.Prepare(t.Context(), c.name, []byte(c.sent), Limits{MaxBytes: testLimit, Reserve: anyMemory})
+		got, err := c.options.Prepare(t.Context(), c.name, []byte(c.sent),
+			Limits{MaxBytes: testLimit, Reserve: anyMemory})
 		doubt := ""
 		for _, d := range got.Doubts {
 			doubt += d.Code

@@ -28,12 +28,14 @@ var formats = slices.Concat(packtest.Streams, packtest.Archives)
 func TestAnyPackingGivesTheContentAndKeepsOnlyItsMemory(t *testing.T) {
 	for seed := range 60 {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		want := [][]byte{bytes.Join(bytes.Fields(testkit.Text(0, seed*seed)), []byte(" ")), testkit.Noise(seed, 3000), make([]byte, 50_000)}[seed%3]
+		want := [][]byte{bytes.Join(bytes.Fields(testkit.Text(0, seed*seed)), []byte(" ")), testkit.Noise(seed, 3000),
+			make([]byte, 50_000)}[seed%3]
 		sent, held := want, int64(0)
 		for range 1 + random.IntN(unpack.MostLayers) {
 			sent = pack(formats[random.IntN(len(formats))], sent)
 		}
-		got, err := defaults.Prepare(t.Context(), "", sent, Limits{MaxBytes: testLimit, Reserve: func(bytes int64) error { held += bytes; return nil }})
+		got, err := defaults.Prepare(t.Context(), "", sent,
+			Limits{MaxBytes: testLimit, Reserve: func(bytes int64) error { held += bytes; return nil }})
 		if err != nil || !bytes.Equal(got.Data, want) || held < int64(len(want)) || held > int64(cap(got.Data)) {
 			t.Fatalf("seed %d: %d bytes by %q, holding %d: %v", seed, len(got.Data), got.Steps, held, err)
 		}
@@ -42,9 +44,11 @@ func TestAnyPackingGivesTheContentAndKeepsOnlyItsMemory(t *testing.T) {
 
 func TestAnArchiveIsItsFilesInNameOrder(t *testing.T) {
 	for format, step := range map[unpack.Format]string{unpack.Zip: "unzip", unpack.Tar: "untar"} {
-		archive := packtest.Archive(format, "c.gz", string(pack(unpack.Gzip, []byte("three"))), "b", "two\r\n", ".DS_Store", "x", "d/", "", "./a", "one ")
+		archive := packtest.Archive(format, "c.gz", string(pack(unpack.Gzip, []byte("three"))), "b", "two\r\n",
+			".DS_Store", "x", "d/", "", "./a", "one ")
 		got, err := auto(t, archive)
-		if slices.Sort(got.Steps); err != nil || string(got.Data) != "one\ntwo\nthree" || !slices.Equal(got.Steps, []string{"gunzip", "spaces", step}) {
+		if slices.Sort(got.Steps); err != nil || string(got.Data) != "one\ntwo\nthree" ||
+			!slices.Equal(got.Steps, []string{"gunzip", "spaces", step}) {
 			t.Errorf("%s: %q by %q, %v", format, got.Data, got.Steps, err)
 		}
 	}
@@ -54,14 +58,16 @@ func TestTheLimitIsExact(t *testing.T) {
 	for _, format := range []unpack.Format{unpack.Gzip, unpack.Zip, unpack.Tar} {
 		for _, data := range [][]byte{make([]byte, 3<<20), testkit.Noise(1, 5000)} {
 			size, packed := int64(len(data)), pack(format, data)
-			if got, err := defaults.Prepare(t.Context(), "", packed, Limits{MaxBytes: size, Reserve: anyMemory}); err != nil || !bytes.Equal(got.Data, data) {
+			if got, err := defaults.Prepare(t.Context(), "", packed,
+				Limits{MaxBytes: size, Reserve: anyMemory}); err != nil || !bytes.Equal(got.Data, data) {
 				t.Errorf("%s: %v", format, err)
 			}
 			_, err := defaults.Prepare(t.Context(), "", packed, Limits{MaxBytes: size - 1, Reserve: anyMemory})
 			packtest.WantFault(t, format, err, "object_too_large")
 		}
 	}
-	_, err := defaults.Prepare(t.Context(), "", []byte(utf16(unicode.BigEndian, strings.Repeat("中", 100))), Limits{MaxBytes: 250, Reserve: anyMemory})
+	_, err := defaults.Prepare(t.Context(), "", []byte(utf16(unicode.BigEndian, strings.Repeat("中", 100))),
+		Limits{MaxBytes: 250, Reserve: anyMemory})
 	packtest.WantFault(t, "text that grows", err, "object_too_large")
 }
 

@@ -66,7 +66,8 @@ func TestWhatIsNotTextStaysAsItIs(t *testing.T) {
 func wantDoubt(t *testing.T, sent, code, words string) {
 	t.Helper()
 	got, err := auto(t, []byte(sent))
-	if err != nil || len(got.Doubts) != 1 || got.Doubts[0].Code != code || !strings.Contains(got.Doubts[0].Message, words) {
+	if err != nil || len(got.Doubts) != 1 || got.Doubts[0].Code != code ||
+		!strings.Contains(got.Doubts[0].Message, words) {
 		t.Errorf("%.60q: %v (%v), want %s with %q", sent, got.Doubts, err, code, words)
 	}
 }
@@ -74,11 +75,13 @@ func wantDoubt(t *testing.T, sent, code, words string) {
 func TestOtherEncodingsAreDoubted(t *testing.T) {
 	wantDoubt(t, "\xc2\xe5\xf1\xed\xee\xe9", reading.NotUTF8, "send encoding=")
 	wantDoubt(t, utf16(unicode.LittleEndian, "without its byte-order mark")[2:], reading.NotUTF8, "utf-16le")
-	wantDoubt(t, string(packtest.Archive(unpack.Zip, "a", "fine", "b", "caf\xe9")), reading.NotUTF8, `holds "b", which is`)
+	wantDoubt(t, string(packtest.Archive(unpack.Zip, "a", "fine", "b", "caf\xe9")), reading.NotUTF8,
+		`holds "b", which is`)
 }
 
 func TestCleanInputIsNotCopied(t *testing.T) {
-	for _, data := range [][]byte{bytes.Join(bytes.Fields(testkit.Text(1, 5000)), []byte(" ")), testkit.DNA(1, 5000), testkit.Noise(1, 5000), []byte("déjà vu, Ελλάδα")} {
+	for _, data := range [][]byte{bytes.Join(bytes.Fields(testkit.Text(1, 5000)), []byte(" ")), testkit.DNA(1, 5000),
+		testkit.Noise(1, 5000), []byte("déjà vu, Ελλάδα")} {
 		if got, err := auto(t, data); err != nil || &got.Data[0] != &data[0] || len(got.Steps) > 0 {
 			t.Errorf("%.20q: %q, %v", data, got.Steps, err)
 		}
@@ -102,7 +105,8 @@ func TestCompressedFormatsAreNamed(t *testing.T) {
 }
 
 func FuzzAuto(f *testing.F) {
-	for _, text := range []string{"cafe\u0301\r\n", utf16(unicode.BigEndian, "text"), ">a\nacgt\n>b\nMK-V*\n", strings.Repeat("acgt ", 20)} {
+	for _, text := range []string{"cafe\u0301\r\n", utf16(unicode.BigEndian, "text"), ">a\nacgt\n>b\nMK-V*\n",
+		strings.Repeat("acgt ", 20)} {
 		f.Add([]byte(text))
 		for _, sample := range packtest.Samples(text) {
 			f.Add(sample)
@@ -113,7 +117,8 @@ func FuzzAuto(f *testing.F) {
 		got, err := auto(t, sent)
 		if err != nil {
 			packtest.WantFault(t, sent, err, "")
-		} else if len(got.Data) > testLimit || len(got.Steps) == 0 && !bytes.Equal(got.Data, sent) || !bytes.Equal(sent, before) {
+		} else if len(got.Data) > testLimit || len(got.Steps) == 0 && !bytes.Equal(got.Data, sent) ||
+			!bytes.Equal(sent, before) {
 			t.Errorf("%q gave %q by %q", before, got.Data, got.Steps)
 		}
 	})
@@ -128,7 +133,8 @@ func BenchmarkAuto(b *testing.B) {
 		"French":  repeated("déjà vu à l’école, et puis rien d’autre de la semaine.\n"),
 		"Russian": repeated("Все люди рождаются свободными.\n"), "Chinese": repeated("人人生而自由，在尊严和权利上一律平等。"),
 		"decomposed Korean": repeated(norm.NFD.String("모든 인간은 태어날 때부터 자유로우며 ")),
-		"bare":              dna, "FASTA": asFASTA(dna), "GenBank": asGenBank(dna), "FASTQ": repeated(asFASTQ(dna[:150])),
+		"bare":              dna, "FASTA": asFASTA(dna),
+		"GenBank": asGenBank(dna), "FASTQ": repeated(asFASTQ(dna[:150])),
 	} {
 		b.Run(name, func(b *testing.B) {
 			sent := []byte(data)

@@ -35,7 +35,8 @@ func asFASTQ(sequence string) string {
 }
 
 func asGenBank(sequence string) string {
-	return "LOCUS       OLD   99 bp    DNA\nDEFINITION  a\n            sample\nVERSION     s1\nORIGIN\n" + numbered(sequence) + "//\n"
+	return "LOCUS       OLD   99 bp    DNA\nDEFINITION  a\n            sample\nVERSION     s1\nORIGIN\n" +
+		numbered(sequence) + "//\n"
 }
 
 func asEMBL(sequence string) string {
@@ -59,13 +60,15 @@ func TestOneSequenceHoweverItIsWritten(t *testing.T) {
 		header := pick("", ">id\n", "> id 5'->3' é\n", ">\n", ";note\n>id\n;note\n", "A title\n>id\n")
 		lines := pick(wrap(written, 10+random.IntN(120), pick("\n", " \n", "--\n")), numbered(written))
 		file := pick(header+lines, header+lines, asFASTQ(written), asGenBank(written), asEMBL(written))
-		sent := pick("", "\uFEFF") + strings.ReplaceAll(pick("", "\n")+file+pick("", "\n"), "\n", pick("\n", "\r\n", "\r"))
+		sent := pick("", "\uFEFF") +
+			strings.ReplaceAll(pick("", "\n")+file+pick("", "\n"), "\n", pick("\n", "\r\n", "\r"))
 		if got, err := auto(t, []byte(sent)); err != nil || string(got.Data) != sequence || got.Doubts != nil {
 			t.Fatalf("%q gave %q, %v, %v", sent, got.Data, got.Doubts, err)
 		}
 	}
 	residues := protein(1, 300) + "U"
-	for _, sent := range []string{wrap(residues, 60, "\n"), asFASTA(residues + "*"), asGenBank(residues), ">p\n" + numbered(residues)} {
+	for _, sent := range []string{wrap(residues, 60, "\n"), asFASTA(residues + "*"), asGenBank(residues), ">p\n" +
+		numbered(residues)} {
 		if got, err := auto(t, []byte(sent)); err != nil || string(got.Data) != residues {
 			t.Errorf("%q gave %q, %v", sent, got.Data, err)
 		}
@@ -76,8 +79,11 @@ func TestBiopythonsFilesGiveItsSequences(t *testing.T) {
 	const script = `
 import sys
 from Bio import SeqIO, Seq, SeqRecord
-SeqIO.write([SeqRecord.SeqRecord(Seq.Seq(s), id=f"X{i}", description="a long title " * 9, annotations={"molecule_type": "DNA"},
-             letter_annotations={"phred_quality": [31] * len(s)}) for i, s in enumerate(sys.argv[2:])], sys.stdout, sys.argv[1])`
+records = [SeqRecord.SeqRecord(Seq.Seq(s), id=f"X{i}", description="a long title " * 9,
+                               annotations={"molecule_type": "DNA"},
+                               letter_annotations={"phred_quality": [31] * len(s)})
+           for i, s in enumerate(sys.argv[2:])]
+SeqIO.write(records, sys.stdout, sys.argv[1])`
 	python, first, second := testkit.Python(t, "Bio"), string(testkit.DNA(1, 777)), string(testkit.DNA(2, 61))
 	for _, format := range []string{"fasta", "fastq", "genbank", "embl"} {
 		file, err := exec.Command(python, "-c", script, format, first, second).Output()
@@ -110,20 +116,25 @@ func TestReadsAndRecordsWithoutASequenceAreDoubted(t *testing.T) {
 	read := string(testkit.DNA(1, 150))
 	wantDoubt(t, strings.Repeat(asFASTQ(read), 3), reading.Reads, "send formula=contained")
 	wantDoubt(t, strings.Repeat(asFASTA(read), 1000), reading.Reads, "assemble")
-	wantDoubt(t, "LOCUS       X   99 bp    DNA\nCONTIG      join(Y:1..99)\n//\n", reading.Unread, "without its sequence")
+	wantDoubt(t, "LOCUS       X   99 bp    DNA\nCONTIG      join(Y:1..99)\n//\n", reading.Unread,
+		"without its sequence")
 	wantDoubt(t, "@HD\tVN:1.6\n", reading.Unread, "aligned reads")
 }
 
 func TestWordsAreNotTakenForSequences(t *testing.T) {
 	for _, text := range []string{
-		"> Are you coming?\nYes, at eight.\n", "> Are you coming?\nyes\n", ">Are you coming\nNo.\n", ">> old\n> newer\nOK\n",
-		">only a quotation\n", ">Who is it\n>at the door\n\nAnna\n", ">first line\n>second line\nOK\n", ">Which pet\nA cat\n",
+		"> Are you coming?\nYes, at eight.\n", "> Are you coming?\nyes\n", ">Are you coming\nNo.\n",
+		">> old\n> newer\nOK\n",
+		">only a quotation\n", ">Who is it\n>at the door\n\nAnna\n", ">first line\n>second line\nOK\n",
+		">Which pet\nA cat\n",
 		">Thoughts\nthat sounds good to me so let us do it\n", ">Did you delete it?\nYES\n>And the backup?\nNEVER\n",
 		">Coming\nYES\n", ">Send the key\n" + base64.StdEncoding.EncodeToString(testkit.Noise(1, 90)),
-		"@anna\nat\n+1\n", "LOCUS of control, in 3 parts", "ID   name\n1    Anna", "a cat can act at a tug; an ant cannot",
+		"@anna\nat\n+1\n", "LOCUS of control, in 3 parts", "ID   name\n1    Anna",
+		"a cat can act at a tug; an ant cannot",
 		"ALL HUMAN BEINGS ARE BORN FREE AND EQUAL IN DIGNITY AND RIGHTS",
 	} {
-		if got, err := auto(t, []byte(text)); err != nil || string(got.Data) != strings.Join(strings.Fields(text), " ") {
+		if got, err := auto(t, []byte(text)); err != nil ||
+			string(got.Data) != strings.Join(strings.Fields(text), " ") {
 			t.Errorf("%q gave %q, %v", text, got.Data, err)
 		}
 	}

@@ -151,5 +151,6 @@ func (b *Budget) Spend(bytes int64) error {
 // Damaged refuses a document that cannot be read to its end.
 func Damaged(format string, cause any) error {
 	return fault.New(fault.Unprocessable, "damaged_document",
-		"this %s is damaged (%.200s); save it again, or send prepare=none to compare its bytes", format, fmt.Sprint(cause))
+		"this %s is damaged (%.200s); save it again, or send prepare=none to compare its bytes",
+		format, fmt.Sprint(cause))
 }

@@ -19,7 +19,8 @@ const (
 
 var classes = func() (classes [256]class) {
 	for class, members := range map[class]string{
-		upperBase: "ACGTUN", lowerBase: "acgtun", upperOther: "BDEFHIJKLMOPQRSVWXYZ", lowerOther: "bdefhijklmopqrsvwxyz",
+		upperBase: "ACGTUN", lowerBase: "acgtun",
+		upperOther: "BDEFHIJKLMOPQRSVWXYZ", lowerOther: "bdefhijklmopqrsvwxyz",
 		gap: "-.*~", digit: "0123456789", space: " \t\n\v\f\r",
 	} {
 		for _, b := range []byte(members) {

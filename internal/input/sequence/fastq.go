@@ -27,7 +27,9 @@ func cutRead(text []byte) (header, residues, rest []byte) {
 	length := 0
 	for rest = text; len(rest) > 0; {
 		line, after := cutLine(rest)
-		if len(line) > 0 && line[0] == '+' && (len(line) == 1 || !isResidues(line[1:], 1) || bytes.Equal(line[1:], header)) {
+		// A base that has become '+' leaves residues after it.
+		title, marked := bytes.CutPrefix(line, []byte("+"))
+		if marked && (!isResidues(title, 1) || bytes.Equal(title, header)) {
 			return header, text[:len(text)-len(rest)], skipQualities(after, length)
 		}
 		rest, length = after, length+len(line)

@@ -99,7 +99,8 @@ var languages = []*Language{
 			"inout is let override private protocol public repeat self static struct super throw throws try var " +
 			"where true false nil"},
 	{Name: "dart", extensions: "dart",
-		spans: []span{slashes, nestedStars, triple, quoted("'''", multiline), double.embedding("$"), single.embedding("$")},
+		spans: []span{slashes, nestedStars, triple, quoted("'''", multiline),
+			double.embedding("$"), single.embedding("$")},
 		keywords: loops + switches + catches + "abstract as async await bool class const double dynamic enum extends " +
 			"factory final implements import in int is late new required static super this var void with true " +
 			"false null"},
@@ -151,8 +152,10 @@ var languages = []*Language{
 	{Name: "pascal", aliases: "delphi", extensions: "pas dpr", anyCase: true,
 		spans: []span{blockComment("{", "}", 0), blockComment("(*", "*)", 0), slashes, rawSingle},
 		keywords: "and array begin boolean case char class const div do downto else end for function if in integer " +
-			"mod nil not of or procedure program real record repeat string then to type unit until uses var while with"},
-	{Name: "fortran", extensions: "f90 f95 f03 f08", anyCase: true, spans: []span{lineComment("!"), rawDouble, rawSingle},
+			"mod nil not of or procedure program real record repeat string then to type unit until uses var " +
+			"while with"},
+	{Name: "fortran", extensions: "f90 f95 f03 f08", anyCase: true,
+		spans: []span{lineComment("!"), rawDouble, rawSingle},
 		keywords: "allocatable allocate call case character contains cycle dimension do else end exit function if " +
 			"implicit integer intent logical module none parameter print program read real return select " +
 			"subroutine then type use while write"},
@@ -161,7 +164,8 @@ var languages = []*Language{
 		keywords: access + "and as boolean byref byval case catch class dim do double each else elseif end exit for " +
 			"function if imports in integer loop module new next not nothing or return select step string sub " +
 			"then to try until while with true false"},
-	{Name: "sql", aliases: "mysql postgresql", extensions: "sql", anyCase: true, spans: []span{dashes, stars, rawSingle},
+	{Name: "sql", aliases: "mysql postgresql", extensions: "sql", anyCase: true,
+		spans: []span{dashes, stars, rawSingle},
 		keywords: "all alter and as asc avg between by case count create cross default delete desc distinct drop " +
 			"else end except exists foreign from full group having in index inner insert intersect into is join key " +
 			"left like limit max min not null on or order outer over partition primary references right select set " +

@@ -24,11 +24,15 @@ func tokensOf(t testing.TB, language, source string) string {
 
 func TestCommentsLayoutAndNamesGo(t *testing.T) {
 	for _, c := range []struct{ language, source, want string }{
-		{"java", "int größe\u00a0= f(\"a // b\", '\"'); // it's\r\n/* gone */ return $n;", `int x=x("a // b",""");return x;`},
+		{"java", "int größe\u00a0= f(\"a // b\", '\"'); // it's\r\n/* gone */ return $n;",
+			`int x=x("a // b",""");return x;`},
 		{"C", "#define N \\\n 1'000\nchar *s = R\"(a\"b)\"; L\"w\"", `#define x 1'000 char*x="a"b";"w"`},
-		{"python", "def f(a):\n  r'''doc'''\n  'more'\n  return g(\n'kept', f'{a + b}!', \\\n'''x''') # c", `def x(x):return x("kept","{x+x}!","x")`},
-		{".ts", "let r = /[\"]\\//.test(a / b / c) + `n${count}`; <b>it's</b>", `let x="["]\/".x(x/x/x)+"n${x}";<x>x'x</x>`},
-		{"rust", "fn f<'a>(s: &'a str) { /* a /* b */ c */ ['\\'', '\"', r#\"\"\"#] }", `fn x<'x>(x:&'x str){["\'",""","""]}`},
+		{"python", "def f(a):\n  r'''doc'''\n  'more'\n  return g(\n'kept', f'{a + b}!', \\\n'''x''') # c",
+			`def x(x):return x("kept","{x+x}!","x")`},
+		{".ts", "let r = /[\"]\\//.test(a / b / c) + `n${count}`; <b>it's</b>",
+			`let x="["]\/".x(x/x/x)+"n${x}";<x>x'x</x>`},
+		{"rust", "fn f<'a>(s: &'a str) { /* a /* b */ c */ ['\\'', '\"', r#\"\"\"#] }",
+			`fn x<'x>(x:&'x str){["\'",""","""]}`},
 		{"sql", "SELECT Name FROM t -- all\nWhere a = 'C:\\'", `select x from x where x="C:\"`},
 		{"matlab", "b = a' * c'; % turn\ndisp('hi')", `x=x'*x';x("hi")`},
 		{"bash", "#!/bin/sh\necho \"$name and ${other}\" $# # count", `echo"$x and ${x}"$#`},
@@ -98,7 +102,8 @@ for module in (colorsys, heapq, shlex):
 		t.Fatal(len(sources), err)
 	}
 	for ; len(sources) > 1; sources = sources[2:] {
-		if original, disguised := tokensOf(t, "python", sources[0]), tokensOf(t, "python", sources[1]); original != disguised {
+		if original, disguised := tokensOf(t, "python", sources[0]),
+			tokensOf(t, "python", sources[1]); original != disguised {
 			t.Errorf("%s\n%s", original, disguised)
 		}
 	}

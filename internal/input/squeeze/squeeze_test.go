@@ -24,7 +24,8 @@ func checkAgainstPlainCode(t *testing.T, data []byte) {
 	for nucleotides, spelling := range map[bool]*strings.Replacer{
 		true: strings.NewReplacer("U", "T", "?", "N"), false: strings.NewReplacer("?", "X"),
 	} {
-		if got, _ := Sequence(data, nucleotides, anyMemory); string(got) != spelling.Replace(strings.ToUpper(string(kept))) {
+		if got, _ := Sequence(data, nucleotides,
+			anyMemory); string(got) != spelling.Replace(strings.ToUpper(string(kept))) {
 			t.Fatalf("%q has the letters %q", data, got)
 		}
 	}

@@ -56,7 +56,8 @@ func (f *file) legacyKey(settings value, keyBytes, revision int) []byte {
 		id = ids[0].bytes
 	}
 	owner, permissions := f.get(settings, "O").bytes, uint32(int64(f.get(settings, "P").number))
-	seed := slices.Concat(emptyPassword, owner[:min(len(owner), 32)], binary.LittleEndian.AppendUint32(nil, permissions), id)
+	seed := slices.Concat(emptyPassword, owner[:min(len(owner), 32)])
+	seed = append(binary.LittleEndian.AppendUint32(seed, permissions), id...)
 	if revision == 4 && f.get(settings, "EncryptMetadata").is(keyword, "false") {
 		seed = append(seed, 0xff, 0xff, 0xff, 0xff)
 	}

@@ -96,7 +96,8 @@ func (p *painter) run(content []byte, resources value, depth int) {
 		case "Do":
 			p.draw(p.get(resources, "XObject", string(operands[0].bytes)), resources, depth)
 		case "Tf":
-			p.font, p.size = p.fontOf(p.get(resources, "Font", string(operands[0].bytes))), operands[min(1, last)].number
+			p.font = p.fontOf(p.get(resources, "Font", string(operands[0].bytes)))
+			p.size = operands[min(1, last)].number
 		default:
 			p.apply(operator, operands[:last])
 		}
@@ -258,7 +259,8 @@ func (p *painter) draw(object, resources value, depth int) {
 	if !known {
 		content = p.mustDecode(nil, object)
 		// Plots draw one marker thousands of times.
-		if !slices.ContainsFunc([]string{"BT", "Do", "BI"}, func(op string) bool { return bytes.Contains(content, []byte(op)) }) {
+		has := func(operator string) bool { return bytes.Contains(content, []byte(operator)) }
+		if !has("BT") && !has("Do") && !has("BI") {
 			content = nil
 		}
 		p.forms[object.number] = content

@@ -66,7 +66,8 @@ func wantText(t *testing.T, file []byte, want string) {
 
 func samples() map[string][]byte {
 	return map[string][]byte{
-		"Word kerned (é) far":       onePage(shown(`[(W) 80 (ord) -280 (ker) -20 (ned \(\351\))] TJ 200 0 Td <666172> Tj`), helvetica),
+		"Word kerned (é) far": onePage(shown(`[(W) 80 (ord) -280 (ker) -20 (ned \(\351\))] TJ 200 0 Td <666172> Tj`),
+			helvetica),
 		"one by one":                onePage(shown("(o) Tj 5.56 0 Td (ne) Tj 14 0 Td (by) Tj (one) '"), helvetica),
 		"a well-known thing":        onePage(shown("(a well-) Tj (known thing) '"), helvetica),
 		"hyphenated by typesetters": onePage(shown("(hy-) Tj (phen-) ' (ated by type-) ' (setters) '"), helvetica),
@@ -75,13 +76,17 @@ func samples() map[string][]byte {
 		"ﬁЖffi cafe\u0301": onePage(shown(`[(\001\002\003 caf\302) 500 (e)] TJ`),
 			"<</Subtype /Type1 /Encoding <</Differences [1 /fi /uni0416 /f_f_i]>>>>"),
 		"Жabфи": onePage(shown("<00010002000300040005> Tj"), composite, streamOf("",
-			"1 beginbfchar <0001> <0416> endbfchar 2 beginbfrange <0002> <0003> <0061> <0004> <0005> [<0444> <0438>] endbfrange")),
+			"1 beginbfchar <0001> <0416> endbfchar "+
+				"2 beginbfrange <0002> <0003> <0061> <0004> <0005> [<0444> <0438>] endbfrange")),
 		"אב 12 גד": onePage(shown("<00040003000500060007000500020001> Tj"), composite, streamOf("",
 			"3 beginbfrange <0001> <0004> <05D0> <0005> <0005> <0020> <0006> <0007> <0031> endbfrange")),
 		"日本語": onePage(shown("<93fa967b> Tj <8cea> '"), "<</Subtype /Type0 /Encoding /90ms-RKSJ-H>>"),
-		"page form field": onePage(streamOf("", "BT /F 9 Tf (page) Tj ET BI /W 1 ID (\x00EI\xff( EI q 1 0 0 1 0 99 cm /X Do Q"), helvetica,
-			streamOf("/Subtype /Form", "BT (form) Tj ET"), "<</Subtype /Widget /AP <</N 8 0 R>>>>", shown("(field) Tj")),
-		"in hex": onePage(streamOf("/Filter [/ASCIIHexDecode]", fmt.Sprintf("%x>", "BT /F 9 Tf (in hex) Tj ET")), helvetica),
+		"page form field": onePage(streamOf("",
+			"BT /F 9 Tf (page) Tj ET BI /W 1 ID (\x00EI\xff( EI q 1 0 0 1 0 99 cm /X Do Q"), helvetica,
+			streamOf("/Subtype /Form", "BT (form) Tj ET"), "<</Subtype /Widget /AP <</N 8 0 R>>>>",
+			shown("(field) Tj")),
+		"in hex": onePage(streamOf("/Filter [/ASCIIHexDecode]", fmt.Sprintf("%x>", "BT /F 9 Tf (in hex) Tj ET")),
+			helvetica),
 	}
 }
 
@@ -108,7 +113,8 @@ SimpleDocTemplate(sys.argv[1]).build([Paragraph(line, ParagraphStyle("", fontNam
 	if out, err := write.CombinedOutput(); err != nil {
 		t.Fatal(string(out), err)
 	}
-	if theirs, err := exec.Command(pdftotext, "-raw", path, "-").Output(); err != nil || folded(theirs) != folded(text) {
+	if theirs, err := exec.Command(pdftotext, "-raw", path, "-").Output(); err != nil ||
+		folded(theirs) != folded(text) {
 		t.Fatalf("%.200q, %v", theirs, err)
 	}
 	original, _ := os.ReadFile(path)
@@ -139,7 +145,8 @@ SimpleDocTemplate(sys.argv[1]).build([Paragraph(line, ParagraphStyle("", fontNam
 func wantUnread(t *testing.T, file []byte, why string) {
 	t.Helper()
 	r := readtest.New(t)
-	if got, err := Text(r, file); got != nil || err != nil || len(r.Doubts) != 1 || !strings.Contains(r.Doubts[0].Message, why) {
+	if got, err := Text(r, file); got != nil || err != nil || len(r.Doubts) != 1 ||
+		!strings.Contains(r.Doubts[0].Message, why) {
 		t.Errorf("got %.80q (%v, %v), want a doubt with %q", got, err, r.Doubts, why)
 	}
 }
@@ -158,8 +165,9 @@ func TestBombsAndDamageAreRefused(t *testing.T) {
 		file []byte
 		code string
 	}{
-		"spaces":            {onePage(deflated(strings.Repeat(" ", 40<<20))), "document_too_large"},
-		"a form in itself":  {onePage(streamOf("", "/X Do"), helvetica, streamOf("", "/X Do /X Do /X Do")), "document_too_large"},
+		"spaces": {onePage(deflated(strings.Repeat(" ", 40<<20))), "document_too_large"},
+		"a form in itself": {onePage(streamOf("", "/X Do"), helvetica, streamOf("", "/X Do /X Do /X Do")),
+			"document_too_large"},
 		"nested arrays":     {onePage(strings.Repeat("[", 100_000)), "damaged_document"},
 		"cut short":         {whole[:len(whole)/2], "damaged_document"},
 		"a changed byte":    {flipped, "damaged_document"},
@@ -168,7 +176,8 @@ func TestBombsAndDamageAreRefused(t *testing.T) {
 		_, err := Text(readtest.New(t), c.file)
 		packtest.WantFault(t, name, err, c.code)
 	}
-	circle := bytes.Replace(onePage(shown("(once) Tj"), "5 0 R"), []byte("[3 0 R] /Count 1"), []byte("[3 0 R    2 0 R]"), 1)
+	circle := bytes.Replace(onePage(shown("(once) Tj"), "5 0 R"), []byte("[3 0 R] /Count 1"),
+		[]byte("[3 0 R    2 0 R]"), 1)
 	wantText(t, circle, "once")
 }
 
@@ -185,7 +194,8 @@ func FuzzText(f *testing.F) {
 	for _, file := range samples() {
 		f.Add(file)
 	}
-	f.Add([]byte("%PDF-1.5\n1 0 obj<</Type/XRef/W[1 1 1]/Size 3/Root 2 0 R/Length 12/Filter/AHx/DecodeParms<</Predictor 12/Columns 3>>" +
+	f.Add([]byte("%PDF-1.5\n1 0 obj<</Type/XRef/W[1 1 1]/Size 3/Root 2 0 R/Length 12" +
+		"/Filter/AHx/DecodeParms<</Predictor 12/Columns 3>>" +
 		"/Encrypt<</Filter/Standard/R 3/V 2/O(a)/U(b)>>>>stream\n020109000402\nendstream\nstartxref\n9"))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if _, err := Text(readtest.New(t), file); err != nil {
@@ -196,7 +206,8 @@ func FuzzText(f *testing.F) {
 
 func FuzzPage(f *testing.F) {
 	f.Add("BT /F 9 Tf [(a\\302-) -300 <0001>] TJ 1 2 (b) \" /X Do ET", helvetica, "BT (c) ' ET")
-	f.Add("BT /F 9 Tf <00010002> Tj ET", composite, "1 begincodespacerange <00> <ff> endcodespacerange <00> <09> <05D0> endbfrange")
+	f.Add("BT /F 9 Tf <00010002> Tj ET", composite,
+		"1 begincodespacerange <00> <ff> endcodespacerange <00> <09> <05D0> endbfrange")
 	f.Fuzz(func(t *testing.T, content, font, other string) {
 		if _, err := Text(readtest.New(t), onePage(streamOf("", content), font, streamOf("", other))); err != nil {
 			packtest.WantFault(t, content, err, "")

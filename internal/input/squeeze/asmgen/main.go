@@ -66,7 +66,8 @@ func letters(shuffles Mem) {
 	Doc("lettersAVX2 is lettersGo for a positive multiple of 32 bytes.")
 	blocks := newLoop(shuffles)
 	forU, forUnknown := broadcast(Load(Param("forU"), GP32())), broadcast(Load(Param("forUnknown"), GP32()))
-	caseBit, a, alphabet, u, unknown := repeated('a'-'A'), repeated('A'), repeated('Z'-'A'), repeated('U'), repeated('?')
+	caseBit, a, alphabet := repeated('a'-'A'), repeated('A'), repeated('Z'-'A')
+	u, unknown := repeated('U'), repeated('?')
 
 	block := blocks.next()
 	VPBLENDVB(equal(block, unknown), forUnknown, block, block)
