@@ -27,24 +27,25 @@ type Start struct {
 // be dropped.
 func Starts(text []byte, delimiters string, quoting Quoting) (starts []Start) {
 	for _, delimiter := range []byte(delimiters) {
-		dialect := Dialect{Delimiter: delimiter, Quoting: quoting}
-		first := firstRows(text, dialect)
+		first := firstRows(text, Dialect{Delimiter: delimiter, Quoting: quoting})
+		var padded []Row
 		titleWidth := 0
 		for i, row := range first {
 			width := Width(row.Cells)
-			if titleWidth <= 1 || titleWidth < width {
-				dialect.Padded = delimiter != '\t' && len(row.Cells) > 1 && strings.HasPrefix(row.Cells[1], " ")
-				starts = append(starts, Start{Dialect: dialect, Rows: first[i:], Titles: i})
-			}
+			isBelowTitles := titleWidth <= 1 || titleWidth < width
 			titleWidth = max(titleWidth, width)
-		}
-	}
-	for i := range starts {
-		if start := &starts[i]; start.Padded {
-			// A quote after a space opens a cell only in such a table.
-			if again := firstRows(text, start.Dialect); start.Titles < len(again) {
-				start.Rows = again[start.Titles:]
+			if !isBelowTitles {
+				continue
 			}
+			start := Start{Dialect: Dialect{Delimiter: delimiter, Quoting: quoting}, Rows: first[i:], Titles: i}
+			start.Padded = delimiter != '\t' && len(row.Cells) > 1 && strings.HasPrefix(row.Cells[1], " ")
+			if start.Padded && padded == nil { // only then does a quote after a space open a cell
+				padded = firstRows(text, start.Dialect)
+			}
+			if start.Padded && i < len(padded) {
+				start.Rows = padded[i:]
+			}
+			starts = append(starts, start)
 		}
 	}
 	return starts

@@ -57,7 +57,8 @@ func (r *Reader) readFolders(ctx context.Context, files []File) error {
 
 // rootOf returns the first folder from the top that has several subfolders, with its slash, or else the top.
 func rootOf(sorted []Item) (root string) {
-	for {
+	const mostLevels = 32
+	for range mostLevels {
 		only := ""
 		for _, item := range sorted {
 			subfolder := subfolderOf(item.Name, root)
@@ -73,6 +74,7 @@ func rootOf(sorted []Item) (root string) {
 		}
 		root = only
 	}
+	return ""
 }
 
 // subfolderOf returns the folder just below root that holds a file, with its slash, or nothing.

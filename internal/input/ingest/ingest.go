@@ -93,7 +93,9 @@ type Reader struct {
 // Read hands the files' items to take, in order. A file that holds no others is one item, as it was sent.
 func (r *Reader) Read(ctx context.Context, files []File, take func(Item) error) error {
 	r.take, r.several = take, len(files) > 1
-	r.allTables = !slices.ContainsFunc(files, func(file File) bool { return !isNamedAsTable(file.Name) })
+	r.allTables = !slices.ContainsFunc(files, func(file File) bool {
+		return !isNamedAsTable(file.Name) && folder.SkipReasonOfSent(file.Name) == ""
+	})
 	if r.Options.split == splitFolders {
 		return r.readFolders(ctx, files)
 	}

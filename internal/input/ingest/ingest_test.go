@@ -171,7 +171,7 @@ func TestCancelling(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	calls := []string{"f", "f.csv", "f.tsv", "f.jsonl", "f text_column=2 label_column=1", "f header=true text_column=1 name_column=id"}
+	calls := []string{"f", "f split=folders", "f.csv encoding=shift_jis", "f.csv", "f.tsv", "f.jsonl", "f text_column=2 label_column=1", "f header=true text_column=1 name_column=id"}
 	for i := range calls {
 		for _, file := range []string{">a\nACGT\n>b\nAC\n", "Title\nid,text\n1,\"a\r\n\"\"b\"\n", "x\ty\n", `{"text": "a", "id": 1, "more": [{}]}`} {
 			f.Add(uint8(i), []byte(file))

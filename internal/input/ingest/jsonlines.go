@@ -31,10 +31,11 @@ func (f *source) readJSONLines(text *delimited.Lines, guessed bool) error {
 			continue
 		}
 		cells, err := o.cells(text.Line())
-		if err = delimited.AtLine(text.Number(), err); err != nil && guessed && !f.hasText {
-			return misfit{err}
-		} else if err != nil {
-			return err
+		if err != nil && guessed && !f.hasText {
+			return misfit{delimited.AtLine(text.Number(), err)}
+		}
+		if err != nil {
+			return delimited.AtLine(text.Number(), err)
 		}
 		place++
 		if err := f.emitCells(text.Number(), place, cells, text.Lasting()); err != nil {

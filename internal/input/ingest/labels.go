@@ -74,7 +74,13 @@ func (f *source) readLabels() (*Labels, error) {
 			return nil, delimited.AtLine(table.Start, err)
 		}
 	}
-	return labels, table.Err()
+	if err := table.Err(); err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(labels.rows, func(row labelRow) bool { return row.label != "" }) {
+		return nil, badLabels("no row has a label; fill column %d, or give label_column another", s.layout[labelColumn]+1)
+	}
+	return labels, nil
 }
 
 func badLabels(format string, args ...any) error {
@@ -132,9 +138,11 @@ func (f *source) addLabel(labels *Labels, columns layout, cells [][]byte) error 
 	if err := f.checkRow(Item{Name: row.name, Label: row.label}); err != nil {
 		return err
 	}
-	if at, doubled := labels.byName[row.name]; doubled && labels.rows[at].label != row.label {
+	at, doubled := labels.byName[row.name]
+	if doubled && labels.rows[at].label != row.label {
 		return badLabels("%.200q is labelled both %.60q and %.60q; keep one", row.name, labels.rows[at].label, row.label)
-	} else if doubled {
+	}
+	if doubled {
 		return nil
 	}
 	if err := f.count(); err != nil {
@@ -151,8 +159,9 @@ func (l *Labels) Of(name, own string) string {
 	if l == nil {
 		return own
 	}
+	const mostExtensions = 3
 	for _, known := range []string{name, path.Base(name)} {
-		for {
+		for range mostExtensions + 1 {
 			if at, found := l.byName[known]; found {
 				l.rows[at].used = true
 				return cmp.Or(l.rows[at].label, own)

@@ -84,8 +84,9 @@ func (f *source) headedShape(starts []delimited.Start, guessed bool) (best shape
 		if s.layout, s.err = f.Options.layoutOf(s.header); s.err == nil {
 			s.err = f.missingColumn(s.layout, s.header)
 		}
-		// In prose, a word between two commas may be a heading by chance.
-		if s.err == nil && guessed && isProse(start) && (len(start.Rows) == 1 || !isSteady(start.Rows)) {
+		// In prose, a word between two commas or on a line of its own may be a heading by chance.
+		byChance := isProse(start) && (len(start.Rows) == 1 || !isSteady(start.Rows)) || s.width == 1 && start.Titles > 0
+		if s.err == nil && guessed && byChance {
 			s.err = errProse(header.Line)
 		} else {
 			s.err = delimited.AtLine(header.Line, s.err)

@@ -10,10 +10,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/ncdserver/ncdserver/internal/input/unpack/packtest"
 )
 
 func utf16(text string) string {
@@ -155,4 +158,20 @@ func BenchmarkRows(b *testing.B) {
 			}
 		})
 	}
+}
+
+func FuzzReadLabels(f *testing.F) {
+	f.Add("a,x\nb,y\n")
+	f.Add("Title\nlabel;year;name\nx;1;a.txt\n")
+	f.Fuzz(func(t *testing.T, file string) {
+		reader := Reader{Limits: testLimits}
+		labels, err := reader.ReadLabels(t.Context(), File{Name: "labels", Data: []byte(file)})
+		if err != nil {
+			packtest.WantFault(t, file, err, "")
+			return
+		}
+		if label := labels.Of("set/a.txt", ""); !utf8.ValidString(label) || label != strings.TrimSpace(label) {
+			t.Errorf("the label %q", label)
+		}
+	})
 }

@@ -40,6 +40,7 @@ var spellings = map[string]string{
 	"no row names":       "cat,big dog,7\n0,0.5,1\n0.5,0,0.25\n1,0.25,0\n",
 	"the same with tabs": "Title\ncat\tbig dog\t7\n0\t0,5\t1\n0,5\t0\t0,25\n1\t0,25\t0\n",
 	"R's write.table":    `"cat" "big dog" "7"` + "\n\"cat\" 0 0.5 1\n\"big dog\" 0.5 0 0.25\n\"7\" 1 0.25 0\n",
+	"typed":              "NAME\tCAT\tBIG DOG\t7\n cat \t0\t0.5\t1\nbig dog\t0.5\t0\t0.25\n7\t1\t0.25\t0\n",
 	"CompLearn":          "cat 0.000000 0.500000 1.000000 \nbig dog 0.500000 0.000000 0.250000 \n7 1.000000 0.250000 0.000000 \n",
 }
 

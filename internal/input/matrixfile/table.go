@@ -36,7 +36,7 @@ func findTable(text []byte) (table, bool) {
 
 func trimmed(row delimited.Row) []string { return row.Cells[:delimited.Width(row.Cells)] }
 
-func sameName(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) }
+func sameName(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }
 
 // withRowNames finds a header over named rows. A row that is in the way, such as one of units, is for parse to name.
 func withRowNames(start delimited.Start) (table, bool) {
@@ -98,12 +98,15 @@ func isCounting(cells []string) bool {
 func withAnyNumbers(start delimited.Start) (table, bool) {
 	header := trimmed(start.Rows[0])
 	found := table{Dialect: start.Dialect, firstLine: start.Rows[0].Line + 1, named: true}
-	if len(header) < 3 || len(start.Rows) < 2 || start.Delimiter == '\t' || start.Delimiter == ' ' {
+	if len(header) < 3 || start.Delimiter == ' ' || start.Delimiter == '\t' && slices.ContainsFunc(header, isNumber) {
 		return found, false
 	}
 	found.names = header[1:]
+	if len(start.Rows) == 1 {
+		return found, start.Titles == 0
+	}
 	first := trimmed(start.Rows[1])
-	return found, len(first) > 1 && found.holdsDistances(first[1:])
+	return found, len(first) > 1 && found.holdsDistances(first[1:2])
 }
 
 // holdsDistances reports whether each cell is a number or blank.
@@ -185,10 +188,13 @@ func (t table) row(cells [][]byte, at, line int) (name string, distances []float
 			return "", nil, bad("line %d is row %d, and there are %d columns; a tree needs a square", line, at+1, len(t.names))
 		}
 		return "", nil, bad("line %d is for %.100q, which is not the header's name number %d; "+
-			"a tree needs a square with its rows and columns in one order", line, name, at+1)
+			"start each row with its name, and put the rows and the columns in one order", line, name, at+1)
 	}
 	if len(cells) > len(t.names) {
 		return "", nil, bad("line %d (%.100q) has %d distances, and there are %d names", line, name, len(cells), len(t.names))
+	}
+	if name != t.names[at] { // spaces belong to a name only if the header has them too
+		name = strings.TrimSpace(name)
 	}
 	distances = blanks(len(t.names))
 	for i, cell := range cells {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/crc32"
+	"io"
 	"os/exec"
 	"slices"
 	"strings"
@@ -102,4 +103,24 @@ func TestAHardLinkToNothingIsNamed(t *testing.T) {
 	if got, err := list(t, packed.Bytes()); err != nil || len(got) != 1 || !strings.HasPrefix(got[0], "b: a hard link") {
 		t.Errorf("%q, %v", got, err)
 	}
+}
+
+func FuzzAnyPackedFileIsReadOrRefused(f *testing.F) {
+	for _, file := range packtest.Samples("text") {
+		f.Add(append(file, 0, 0, 0, 0, 0))
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		var err error
+		if format := unpack.Sniff(file); format.IsArchive() {
+			_, err = list(t, file)
+		} else if format != "" {
+			var content io.Reader
+			if content, err = unpack.Decompress(t.Context(), format, bytes.NewReader(file), anyMemory); err == nil {
+				_, err = io.Copy(io.Discard, io.LimitReader(content, 1<<20))
+			}
+		}
+		if err != nil {
+			packtest.WantFault(t, file, err, "")
+		}
+	})
 }
