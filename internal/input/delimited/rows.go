@@ -36,6 +36,8 @@ type Rows struct {
 	Cells [][]byte
 	// Start is the number of its first line.
 	Start int
+	// BlankRows counts the rows of empty cells just above it, and BlankLines the lines that have no cells at all.
+	BlankRows, BlankLines int
 
 	lines *Lines
 	// copied counts the cells that were moved out of the lines' buffer, before it was used for a further line.
@@ -56,11 +58,17 @@ func (r *Rows) Err() error {
 
 // Next moves to the next row. It passes over blank ones, but not "", which is how a row of one empty cell is written.
 func (r *Rows) Next() bool {
+	r.BlankRows, r.BlankLines = 0, 0
 	for r.err == nil && r.lines.Next() {
 		r.Start, r.Cells, r.copied = r.lines.Number(), r.Cells[:0], 0
 		r.err = r.cut(r.lines.Line())
 		if r.err == nil && (Width(r.Cells) > 0 || string(r.lines.Line()) == `""`) {
 			return true
+		}
+		if len(r.Cells) > 1 {
+			r.BlankRows++
+		} else {
+			r.BlankLines++
 		}
 	}
 	return false

@@ -55,7 +55,7 @@ func (f *source) readTable(text *delimited.Lines, s shape) error {
 		return misfit{s.err}
 	}
 	table := delimited.NewRows(text, s.Dialect)
-	place := 0
+	place, isSpaced := 0, false
 	for table.Next() {
 		row := table.Cells
 		if table.Start < s.firstLine || slices.EqualFunc(row, s.header, func(a []byte, b string) bool { return string(a) == b }) {
@@ -63,6 +63,14 @@ func (f *source) readTable(text *delimited.Lines, s shape) error {
 		}
 		if err := s.checkWidth(row, table.Start); err != nil {
 			return err
+		}
+		// A blank line below the header is layout, and then so are the others.
+		isSpaced = isSpaced || place == 0 && table.BlankLines > 0
+		for above := s.blanksAbove(table, isSpaced); above > 0; above-- {
+			place++
+			if err := f.emitRow(table.Start-above, place, "", "", nil); err != nil {
+				return err
+			}
 		}
 		var cells [3][]byte
 		for column := range cells {
@@ -81,6 +89,18 @@ func (f *source) readTable(text *delimited.Lines, s shape) error {
 	}
 	f.remarkOnLabels(s.layout, s.header)
 	return nil
+}
+
+// blanksAbove counts the blank rows that stand for rows without text. They do where only its place tells a row, and a
+// spreadsheet writes them as empty cells or, in a table of one column, as empty lines.
+func (s shape) blanksAbove(table *delimited.Rows, isSpaced bool) int {
+	switch {
+	case s.layout[nameColumn] != absent:
+		return 0
+	case s.width == 1 && s.header != nil && !isSpaced:
+		return table.BlankLines
+	}
+	return table.BlankRows
 }
 
 func (s shape) checkWidth(row [][]byte, line int) error {

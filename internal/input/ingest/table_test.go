@@ -72,6 +72,13 @@ func TestARowWithoutTextIsNamedOrKeepsItsPlace(t *testing.T) {
 	}
 }
 
+func TestABlankRowCountsWhereOnlyItsPlaceTellsARow(t *testing.T) {
+	for _, file := range []string{"text,label\none,\n,\nthree,\n,\n", "text\none\n\nthree\n\n"} {
+		wantItems(t, "t.csv", file, "t.csv#0000001||one", "t.csv#0000003||three", "t.csv#0000002: no text on line 3")
+	}
+	wantItems(t, "t.csv", "text\r\r\none\r\r\ntwo\r\r\n", "t.csv#0000001||one", "t.csv#0000002||two")
+}
+
 func TestATableInAnotherEncoding(t *testing.T) {
 	const table = "name;text\nкот;спит\n"
 	legacy, _ := charmap.Windows1251.NewEncoder().String(table)
