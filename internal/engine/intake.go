@@ -133,6 +133,10 @@ func (in *intake) split(inputs []object.Input, sources []Source, use ingest.Use)
 		if found.Label != "" && (!found.Whole || item.Label == "") {
 			item.Label = found.Label
 		}
+		if len(items) == cap(items) {
+			// Left to append, a long list grows by a quarter at a time, and takes five times its size in all.
+			items, fileOf = slices.Grow(items, len(items)), slices.Grow(fileOf, len(items))
+		}
 		items, fileOf = append(items, item), append(fileOf, found.File)
 		return in.ticket.TryReserve(int64(bytes))
 	}
