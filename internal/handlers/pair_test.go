@@ -169,7 +169,7 @@ func TestWarnings(t *testing.T) {
 		{gene, testkit.DNA(2, 12_000), "codec=zlib:1", "codec_blind"},
 		{[]byte("a"), []byte("b"), "codec=gzip", "overhead_dominates"},
 		{[]byte("a"), text[:500], "codec=gzip", ""},
-		{[]byte("hello"), []byte("world"), "codec=gzip&overhead=exclude", ""},
+		{[]byte("hello"), []byte("world"), "codec=gzip&overhead=exclude", "overhead_dominates"},
 		{jpeg, text, "", "already_compressed"},
 		{gzipped(text), text, "prepare=none", "already_compressed"},
 	} {

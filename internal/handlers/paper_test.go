@@ -3,6 +3,7 @@ package handlers
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ncdserver/ncdserver/api"
@@ -93,6 +94,29 @@ func TestTheWorkedExamples(t *testing.T) {
 		if got := decoded[api.Explanation](s.postJSON("/v1/explain?"+query,
 			`{"x": {"text": "drdobbs"}}`)); got.NCD != want || len(got.Steps) != 2 {
 			t.Errorf("%s: got %v, want %v", query, got.NCD, want)
+		}
+	}
+}
+
+func TestASweepsVerdictSentenceAndWarningsAgree(t *testing.T) {
+	s := newTestServer(t)
+	for _, c := range []struct {
+		x               []byte
+		codec, warnings string
+		breaks          bool
+	}{
+		{testkit.Text(1, 100_000), "mix", "", false},
+		{make([]byte, 300_000), "mix", "codec_blind", true},
+		{testkit.Text(1, 25_000), "gzip", "", false},
+		{testkit.Text(1, 50_000), "gzip", "window_exceeded", true},
+		{testkit.Text(1, 100), "gzip", "overhead_dominates", false},
+	} {
+		path, parts := "/v1/sweep?points=4&codec="+c.codec, asParts("x", [][]byte{c.x})
+		result := decoded[api.Sweep](s.upload(path, parts...))
+		suits := strings.Contains(string(s.upload(path+"&format=html", parts...).body), " suits this input.")
+		breaks, warnings := result.Series[0].AcceptableUpTo != nil, warningCodes(result.Warnings)
+		if breaks != c.breaks || warnings != c.warnings || suits != result.Reliable {
+			t.Errorf("%s on %d bytes: breaks %t, suits %t, warnings %q", c.codec, len(c.x), breaks, suits, warnings)
 		}
 	}
 }

@@ -1,8 +1,10 @@
 package render
 
 import (
+	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
@@ -47,6 +49,33 @@ func describeSweep(w io.Writer, r *sweep.Result) {
 		for _, s := range r.Summary {
 			t.Row("(all)", s.Codec, s.Ratio, s.TestedUpTo, acceptable(s.AcceptableUpTo))
 		}
+	}
+	t.End()
+	describeNearCopies(w, r)
+	fmt.Fprintf(w, "\n%s\n", report.SweepAdvice(r))
+}
+
+// describeNearCopies shows the curves on which a codec that knows equal inputs at sight is judged.
+func describeNearCopies(w io.Writer, r *sweep.Result) {
+	if !slices.ContainsFunc(r.Series, func(s sweep.Series) bool { return len(s.NearCopyPoints) > 0 }) {
+		return
+	}
+	fmt.Fprintf(w, "\nNCD from a copy with %g%% of its bytes changed, by the share of the file:\n", 100*sweep.NearCopyShare)
+	t := terminal.NewTable(w, "FILE", "CODEC", "1/16", "1/8", "1/4", "1/2", "ALL")
+	for _, s := range r.Series {
+		if len(s.NearCopyPoints) == 0 {
+			continue
+		}
+		cells := []any{s.Name, s.Codec}
+		for parts := 16; parts >= 1; parts /= 2 {
+			at := slices.IndexFunc(s.NearCopyPoints, func(p sweep.Point) bool { return p.N >= s.TestedUpTo/parts })
+			if point := s.NearCopyPoints[at]; parts == 1 || point.N < 2*s.TestedUpTo/parts {
+				cells = append(cells, point.NCD)
+			} else {
+				cells = append(cells, "-") // no length near that share was asked for
+			}
+		}
+		t.Row(cells...)
 	}
 	t.End()
 }

@@ -6,16 +6,14 @@ import (
 	"slices"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
-	"github.com/ncdserver/ncdserver/internal/codecs"
 	"github.com/ncdserver/ncdserver/internal/input/reading"
 )
 
-// BlindAbove is the distance of an input from itself past which a codec tells nothing about it.
-const BlindAbove = 0.6
-
 // Subject is what the warnings need to know about one input.
 type Subject struct {
-	Name  string
+	Name string
+	// Data is the content, and Bytes its length.
+	Data  []byte
 	Bytes int
 	// Size is the codec's own C(x).
 	Size float64
@@ -28,6 +26,10 @@ type Subject struct {
 	// Of the inputs that this one was compared with: the longest length, and the smallest compressed size.
 	PartnerBytes int
 	PartnerSize  float64
+	// AcceptableUpTo is where a sweep found the codec to break, if it did.
+	AcceptableUpTo *int
+
+	turned bool
 }
 
 // PairAcross sets the partners where each of rows was compared with each of columns.
@@ -66,58 +68,6 @@ type rule struct {
 	message  func(*Subject) string
 }
 
-// CodecWarnings returns the warnings that another codec would cure.
-func (m *Measure) CodecWarnings(subjects []Subject) []answer.Warning {
-	overhead := float64(m.Family.OverheadBytes) + m.Offset
-	cure := "send codec=" + codecs.Default
-	return apply(m.Name, subjects, rule{
-		answer.WindowExceeded,
-		func(s *Subject) bool { return !m.Reaches(s.Bytes, s.PartnerBytes) },
-		func(s *Subject) string {
-			inputs := "two inputs"
-			if len(m.Template.Data) > 0 {
-				inputs = "the template and two inputs"
-			}
-			return fmt.Sprintf("%s sees %d bytes at a time, and %s here have %d together, "+
-				"so alike ones can look unrelated; %s, which has no window",
-				m.Name, m.Reach, inputs, m.streamBytes(s.Bytes, s.PartnerBytes), cure)
-		},
-	}, rule{
-		answer.CodecBlind,
-		func(s *Subject) bool { return s.Bytes > 0 && s.SelfNCD > BlindAbove && !m.isAllTemplate(s) },
-		func(s *Subject) string {
-			advice := cure
-			if m.Name == codecs.Default {
-				advice = "send no separator and no overhead"
-			}
-			return fmt.Sprintf("%s puts %q at %.2f from itself, so it cannot see what such inputs share; %s", m.Name,
-				s.Name, s.SelfNCD, advice)
-		},
-	}, rule{
-		answer.OverheadDominates,
-		func(s *Subject) bool { return overhead > 0 && overhead > (m.divisor(s)+m.Offset)/4 },
-		func(*Subject) string {
-			return fmt.Sprintf("%g fixed bytes are over a quarter of the compressed sizes under %s, "+
-				"so unlike inputs look close; %s, or overhead=exclude", overhead, m.Name, cure)
-		},
-	}, rule{
-		answer.AllTemplate,
-		m.isAllTemplate,
-		func(s *Subject) string {
-			return fmt.Sprintf("%q adds next to nothing to the template, so its distances mean nothing; leave it out",
-				s.Name)
-		},
-	})
-}
-
-// divisor returns the least size by which any distance of a subject is divided.
-func (m *Measure) divisor(s *Subject) float64 {
-	if m.Formula == Contained {
-		return s.Size
-	}
-	return max(s.Size, s.PartnerSize)
-}
-
 // InputWarnings returns the warnings that hold under any codec.
 func InputWarnings(subjects []Subject) []answer.Warning {
 	return append(doubtWarnings(subjects), apply("", subjects, rule{
@@ -128,7 +78,7 @@ func InputWarnings(subjects []Subject) []answer.Warning {
 				"send its decoded content (prepare=auto unpacks gzip, bzip2, zstd, xz and zip)",
 				s.Name, s.Compressed)
 		},
-	}, rule{
+	}, mostlyMissingRule(), rule{
 		answer.EmptyInput,
 		func(s *Subject) bool { return s.Bytes == 0 },
 		func(s *Subject) string {

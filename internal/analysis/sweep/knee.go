@@ -1,4 +1,4 @@
-// Package sweep chooses the prefix lengths to measure, and finds where a curve of NCD(x,x) against length breaks.
+// Package sweep chooses the prefix lengths to measure, and finds where a curve of distance against length breaks.
 package sweep
 
 import (
@@ -33,7 +33,7 @@ func Probes(testedUpTo int) []int {
 	return append(lengths, testedUpTo)
 }
 
-// Curve is NCD(x,x) by length: the points known so far, and a way to get more.
+// Curve is the distance of x from itself or a near-copy, by length: the points known so far, and a way to get more.
 type Curve struct {
 	Known   map[int]float64
 	Measure func(n int) (float64, error)

@@ -27,6 +27,7 @@ var Family = codec.Family{
 	Version:       "1",
 	Levels:        9,
 	OverheadBytes: streamBytes + blockHeaderBits/8,
+	FixedBytes:    55,
 	Reach:         func(level int) int64 { return int64(blockBytes(level)) },
 	New:           func(level int) codec.Codec { return compressor{blockBytes(level)} },
 }

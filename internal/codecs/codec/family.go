@@ -11,6 +11,13 @@ type Family struct {
 	Levels int
 	// OverheadBytes is the container's fixed part, which the size of every input but the empty one includes.
 	OverheadBytes int
+	// FixedBytes is the measured part of a short text's size that an unrelated one saves it: the container, and the
+	// tables of codes.
+	FixedBytes int
+	// KnowsEqualInputs says that C(xx) is C(x) by a mode of its own, so that only near-copies can test the codec.
+	KnowsEqualInputs bool
+	// KnowsNucleotides says that the codec finds copies on either strand, and takes N for missing data.
+	KnowsNucleotides bool
 	// Reach returns the measured number of bytes of x and y together within which a level still finds x in y.
 	// It is nil for a codec that has no window and no block.
 	Reach func(level int) int64

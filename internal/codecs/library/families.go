@@ -28,7 +28,7 @@ func fixed(bytes int64) func(int) int64 { return func(int) int64 { return bytes 
 
 // Gzip is DEFLATE in a gzip container.
 var Gzip = codec.Family{
-	Name: "gzip", Version: klauspostVersion, Levels: 9, OverheadBytes: 18, Reach: fixed(32 * kiB),
+	Name: "gzip", Version: klauspostVersion, Levels: 9, OverheadBytes: 18, FixedBytes: 50, Reach: fixed(32 * kiB),
 	Summary: "The length of a real gzip stream from a Go library; for inputs of up to 16 kB each.",
 	New: func(level int) codec.Codec {
 		perByte := [...]time.Duration{1: 5, 5, 6, 7, 8, 9, 22, 35, 80}[level]
@@ -63,7 +63,7 @@ func newZstd(speed zstd.EncoderLevel, tableBytes int64, perByte time.Duration) *
 
 // Zstd is Zstandard. Its hash tables forget long before its window does, so its reach depends on the level.
 var Zstd = codec.Family{
-	Name: "zstd", Version: klauspostVersion, Levels: 19, OverheadBytes: 13,
+	Name: "zstd", Version: klauspostVersion, Levels: 19, OverheadBytes: 13, FixedBytes: 35,
 	Summary: "The length of a real Zstandard frame from a Go library; quick, for inputs of up to 1 MB together.",
 	Reach:   func(level int) int64 { return zstdSpeeds[zstd.EncoderLevelFromZstd(level)].reach },
 	New:     func(level int) codec.Codec { return zstdSpeeds[zstd.EncoderLevelFromZstd(level)].codec },
@@ -82,7 +82,7 @@ var s2Levels = [...]struct {
 // S2 is an extension of Snappy, which codes each block of 1 MiB alone.
 var S2 = codec.Family{
 	// The library's assembly finds other matches than its portable code does.
-	Name: "s2", Version: klauspostVersion + " " + runtime.GOARCH, Levels: 3, OverheadBytes: 18,
+	Name: "s2", Version: klauspostVersion + " " + runtime.GOARCH, Levels: 3, OverheadBytes: 18, FixedBytes: 20,
 	Summary: "The length of a real S2 stream; the quickest library, with no entropy coding, so only for spotting near-copies.",
 	Reach:   func(level int) int64 { return s2Levels[level].reach },
 	New: func(level int) codec.Codec {
@@ -100,7 +100,7 @@ const bzip2BlockBytes = 100_000 // for each level
 // Bzip2 is block sorting.
 var Bzip2 = codec.Family{
 	// The overhead is the stream's 14 bytes and the first block's header.
-	Name: "bzip2", Version: dsnetVersion, Levels: 9, OverheadBytes: 14 + 17,
+	Name: "bzip2", Version: dsnetVersion, Levels: 9, OverheadBytes: 14 + 17, FixedBytes: 55,
 	Summary: "The length of a real bzip2 stream from a Go library; for inputs of up to half a block each.",
 	Reach:   func(level int) int64 { return int64(level) * bzip2BlockBytes },
 	New: func(level int) codec.Codec {

@@ -118,6 +118,9 @@ func (g *grower) price(c *copyCommand, before *segment) {
 	} else {
 		g.priceBytes(c)
 	}
+	if g.y.floorless {
+		c.saving -= int64(c.hits) * perByteFloor
+	}
 	if c.misses > 0 {
 		steps := (raritySteps*(log2(int64(c.hits+c.misses))-log2(int64(c.misses))) + fineBit/2) / fineBit
 		c.rarity = min(max(int(steps), minRarity), len(hitFlagCosts)-1)

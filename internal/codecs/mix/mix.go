@@ -17,10 +17,12 @@ import (
 
 // Family is the codec's row in the table.
 var Family = codec.Family{
-	Name:    "mix",
-	Summary: "The ideal length of a code with no window or block: right at any size, and the fastest for matrices and searches.",
-	Version: "2",
-	New:     func(int) codec.Codec { return mixCodec{} },
+	Name:             "mix",
+	Summary:          "The ideal length of a code with no window or block: right at any size, and the fastest for matrices and searches.",
+	Version:          "2",
+	KnowsEqualInputs: true,
+	KnowsNucleotides: true,
+	New:              func(int) codec.Codec { return mixCodec{} },
 }
 
 type mixCodec struct{}

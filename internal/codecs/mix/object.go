@@ -21,6 +21,8 @@ type object struct {
 	main, short anchors
 	sequence    bool
 	missing     int // the number of N in a sequence
+	// floorless is set behind a template, whose bytes are free: no copy can save their floor again.
+	floorless bool
 
 	// Near-copies and noise have no use for the trigrams, so they wait for the first pair that has.
 	counted  atomic.Bool

@@ -27,6 +27,7 @@ var Family = codec.Family{
 	Version:       "1",
 	Levels:        len(levels),
 	OverheadBytes: containerBytes,
+	FixedBytes:    32,
 	Reach:         func(int) int64 { return maxDistance },
 	New:           func(number int) codec.Codec { return &levels[number-1] },
 }

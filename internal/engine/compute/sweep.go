@@ -2,6 +2,7 @@ package compute
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strconv"
 	"sync"
@@ -9,7 +10,6 @@ import (
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
-	"github.com/ncdserver/ncdserver/internal/codecs"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
 	"github.com/ncdserver/ncdserver/internal/fault"
@@ -201,33 +201,40 @@ func (p *sweepPlan) addTiles(b *plan.Builder) error {
 	return b.Reserve(memory)
 }
 
-// seriesOf adds the curves of one item, and returns the memory that its near-copy will take.
+// seriesOf adds the curves of one item, and returns the memory that its near-copies will take.
 func (p *sweepPlan) seriesOf(b *plan.Builder, it plan.Item) (row []*series, copyBytes int64) {
 	lengths := p.spacing.For(p.size(it))
 	x, probes := it.Data(), sweep.Probes(lengths[len(lengths)-1])
-	share := p.edits
-	if share == 0 {
-		share = sweep.NearCopyShare
+	edited := func(share float64) func() []byte {
+		return sync.OnceValue(func() []byte { return sweep.NearCopy(x, share, p.seed) })
 	}
-	nearCopy := sync.OnceValue(func() []byte { return sweep.NearCopy(x, share, p.seed) })
+	asked, nearCopy := edited(p.edits), edited(sweep.NearCopyShare)
 	alone := len(p.items)*len(p.measures) == 1
 	for _, m := range p.measures {
-		s := &series{measure: m, item: it, lengths: lengths}
+		s := &series{measure: m, item: it, lengths: lengths, partner: it.Data}
+		if m.Family.KnowsEqualInputs {
+			s.partner = nearCopy
+		}
 		add := func(y func() []byte, lengths []int) *curve { return addCurve(b, m, x, y, lengths, alone) }
 		switch {
 		case p.y != nil:
-			s.shown, s.self = add(p.y.Data, lengths), add(it.Data, probes)
+			s.shown, s.judged = add(p.y.Data, lengths), add(s.partner, probes)
 		case p.edits > 0:
-			s.shown, s.self, copyBytes = add(nearCopy, lengths), add(it.Data, probes), int64(len(x))
+			s.shown, s.judged = add(asked, lengths), add(s.partner, probes)
+		case m.Family.KnowsEqualInputs:
+			s.shown, s.judged = add(it.Data, lengths), add(s.partner, sweep.Union(lengths, probes))
+			s.nearCopy = s.judged
 		default:
-			s.self = add(it.Data, sweep.Union(lengths, probes))
-			s.shown = s.self
-			// The default codec knows equal inputs at sight, so its flat curve alone would prove nothing.
-			if m.Name == codecs.Default {
-				s.nearCopy, copyBytes = add(nearCopy, lengths), int64(len(x))
-			}
+			s.judged = add(it.Data, sweep.Union(lengths, probes))
+			s.shown = s.judged
 		}
 		row = append(row, s)
+	}
+	if p.edits > 0 {
+		copyBytes += int64(len(x))
+	}
+	if slices.ContainsFunc(p.measures, func(m *distance.Measure) bool { return m.Family.KnowsEqualInputs }) {
+		copyBytes += int64(len(x))
 	}
 	return row, copyBytes
 }
@@ -250,7 +257,10 @@ func (p *sweepPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Resu
 		summary.Ratio = ratio(compressedBytes, testedBytes)
 		summary.AcceptableUpTo = breakOrNil(sweep.MedianBreak(breaks))
 		result.Summary = append(result.Summary, summary)
-		result.Warnings = append(result.Warnings, m.CodecWarnings(subjects)...)
+		if p.y != nil {
+			subjects = append(subjects, p.subjectOfY())
+		}
+		result.Warnings = append(result.Warnings, m.SweepWarnings(subjects, p.y != nil)...)
 	}
 	inputs := slices.Clone(p.items)
 	if p.y != nil {
@@ -258,4 +268,9 @@ func (p *sweepPlan) finish(_ context.Context, outputs plan.Outputs) (answer.Resu
 	}
 	result.Warnings = append(plan.InputWarnings(inputs), result.Warnings...)
 	return result, nil
+}
+
+// subjectOfY lets the warnings see y's strand and its N. It has no curve of its own, so its sizes raise none.
+func (p *sweepPlan) subjectOfY() distance.Subject {
+	return distance.Subject{Name: p.y.Input.Name, Data: p.y.Data(), Size: math.Inf(1)}
 }

@@ -25,9 +25,11 @@ type series struct {
 	measure *distance.Measure
 	item    plan.Item
 	lengths []int
-	// shown is the curve that was asked for, and self is x against x. nearCopy may be nil.
-	shown, self, nearCopy *curve
-	kneeTile              int
+	// partner is what the verdict holds x against: x, or a near-copy where the codec knows equal inputs at sight.
+	partner func() []byte
+	// shown is the curve that was asked for, and judged that against the partner. nearCopy is judged, or nil.
+	shown, judged, nearCopy *curve
+	kneeTile                int
 }
 
 // curve is the tiles that measure x against one y. Each puts out C(x) and the distance for each of its lengths.
@@ -105,9 +107,9 @@ func (s *series) findingKnee() plan.Tile {
 	m, x := s.measure, s.item.Data()
 	likelyKnee := int(min(m.Reach/2, int64(s.testedUpTo())))
 	run := func(ctx context.Context, earlier plan.Outputs) ([]float64, error) {
-		known, _ := s.self.gather(earlier)
+		known, _ := s.judged.gather(earlier)
 		knee, err := sweep.Curve{Known: known, Measure: func(n int) (float64, error) {
-			point, err := measurePoints(ctx, m, x, x, []int{n})
+			point, err := measurePoints(ctx, m, x, s.partner(), []int{n})
 			if err != nil {
 				return 0, err
 			}
@@ -123,19 +125,14 @@ func (s *series) findingKnee() plan.Tile {
 
 func (s *series) gather(outputs plan.Outputs) (sweep.Series, distance.Subject) {
 	m, tested := s.measure, s.testedUpTo()
-	self, size := s.self.gather(outputs)
+	_, size := s.judged.gather(outputs)
 	subject := s.item.Subject(size)
-	subject.Bytes, subject.PartnerBytes, subject.PartnerSize = tested, tested, size
-	for _, n := range s.self.lengths {
-		if m.Reaches(n, n) {
-			subject.SelfNCD = self[n]
-		}
-	}
+	subject.Data, subject.Bytes, subject.PartnerBytes, subject.PartnerSize = subject.Data[:tested], tested, tested, size
+	subject.AcceptableUpTo = breakOrNil(int(outputs[s.kneeTile][0]))
 	return sweep.Series{
 		Name: s.item.Input.Name, Codec: m.Name, CodecVersion: m.Family.Version,
-		Ratio: ratio(m.AdjustedSize(size), float64(tested)), TestedUpTo: tested,
-		AcceptableUpTo: breakOrNil(int(outputs[s.kneeTile][0])),
-		Points:         s.points(s.shown, outputs), NearCopyPoints: s.points(s.nearCopy, outputs),
+		Ratio: ratio(m.AdjustedSize(size), float64(tested)), TestedUpTo: tested, AcceptableUpTo: subject.AcceptableUpTo,
+		Points: s.points(s.shown, outputs), NearCopyPoints: s.points(s.nearCopy, outputs),
 	}, subject
 }
 

@@ -38,7 +38,7 @@ func (it Item) Description() string {
 // Subject returns what the warnings need to know of the item.
 func (it Item) Subject(compressedSize float64) distance.Subject {
 	return distance.Subject{
-		Name: it.Input.Name, Bytes: len(it.Data()), Size: compressedSize, Compressed: it.Content.Compressed,
+		Name: it.Input.Name, Data: it.Data(), Bytes: len(it.Data()), Size: compressedSize, Compressed: it.Content.Compressed,
 		Doubts: it.Content.Doubts,
 	}
 }

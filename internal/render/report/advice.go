@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/sweep"
 )
 
@@ -41,14 +42,16 @@ func breaksOf(s *sweep.Result, codec string) (lengths []int) {
 	return lengths
 }
 
-// advice says which codecs suit every input, and claims nothing past the size that was tested.
-func advice(s *sweep.Result) string {
+// SweepAdvice says which codecs suit every input. It claims nothing past the size that was tested, or against a warning.
+func SweepAdvice(s *sweep.Result) string {
 	if s.Summary[0].TestedUpTo == 0 {
 		return "There was nothing to measure, so no codec can be advised."
 	}
-	var suited, limited, blind, sentences []string
+	var suited, doubted, limited, blind, sentences []string
 	for _, summary := range s.Summary {
 		switch breaks := breaksOf(s, summary.Codec); {
+		case breaks == nil && isDoubted(s, summary.Codec):
+			doubted = append(doubted, summary.Codec)
 		case breaks == nil:
 			suited = append(suited, summary.Codec)
 		case slices.Min(breaks) == 0:
@@ -68,9 +71,12 @@ func advice(s *sweep.Result) string {
 		}
 		sentences = append(sentences,
 			fmt.Sprintf("Up to %s, the largest size tested, %s %s %s.", tested, list(suited), verb, inputs))
-	} else {
+	} else if len(doubted) == 0 {
 		sentences = append(sentences,
 			fmt.Sprintf("No codec that was tried suits %s all the way to %s, the largest size tested.", inputs, tested))
+	}
+	if len(doubted) > 0 {
+		sentences = append(sentences, "No break was found under "+list(doubted)+", but see the warnings.")
 	}
 	if len(limited) > 0 {
 		sentences = append(sentences, "Do not trust "+list(limited)+".")
@@ -79,6 +85,12 @@ func advice(s *sweep.Result) string {
 		sentences = append(sentences, fmt.Sprintf("At least one input is acceptable at no size under %s.", list(blind)))
 	}
 	return strings.Join(append(sentences, nearCopyAdvice(s)...), " ")
+}
+
+func isDoubted(s *sweep.Result, codec string) bool {
+	return slices.ContainsFunc(s.Warnings, func(w answer.Warning) bool {
+		return w.SpoilsResult() && (w.Codec == "" || w.Codec == codec)
+	})
 }
 
 // nearCopyAdvice keeps a codec that knows equal inputs at sight from being praised for that alone.

@@ -30,7 +30,7 @@ func legendOf(s *sweep.Result) []legendEntry {
 			"The same against " + nearCopy(sweep.NearCopyShare), line(curveStroke(nearCopyColor) + nearCopyDashes),
 		})
 	}
-	return append(entries, legendEntry{"Acceptable region: the codec still finds the input near to itself",
+	return append(entries, legendEntry{"Acceptable region: the codec still finds the input near to its copy",
 		func(c svg.Canvas) {
 			c.Rect(0, 0, swatchWidth, swatchHeight, acceptableFill)
 		}})

@@ -22,7 +22,7 @@ var files embed.FS
 // templates are parsed on first use, so that commands start quickly.
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"advice": advice, "codecRows": codecRows, "legend": legendOf, "swatch": inlineSwatch, "plot": inlinePanel,
+		"advice": SweepAdvice, "codecRows": codecRows, "legend": legendOf, "swatch": inlineSwatch, "plot": inlinePanel,
 		"amount": amount, "visible": visible, "window": windowOf, "rotation": rotationOf,
 		"words": func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
 	}).ParseFS(files, "templates/*"))

@@ -64,7 +64,7 @@ func TestAdviceClaimsOnlyWhatWasTested(t *testing.T) {
 		"Up to 100 KiB, the largest size tested, gzip:9 and zlib:1 suit this input. Do not trust mix past 2 KiB.":                sweepOf([]int{2048}, []int{-1}, []int{-1}),
 		"No codec that was tried suits this input all the way to 100 KiB, the largest size tested. Do not trust mix past 2 KiB.": sweepOf([]int{2048}),
 	} {
-		if got := advice(result); got != want {
+		if got := SweepAdvice(result); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
