@@ -12,7 +12,7 @@ type Quoting int
 
 // The kinds of quoting.
 const (
-	// QuotesIfClear takes quotes that enclose a cell for CSV's, and refuses a cell that could also be rows of a TSV file.
+	// QuotesIfClear lets quotes enclose a cell, and refuses one that could also be rows of a TSV file.
 	QuotesIfClear Quoting = iota
 	// QuotesEnclose is the same without that refusal.
 	QuotesEnclose
@@ -151,14 +151,17 @@ func (r *Rows) continued(cell []byte) (_, after []byte, err error) {
 		}
 		if after, closes := r.closing(after); found && closes {
 			if likeRows && bytes.IndexByte(cell, '\t') >= 0 {
-				return nil, nil, Ambiguous(opened, "a cell opens a quote that line %d closes, and each line could also be "+
-					"a row; send quotes=true if this is one cell, or quotes=false if quotes are part of the texts", r.lines.Number())
+				return nil, nil, Ambiguous(opened,
+					"a cell opens a quote that line %d closes, and each line could also be "+
+						"a row; send quotes=true if this is one cell, or quotes=false if quotes are part of the texts",
+					r.lines.Number())
 			}
 			return cell, after, nil
 		}
 	}
-	return nil, nil, Ambiguous(opened, "a cell opens a quote that does not close properly; put the whole cell in quotes "+
-		`and write each quote inside it as "", or send quotes=false if quotes are part of the texts`)
+	return nil, nil, Ambiguous(opened,
+		"a cell opens a quote that does not close properly; put the whole cell in quotes "+
+			`and write each quote inside it as "", or send quotes=false if quotes are part of the texts`)
 }
 
 // Width returns the number of cells, less the blank ones at the end.

@@ -79,7 +79,8 @@ func (o Options) layoutOf(header []string) (l layout, err error) {
 			}
 			if len(matches) > 1 && err == nil {
 				err = fault.New(fault.Unprocessable, "ambiguous_table",
-					"both %q (column %d) and %q (column %d) could be the %s; choose with %s", header[matches[0]], matches[0]+1,
+					"both %q (column %d) and %q (column %d) could be the %s; choose with %s", header[matches[0]],
+					matches[0]+1,
 					header[matches[1]], matches[1]+1, headings[column][0], columnOptions[column].Name)
 			}
 		}
@@ -98,7 +99,8 @@ func (r *Reader) missingColumn(l layout, header []string) error {
 			wanted = headings[column][0]
 		}
 		return fault.New(fault.Unprocessable, "ambiguous_table", "no column is headed %q among %s; give %s a heading "+
-			"or a number from 1, or send split=none to take the file whole", wanted, listed(header), columnOptions[column].Name)
+			"or a number from 1, or send split=none to take the file whole", wanted, listed(header),
+			columnOptions[column].Name)
 	}
 	return nil
 }

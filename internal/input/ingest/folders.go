@@ -92,7 +92,8 @@ func (r *Reader) pack(folder string, files []Item) ([]byte, error) {
 	for _, file := range files {
 		header := &tar.Header{Name: strings.TrimPrefix(file.Name, folder), Mode: 0o644, Size: int64(len(file.Data))}
 		if err := archive.WriteHeader(header); err != nil {
-			return nil, fault.New(fault.Unprocessable, "bad_name", "%.200q cannot name a file in a folder; rename it", file.Name)
+			return nil, fault.New(fault.Unprocessable, "bad_name",
+				"%.200q cannot name a file in a folder; rename it", file.Name)
 		}
 		_, _ = archive.Write(file.Data) // memory takes all that the header has promised
 	}

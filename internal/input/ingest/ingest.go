@@ -149,7 +149,8 @@ func (f *source) read() error {
 	}
 	if f.Options.describesTable() && !f.file.Typed {
 		f.Report.noteMisfit(fault.In(f.file.Name, fault.New(fault.Unprocessable, "ambiguous_table",
-			"the options describe a table, and this is a %s file; unpack an archive, or save a workbook as CSV", kind.Name)))
+			"the options describe a table, and this is a %s file; unpack an archive, or save a workbook as CSV",
+			kind.Name)))
 	}
 	opens := !f.several || f.Use.Import || f.Options.split == splitAll
 	switch {

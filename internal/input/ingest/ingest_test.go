@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"archive/tar"
 	"context"
 	"errors"
 	"io"
@@ -96,6 +97,16 @@ func TestAnArchiveGivesItsFiles(t *testing.T) {
 		}
 		wantRefusal(t, "t.csv.zip text_column=2", string(archive), "the options describe a table")
 	}
+}
+
+func TestAHardLinkIsAnItemWithItsTargetsContent(t *testing.T) {
+	var packed strings.Builder
+	archive := tar.NewWriter(&packed)
+	_ = archive.WriteHeader(&tar.Header{Name: "./a", Size: 3})
+	_, _ = archive.Write([]byte("one"))
+	_ = archive.WriteHeader(&tar.Header{Name: "./b", Typeflag: tar.TypeLink, Linkname: "./a"})
+	_ = archive.Close()
+	wantItems(t, "set.tgz", gzipped(packed.String()), "a||one", "b||one")
 }
 
 func TestFASTAGivesItsRecords(t *testing.T) {

@@ -78,7 +78,8 @@ func (f *source) readLabels() (*Labels, error) {
 		return nil, err
 	}
 	if !slices.ContainsFunc(labels.rows, func(row labelRow) bool { return row.label != "" }) {
-		return nil, badLabels("no row has a label; fill column %d, or give label_column another", s.layout[labelColumn]+1)
+		return nil, badLabels("no row has a label; fill column %d, or give label_column another",
+			s.layout[labelColumn]+1)
 	}
 	return labels, nil
 }
@@ -91,7 +92,9 @@ func badLabels(format string, args ...any) error {
 func (f *source) shapeOfLabels(sample []byte, extension string) (shape, error) {
 	starts := delimited.Starts(sample, f.Options.delimiters(extension), f.Options.quoting)
 	starts = append(starts, delimited.Starts(sample, " ", f.Options.quoting)...)
-	starts = slices.DeleteFunc(starts, func(start delimited.Start) bool { return delimited.Width(start.Rows[0].Cells) < 2 })
+	starts = slices.DeleteFunc(starts, func(start delimited.Start) bool {
+		return delimited.Width(start.Rows[0].Cells) < 2
+	})
 	if len(starts) == 0 {
 		return shape{}, badLabels("labels_file needs a column of names and one of labels, as in: a.txt,sport")
 	}
@@ -120,7 +123,8 @@ func (f *source) shapeOfLabels(sample []byte, extension string) (shape, error) {
 			return shape{Dialect: start.Dialect, layout: columns, firstLine: first.Line, width: 2}, nil
 		}
 	}
-	return shape{}, badLabels("no column is known to hold labels among %s; give label_column a heading or a number from 1",
+	return shape{}, badLabels(
+		"no column is known to hold labels among %s; give label_column a heading or a number from 1",
 		listed(starts[0].Rows[0].Cells))
 }
 
@@ -140,7 +144,8 @@ func (f *source) addLabel(labels *Labels, columns layout, cells [][]byte) error 
 	}
 	at, doubled := labels.byName[row.name]
 	if doubled && labels.rows[at].label != row.label {
-		return badLabels("%.200q is labelled both %.60q and %.60q; keep one", row.name, labels.rows[at].label, row.label)
+		return badLabels("%.200q is labelled both %.60q and %.60q; keep one", row.name, labels.rows[at].label,
+			row.label)
 	}
 	if doubled {
 		return nil
@@ -168,7 +173,7 @@ func (l *Labels) Of(name, own string) string {
 			}
 			extension := path.Ext(known)
 			// The end of "NC_001.2" or "t.csv#0000001" tells items apart, and is no extension.
-			if extension == "" || strings.Contains(extension, "#") || !strings.ContainsFunc(extension, unicode.IsLetter) {
+			if strings.Contains(extension, "#") || !strings.ContainsFunc(extension, unicode.IsLetter) {
 				break
 			}
 			known = strings.TrimSuffix(known, extension)
@@ -204,33 +209,4 @@ func (l *Labels) Check(report *Report) error {
 		report.remark(answer.UnmatchedLabels, name, "no item is named %.200q, which labels_file labels%s", name, hint)
 	}
 	return nil
-}
-
-// Spellings finds labels that differ only in case or in spaces, which are seldom meant to be two.
-type Spellings struct {
-	Report *Report
-	// first has the first spelling of each label, by its plain one.
-	first map[string]string
-	seen  map[string]bool
-	last  string
-}
-
-// See takes the label of one item.
-func (s *Spellings) See(label string) {
-	const mostLabels = 10_000
-	if label == s.last || s.seen[label] || len(s.seen) == mostLabels {
-		s.last = label
-		return
-	}
-	if s.seen == nil {
-		s.first, s.seen = map[string]string{}, map[string]bool{}
-	}
-	s.last, s.seen[label] = label, true
-	plain := strings.ToLower(strings.Join(strings.Fields(label), ""))
-	if first, found := s.first[plain]; found {
-		s.Report.remark(answer.SimilarLabels, label, "the labels %.60q and %.60q differ only in case or in spaces, "+
-			"and count as two; spell them alike if they are one", first, label)
-	} else {
-		s.first[plain] = label
-	}
 }

@@ -110,7 +110,8 @@ func (f *source) checkRow(item Item) error {
 	}
 	if max(len(item.Name), len(item.Label)) > unpack.MostNameBytes {
 		return fault.New(fault.Unprocessable, "name_too_long",
-			"its name or label is over %d bytes, which is the limit; check name_column and label_column", unpack.MostNameBytes)
+			"its name or label is over %d bytes, which is the limit; check name_column and label_column",
+			unpack.MostNameBytes)
 	}
 	return f.checkSize(int64(len(item.Data)))
 }

@@ -35,7 +35,8 @@ var (
 	splitOption = options.Choice{
 		Name: "split", Default: splitAuto, Choices: []string{splitAuto, splitAll, splitFolders, splitNone},
 		Help: "auto splits tables into rows, and an archive or sequence file that is sent alone into its files or " +
-			"records; all splits each of several too; folders makes one item of each subfolder; none keeps files whole.",
+			"records; all splits each of several too; folders makes one item of each subfolder; none keeps files " +
+			"whole.",
 	}
 	labelsOption = options.Choice{
 		Name: "labels", Default: "none", Choices: []string{"none", "folder"},

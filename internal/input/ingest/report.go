@@ -70,10 +70,11 @@ func (r *Report) Warnings() []answer.Warning {
 	}
 	first := r.Skipped[0]
 	leftOut := answer.Warning{
-		Code: answer.LeftOut, Count: r.SkippedCount, Message: fmt.Sprintf("%.200q is left out: %s", first.Name, first.Reason),
+		Code: answer.LeftOut, Count: r.SkippedCount,
+		Message: fmt.Sprintf("%.200q is left out: %s", first.Name, first.Reason),
 	}
 	if r.SkippedCount > 1 {
-		leftOut.Message += fmt.Sprintf("; skipped, in the JSON, lists it with %d more", r.SkippedCount-1)
+		leftOut.Message += fmt.Sprintf("; so are %d more, which the JSON lists under skipped", r.SkippedCount-1)
 	}
 	for _, skipped := range r.Skipped[:min(len(r.Skipped), answer.MaxNamedItems)] {
 		leftOut.Items = append(leftOut.Items, skipped.Name)
@@ -84,7 +85,8 @@ func (r *Report) Warnings() []answer.Warning {
 // NoItems returns the fault of files that gave no item, of which name is the first.
 func (r *Report) NoItems(name string) error {
 	if r.SkippedCount == 0 {
-		return fault.New(fault.Unprocessable, "no_items", "%.200q holds no items; send split=none to take it whole", name)
+		return fault.New(fault.Unprocessable, "no_items",
+			"%.200q holds no items; send split=none to take it whole", name)
 	}
 	return fault.New(fault.Unprocessable, "no_items", "no item is left: %d are left out, such as %.200q (%s)",
 		r.SkippedCount, r.Skipped[0].Name, r.Skipped[0].Reason)

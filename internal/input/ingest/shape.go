@@ -36,7 +36,8 @@ func (o Options) delimiters(extension string) string {
 func (f *source) bestShape(sample []byte, extension string, guessed bool) shape {
 	_, numbered := f.Options.numbered()
 	if !numbered && f.Options.header != nil && !*f.Options.header {
-		return shape{err: delimited.Ambiguous(1, "without a header, text_column and the other columns must be numbers from 1")}
+		return shape{err: delimited.Ambiguous(1,
+			"without a header, text_column and the other columns must be numbers from 1")}
 	}
 	var best *shape
 	for _, delimiter := range f.Options.delimiters(extension) {
@@ -85,7 +86,8 @@ func (f *source) headedShape(starts []delimited.Start, guessed bool) (best shape
 			s.err = f.missingColumn(s.layout, s.header)
 		}
 		// In prose, a word between two commas or on a line of its own may be a heading by chance.
-		byChance := isProse(start) && (len(start.Rows) == 1 || !isSteady(start.Rows)) || s.width == 1 && start.Titles > 0
+		byChance := isProse(start) && (len(start.Rows) == 1 || !isSteady(start.Rows)) ||
+			s.width == 1 && start.Titles > 0
 		if s.err == nil && guessed && byChance {
 			s.err = errProse(header.Line)
 		} else {

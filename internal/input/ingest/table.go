@@ -46,7 +46,8 @@ func (f *source) readRows(content io.Reader, file *kinds.File, kind *kinds.Kind)
 	if f.Options.describesTable() {
 		f.Report.noteMisfit(fault.In(f.file.Name, cause.error))
 	}
-	f.Report.remark(answer.KeptWhole, f.file.Name, "%.200q is taken as one item, and not as a table: %v", f.file.Name, cause)
+	f.Report.remark(answer.KeptWhole, f.file.Name,
+		"%.200q is taken as one item, and not as a table: %v", f.file.Name, cause)
 	return f.readWhole(content)
 }
 
@@ -58,7 +59,13 @@ func (f *source) readTable(text *delimited.Lines, s shape) error {
 	place, isSpaced := 0, false
 	for table.Next() {
 		row := table.Cells
-		if table.Start < s.firstLine || slices.EqualFunc(row, s.header, func(a []byte, b string) bool { return string(a) == b }) {
+		if table.Start < s.firstLine {
+			continue
+		}
+		if s.isHeader(row) {
+			if err := f.skip(fmt.Sprintf("%s, line %d", f.file.Name, table.Start), "it repeats the header"); err != nil {
+				return err
+			}
 			continue
 		}
 		if err := s.checkWidth(row, table.Start); err != nil {
@@ -91,6 +98,11 @@ func (f *source) readTable(text *delimited.Lines, s shape) error {
 	return nil
 }
 
+// isHeader finds it again where tables were pasted together.
+func (s shape) isHeader(row [][]byte) bool {
+	return slices.EqualFunc(row, s.header, func(cell []byte, heading string) bool { return string(cell) == heading })
+}
+
 // blanksAbove counts the blank rows that stand for rows without text. They do where only its place tells a row, and a
 // spreadsheet writes them as empty cells or, in a table of one column, as empty lines.
 func (s shape) blanksAbove(table *delimited.Rows, isSpaced bool) int {
@@ -109,7 +121,8 @@ func (s shape) checkWidth(row [][]byte, line int) error {
 		columns = delimited.Width(s.header)
 	}
 	if len(row) > s.width && delimited.Width(row) > columns {
-		return delimited.Ambiguous(line, "it has %d cells, and the table %d columns; put a cell that holds %q in quotes",
+		return delimited.Ambiguous(line,
+			"it has %d cells, and the table %d columns; put a cell that holds %q in quotes",
 			delimited.Width(row), columns, string(s.Delimiter))
 	}
 	if len(row) <= s.layout[textColumn] {
@@ -128,7 +141,8 @@ func (s shape) textHeading() string {
 
 func noTexts(rows int, column string) error {
 	if rows == 0 {
-		return fault.New(fault.Unprocessable, "no_items", "the table has no rows; add some, or check that it is the right file")
+		return fault.New(fault.Unprocessable, "no_items",
+			"the table has no rows; add some, or check that it is the right file")
 	}
 	return fault.New(fault.Unprocessable, "no_items",
 		"%s is empty in all %d rows; fill it, or give text_column the column that has the texts", column, rows)

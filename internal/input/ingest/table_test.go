@@ -31,7 +31,7 @@ func TestOneTableHoweverItIsSaved(t *testing.T) {
 		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", ",\n,,,\n \n"),
 		"Survey of texts\nExported,Monday,\n\n" + clean, "sep=,\n" + clean, "Text\n" + clean,
 		"Label;Extra;NAME ;Text\nx;1;a;café, please\ny;2;b;say \"hi\" twice\n",
-		"id\tcontent\tclass\na\tcafé, please\tx\nid\tcontent\tclass\nb\tsay \"hi\" twice\ty\n",
+		"id\tcontent\tclass\na\tcafé, please\tx\nb\tsay \"hi\" twice\ty\n",
 		"name, text, label\na, \"café, please\", x\nb, say \"hi\" twice, y\n",
 		"name|text|label\na|café, please|x\nb|say \"hi\" twice|y\n",
 		`{"name": "a", "text": "café, please", "label": "x"}` + "\n\n" + `{"Label": "y", "more": [1], "Text": "say \"hi\" twice", "id": "b"}`,
@@ -77,6 +77,10 @@ func TestABlankRowCountsWhereOnlyItsPlaceTellsARow(t *testing.T) {
 		wantItems(t, "t.csv", file, "t.csv#0000001||one", "t.csv#0000003||three", "t.csv#0000002: no text on line 3")
 	}
 	wantItems(t, "t.csv", "text\r\r\none\r\r\ntwo\r\r\n", "t.csv#0000001||one", "t.csv#0000002||two")
+}
+
+func TestARepeatedHeaderIsNamed(t *testing.T) {
+	wantItems(t, "t.csv", "id,text\na,1\nid,text\nb,2\n", "a||1", "b||2", "t.csv, line 3: it repeats the header")
 }
 
 func TestATableInAnotherEncoding(t *testing.T) {

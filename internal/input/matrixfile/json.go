@@ -51,7 +51,8 @@ func parseJSON(text []byte) (Matrix, error) {
 		}
 		return m, nil
 	case n == 0 || len(file.Distances) != n:
-		return m, bad("the JSON has %d names and %d rows of distances; send what /v1/matrix answers", n, len(file.Distances))
+		return m, bad("the JSON has %d names and %d rows of distances; send what /v1/matrix answers", n,
+			len(file.Distances))
 	}
 	for i, cells := range file.Distances {
 		if len(cells) != n {
@@ -66,7 +67,7 @@ func parseJSON(text []byte) (Matrix, error) {
 	return m, nil
 }
 
-// checkLists refuses a list that is too long before it is decoded, when its entries would take far more than their text.
+// checkLists refuses a list that is too long before it is decoded, which takes far more memory than its text.
 func checkLists(text []byte) error {
 	const mostWarnings, mostMembers, mostStringBytes = 64, 200, 32 << 10
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
@@ -79,7 +80,8 @@ func checkLists(text []byte) error {
 		}
 		if token.Kind() == '"' && decoder.InputOffset()-start > mostStringBytes {
 			return fault.New(fault.TooLarge, "name_too_long",
-				"in the JSON, the string at byte %d is over %s, which is the limit", start, fault.Bytes(mostStringBytes))
+				"in the JSON, the string at byte %d is over %s, which is the limit", start,
+				fault.Bytes(mostStringBytes))
 		}
 		depth := decoder.StackDepth()
 		kind, count := decoder.StackIndex(depth)
@@ -116,7 +118,8 @@ func (c *cell) UnmarshalJSON(text []byte) error {
 
 func badJSON(err error) error {
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
-		return bad("in the JSON, %.100q is of the wrong kind; names are strings, and distances are rows of finite numbers",
+		return bad(
+			"in the JSON, %.100q is of the wrong kind; names are strings, and distances are rows of finite numbers",
 			wrong.JSONPointer)
 	}
 	return bad("the JSON is broken: %.200v", err)

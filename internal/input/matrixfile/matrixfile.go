@@ -61,7 +61,8 @@ func Parse(text []byte) (m Matrix, err error) {
 	rows := map[string]int{}
 	for i, name := range m.Names {
 		if first, doubled := rows[name]; doubled {
-			return Matrix{}, fault.New(fault.Unprocessable, "doubled_name", "rows %d and %d are both named %.200q; give each its own name", first+1, i+1, name)
+			return Matrix{}, fault.New(fault.Unprocessable, "doubled_name",
+				"rows %d and %d are both named %.200q; give each its own name", first+1, i+1, name)
 		}
 		if rows[name] = i; name == "" {
 			return Matrix{}, bad("row %d has no name; give it one", i+1)
@@ -100,7 +101,9 @@ func parseLines(text []byte) (Matrix, error) {
 }
 
 func rowTooLong(line int) error {
-	return fault.New(fault.TooLarge, "bad_matrix", "line %d starts a row of over %s, which is the limit; put each row on a line of its own", line, fault.Bytes(mostRowBytes))
+	return fault.New(fault.TooLarge, "bad_matrix",
+		"line %d starts a row of over %s, which is the limit; put each row on a line of its own", line,
+		fault.Bytes(mostRowBytes))
 }
 
 func bad(format string, args ...any) error {
@@ -109,7 +112,8 @@ func bad(format string, args ...any) error {
 
 func checkCount(items int) error {
 	if items > MostItems {
-		return fault.New(fault.TooLarge, "too_many_items", "the matrix has %d items, and the limit is %d; send fewer", items, MostItems)
+		return fault.New(fault.TooLarge, "too_many_items",
+			"the matrix has %d items, and the limit is %d; send fewer", items, MostItems)
 	}
 	return nil
 }

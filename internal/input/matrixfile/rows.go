@@ -117,7 +117,8 @@ func checkNameEnds(rows []row, m Matrix) error {
 		words, name := strings.Fields(string(rows[i].text)), strings.Split(m.Names[i], " ")
 		cells, last := words[len(words)-len(m.Distances[i]):], name[len(name)-1]
 		lent := spaced == 1 && len(name) > 1 && (isNumber(last) || last == "NA")
-		taken := len(cells) > 1 && m.Distances[i][0] != 0 && isNumber(cells[0]) && decimals(cells[:1]) == 0 && decimals(cells) > 0
+		taken := len(cells) > 1 && m.Distances[i][0] != 0 && isNumber(cells[0]) &&
+			decimals(cells[:1]) == 0 && decimals(cells) > 0
 		if lent || taken {
 			return bad("line %d (%.100q) has too many or too few distances, or a name whose end cannot be told; "+
 				"mend the row, or write _ for spaces in names", rows[i].line, words[0])
@@ -187,7 +188,8 @@ func (r row) parse(count int) (string, []float64, error) {
 	nameWords := len(words) - count
 	unclear := nameWords > 1 && count > 0 && decimals(words[nameWords:]) == 0 && isNumber(words[nameWords-1])
 	if nameWords < 1 || decimals(words[1:nameWords]) > 0 || unclear {
-		return "", nil, bad("line %d (%.100q) has %d distances, and should have %d", r.line, words[0], len(words)-1, count)
+		return "", nil, bad("line %d (%.100q) has %d distances, and should have %d", r.line, words[0], len(words)-1,
+			count)
 	}
 	distances := make([]float64, count)
 	for i, word := range words[nameWords:] {

@@ -62,11 +62,14 @@ func checkDistances(square [][]float64) error {
 	case n < 2:
 	case diagonal > 0 && diagonal > others/float64(n-1):
 		whole := diagonal / float64(n)
-		return fault.New(fault.Unprocessable, "similarity_matrix", "the diagonal (%.4g) is above the other cells, so these "+
-			"are similarities, such as identities, and a tree needs distances; subtract each cell from %.4g", whole, whole)
+		return fault.New(fault.Unprocessable, "similarity_matrix",
+			"the diagonal (%.4g) is above the other cells, so these "+
+				"are similarities, such as identities, and a tree needs distances; subtract each cell from %.4g", whole,
+			whole)
 	case isBlank(diagonal) && largest <= percent && 2*highCells > n*(n-1):
 		return fault.New(fault.Unprocessable, "similarity_matrix", "most cells lie between 50 and 100, as percent "+
-			"identities do, and a tree needs distances; write 1 - cell/100 for each, or add a diagonal of 0 if they are distances")
+			"identities do, and a tree needs distances; write 1 - cell/100 for each, or add a diagonal of 0 if they "+
+			"are distances")
 	}
 	for i, row := range square {
 		if isBlank(row[i]) {

@@ -71,7 +71,8 @@ func withoutRowNames(start delimited.Start) (table, bool) {
 		return found, false
 	}
 	for _, row := range start.Rows[1:] {
-		if len(row.Cells) < len(header) || delimited.Width(row.Cells) > len(header) || !found.holdsDistances(row.Cells) {
+		fits := len(row.Cells) >= len(header) && delimited.Width(row.Cells) <= len(header)
+		if !fits || !found.holdsDistances(row.Cells) {
 			return found, false
 		}
 	}
@@ -148,7 +149,8 @@ func (t table) parse(text []byte) (m Matrix, err error) {
 		}
 		// Each row takes its full width in memory, however little of it the file holds.
 		if n := len(t.names); delimiters < n*(n-1)/2 {
-			return m, bad("there are %d columns, and too few distances for them; a tree needs a square or a triangle", n)
+			return m, bad("there are %d columns, and too few distances for them; a tree needs a square or a triangle",
+				n)
 		}
 		name, distances, err := t.row(cells, len(m.Names), rows.Start)
 		if err != nil {
@@ -161,7 +163,8 @@ func (t table) parse(text []byte) (m Matrix, err error) {
 		return m, bad("the CSV is broken: %v", err)
 	}
 	if len(m.Names) != len(t.names) {
-		return m, bad("the header has %d names, and there are %d rows; a tree needs a square", len(t.names), len(m.Names))
+		return m, bad("the header has %d names, and there are %d rows; a tree needs a square", len(t.names),
+			len(m.Names))
 	}
 	if row, column, found := fillTriangle(m.Distances); found {
 		return m, bad("line %d (%.100q) lacks distance %d of %d; fill the whole square, or one whole triangle",
@@ -185,13 +188,15 @@ func (t table) row(cells [][]byte, at, line int) (name string, distances []float
 		case !slices.ContainsFunc(cells, isDistance):
 			return "", nil, bad("line %d holds no distances; if it is a row of units or a note, remove it", line)
 		case at >= len(t.names):
-			return "", nil, bad("line %d is row %d, and there are %d columns; a tree needs a square", line, at+1, len(t.names))
+			return "", nil, bad("line %d is row %d, and there are %d columns; a tree needs a square", line, at+1,
+				len(t.names))
 		}
 		return "", nil, bad("line %d is for %.100q, which is not the header's name number %d; "+
 			"start each row with its name, and put the rows and the columns in one order", line, name, at+1)
 	}
 	if len(cells) > len(t.names) {
-		return "", nil, bad("line %d (%.100q) has %d distances, and there are %d names", line, name, len(cells), len(t.names))
+		return "", nil, bad("line %d (%.100q) has %d distances, and there are %d names", line, name, len(cells),
+			len(t.names))
 	}
 	if name != t.names[at] { // spaces belong to a name only if the header has them too
 		name = strings.TrimSpace(name)

@@ -52,6 +52,9 @@ func (p *preparer) joinMembers(each memberWalk, room int64, layers int) (part, e
 	var files []memberContent
 	left := room
 	err = each(func(member unpack.Member) error {
+		if !member.Folder && member.Skip != "" {
+			p.Did("skip")
+		}
 		if member.Folder || member.Skip != "" || p.leavesOut(member, hasCode) {
 			return nil
 		}

@@ -48,7 +48,7 @@ func TestAnArchiveIsItsFilesInNameOrder(t *testing.T) {
 			".DS_Store", "x", "d/", "", "./a", "one ")
 		got, err := auto(t, archive)
 		if slices.Sort(got.Steps); err != nil || string(got.Data) != "one\ntwo\nthree" ||
-			!slices.Equal(got.Steps, []string{"gunzip", "spaces", step}) {
+			!slices.Equal(got.Steps, []string{"gunzip", "skip", "spaces", step}) {
 			t.Errorf("%s: %q by %q, %v", format, got.Data, got.Steps, err)
 		}
 	}

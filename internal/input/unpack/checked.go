@@ -50,8 +50,11 @@ func broken(format Format, err error) error {
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || errors.Is(err, xz.ErrBuf):
 		return fault.New(fault.Unprocessable, "broken_archive", "this %s file is cut off; send all of it", format)
-	case errors.Is(err, xz.ErrMemlimit) || errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded):
-		return fault.New(fault.TooLarge, "window_too_large", "a later part of this %s file needs a larger window than the first; unpack it first", format)
+	case errors.Is(err, xz.ErrMemlimit), errors.Is(err, zstd.ErrWindowSizeExceeded),
+		errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return fault.New(fault.TooLarge, "window_too_large",
+			"a later part of this %s file needs a larger window than the first; unpack it first", format)
 	}
-	return fault.New(fault.Unprocessable, "broken_archive", "this %s file is damaged or cut off (%.100v); pack it again", format, err)
+	return fault.New(fault.Unprocessable, "broken_archive",
+		"this %s file is damaged or cut off (%.100v); pack it again", format, err)
 }

@@ -44,7 +44,8 @@ const (
 var decoderBytes = map[Format]int64{Gzip: 128 << 10, Bzip2: 4 << 20, Zstd: 4 << 20, XZ: 256 << 10}
 
 // ErrTooDeep refuses a file that is nested past MostLayers.
-var ErrTooDeep = fault.New(fault.TooLarge, "nested_too_deep", "it is packed over %d layers deep, which is the limit; unpack it first", MostLayers)
+var ErrTooDeep = fault.New(fault.TooLarge, "nested_too_deep",
+	"it is packed over %d layers deep, which is the limit; unpack it first", MostLayers)
 
 // Sniff tells a file's format by its first bytes.
 func Sniff(head []byte) Format {
@@ -79,7 +80,9 @@ func Likely(packedBytes, unpackedBytes int64) bool { return unpackedBytes <= 1<<
 
 // Decompress returns the content of a compressed stream. Its errors name the format. reserve is first told how much
 // memory the decoder needs.
-func Decompress(ctx context.Context, format Format, packed io.Reader, reserve func(bytes int64) error) (io.Reader, error) {
+func Decompress(
+	ctx context.Context, format Format, packed io.Reader, reserve func(bytes int64) error,
+) (io.Reader, error) {
 	// A decoder can read for long and give nothing, so its source watches the context too.
 	source := bufio.NewReaderSize(stoppable{ctx, packed}, bufferBytes)
 	if format == Zstd {
@@ -90,7 +93,8 @@ func Decompress(ctx context.Context, format Format, packed io.Reader, reserve fu
 	head, _ := source.Peek(HeadBytes) // a short head is for the decoder to refuse
 	window := windowBytes(format, head)
 	if window > mostWindowBytes {
-		return nil, fault.New(fault.TooLarge, "window_too_large", "this %s file needs a window of %s, and the limit is %s; unpack it first",
+		return nil, fault.New(fault.TooLarge, "window_too_large",
+			"this %s file needs a window of %s, and the limit is %s; unpack it first",
 			format, fault.Bytes(window), fault.Bytes(mostWindowBytes))
 	}
 	if format == Zstd || format == XZ {

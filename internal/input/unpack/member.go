@@ -35,7 +35,8 @@ func (m Member) ReadAll() ([]byte, error) {
 	}
 	// Reading past the end is what makes zip check its sum.
 	data := make([]byte, m.Size+1)
-	if _, err := io.ReadFull(content, data); err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // ReadFull's own
+	_, err = io.ReadFull(content, data)
+	if err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // ReadFull's own
 		return nil, err
 	}
 	return data[:m.Size], nil
@@ -43,7 +44,8 @@ func (m Member) ReadAll() ([]byte, error) {
 
 func newMember(name string, size int64, mode fs.FileMode) (Member, error) {
 	if len(name) > MostNameBytes {
-		return Member{}, fault.New(fault.TooLarge, "name_too_long", "the name %.60q… is over %d bytes, which is the limit; shorten it", name, MostNameBytes)
+		return Member{}, fault.New(fault.TooLarge, "name_too_long",
+			"the name %.60q… is over %d bytes, which is the limit; shorten it", name, MostNameBytes)
 	}
 	name = cleanName(name)
 	member := Member{Name: name, Size: max(size, 0), Folder: mode.IsDir() || name == "", Skip: folder.SkipReason(name)}

@@ -119,6 +119,9 @@ func newBzip2(packed io.Reader) io.Reader {
 func newZstd(packed io.Reader, windowBytes int64) (io.Reader, error) {
 	counter := &zeroCounter{Reader: packed}
 	// With no concurrency the decoder starts no goroutine, and needs no closing.
-	decoder, err := zstd.NewReader(counter, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(windowBytes)))
-	return &padded{decoder: decoder, source: counter, counter: counter, badMagic: zstd.ErrMagicMismatch, magicBytes: 4}, err
+	decoder, err := zstd.NewReader(counter, zstd.WithDecoderConcurrency(1),
+		zstd.WithDecoderMaxWindow(uint64(windowBytes)))
+	return &padded{
+		decoder: decoder, source: counter, counter: counter, badMagic: zstd.ErrMagicMismatch, magicBytes: 4,
+	}, err
 }

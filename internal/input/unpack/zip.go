@@ -81,11 +81,13 @@ func nameOf(entry *zip.File) string {
 func openEntry(ctx context.Context, entry *zip.File) (io.Reader, error) {
 	const encrypted = 1
 	if entry.Flags&encrypted != 0 {
-		return nil, fault.New(fault.Unprocessable, "broken_archive", "this zip file is encrypted; pack it without a password")
+		return nil, fault.New(fault.Unprocessable, "broken_archive",
+			"this zip file is encrypted; pack it without a password")
 	}
 	content, err := entry.Open()
 	if errors.Is(err, zip.ErrAlgorithm) {
-		return nil, fault.New(fault.Unprocessable, "broken_archive", "this zip file uses compression method %d; pack it with Deflate, or send a tar file", entry.Method)
+		return nil, fault.New(fault.Unprocessable, "broken_archive",
+			"this zip file uses compression method %d; pack it with Deflate, or send a tar file", entry.Method)
 	}
 	return checked{ctx, Zip, content}, broken(Zip, err)
 }

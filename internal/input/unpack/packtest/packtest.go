@@ -44,7 +44,8 @@ func Compress(format unpack.Format, data []byte) []byte {
 	case unpack.Bzip2:
 		stream = must(bzip2.NewWriter(&packed, nil))
 	case unpack.Zstd:
-		stream = must(zstd.NewWriter(&packed, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true), zstd.WithWindowSize(1<<17)))
+		stream = must(zstd.NewWriter(&packed, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true),
+			zstd.WithWindowSize(1<<17)))
 	default:
 		stream = must(xz.WriterConfig{DictCap: 1 << 16}.NewWriter(&packed))
 	}
@@ -77,7 +78,8 @@ func Stating(format unpack.Format, size int64) []byte {
 		return packed.Bytes()
 	}
 	zipped := zip.NewWriter(&packed)
-	must(must(zipped.CreateRaw(&zip.FileHeader{Name: "vast", Method: zip.Deflate, UncompressedSize64: uint64(size)})), zipped.Close())
+	header := &zip.FileHeader{Name: "vast", Method: zip.Deflate, UncompressedSize64: uint64(size)}
+	must(must(zipped.CreateRaw(header)), zipped.Close())
 	return packed.Bytes()
 }
 
