@@ -62,7 +62,8 @@ func (f *source) readTable(text *delimited.Lines, s shape) error {
 		if table.Start < s.firstLine {
 			continue
 		}
-		if s.isHeader(row) {
+		isHeader := s.isHeader(row)
+		if isHeader && !f.Use.KeepsRows {
 			if err := f.skip(fmt.Sprintf("%s, line %d", f.file.Name, table.Start), "it repeats the header"); err != nil {
 				return err
 			}
@@ -73,14 +74,14 @@ func (f *source) readTable(text *delimited.Lines, s shape) error {
 		}
 		// A blank line below the header is layout, and then so are the others.
 		isSpaced = isSpaced || place == 0 && table.BlankLines > 0
-		for above := s.blanksAbove(table, isSpaced); above > 0; above-- {
+		for above := f.blanksAbove(s, table, isSpaced); above > 0; above-- {
 			place++
 			if err := f.emitRow(table.Start-above, place, "", "", nil); err != nil {
 				return err
 			}
 		}
 		var cells [3][]byte
-		for column := range cells {
+		for column := 0; column < len(cells) && !isHeader; column++ {
 			cells[column] = cellOf(s.layout, row, column)
 		}
 		place++
@@ -103,11 +104,12 @@ func (s shape) isHeader(row [][]byte) bool {
 	return slices.EqualFunc(row, s.header, func(cell []byte, heading string) bool { return string(cell) == heading })
 }
 
-// blanksAbove counts the blank rows that stand for rows without text. They do where only its place tells a row, and a
-// spreadsheet writes them as empty cells or, in a table of one column, as empty lines.
-func (s shape) blanksAbove(table *delimited.Rows, isSpaced bool) int {
+// blanksAbove counts the blank rows that stand for rows without text. They do where only its place tells a row, and
+// among queries, whose answers are pasted beside them. A spreadsheet writes them as empty cells or, in a table of one
+// column, as empty lines.
+func (f *source) blanksAbove(s shape, table *delimited.Rows, isSpaced bool) int {
 	switch {
-	case s.layout[nameColumn] != absent:
+	case s.layout[nameColumn] != absent && !(f.Use.Queries && f.Use.KeepsRows):
 		return 0
 	case s.width == 1 && s.header != nil && !isSpaced:
 		return table.BlankLines

@@ -79,6 +79,14 @@ func TestABlankRowCountsWhereOnlyItsPlaceTellsARow(t *testing.T) {
 	wantItems(t, "t.csv", "text\r\r\none\r\r\ntwo\r\r\n", "t.csv#0000001||one", "t.csv#0000002||two")
 }
 
+func TestQueriesLineUpWithTheirSheet(t *testing.T) {
+	file := File{Name: "q.csv", Data: []byte("id,text\na,1\n,\nid,text\nb,2\n")}
+	got, _, err := readAll(t.Context(), Options{}, Use{Queries: true, KeepsRows: true}, file)
+	if want := []string{"a||1", "q.csv#0000002||", "q.csv#0000003||", "b||2"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("%q, %v", got, err)
+	}
+}
+
 func TestARepeatedHeaderIsNamed(t *testing.T) {
 	wantItems(t, "t.csv", "id,text\na,1\nid,text\nb,2\n", "a||1", "b||2", "t.csv, line 3: it repeats the header")
 }
