@@ -1520,11 +1520,11 @@ components:
       additionalProperties: {type: string}
       x-go-type-skip-optional-pointer: true
     Warning:
-      description: Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
+      description: Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, close_call, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
       type: object
       required: [code, message]
       properties:
-        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, unread_format, not_utf8, unassembled_reads, unknown_language, not_source_code, opposite_strands, missing_bases, mostly_missing, all_template, empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels, unmatched_labels]}
+        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, unread_format, not_utf8, unassembled_reads, unknown_language, not_source_code, opposite_strands, missing_bases, mostly_missing, all_template, empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, close_call, mostly_close_calls, left_out, kept_whole, labels_not_found, similar_labels, unmatched_labels]}
         message: {type: string, description: 'What happened, and what to send instead.'}
         codec: {type: string, x-go-type-skip-optional-pointer: true}
         items: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The first 20 of the items concerned.'}
@@ -1921,11 +1921,11 @@ components:
     Candidate:
       description: A label, and the length of its code for a query.
       type: object
-      required: [label, bits, probability]
+      required: [label, bits, score]
       properties:
         label: {type: string}
-        bits: {type: number, format: double, description: 'The bits that name this label to someone who has the query: -log2 of `probability`. It is no compressed size of the query.'}
-        probability: {type: number, format: double, description: 'By the models. Those of all the labels add up to 1.'}
+        bits: {type: number, format: double, description: 'The bits that name this label to someone who has the query: -log2 of `score`. It is no compressed size of the query.'}
+        score: {type: number, format: double, description: 'How well the label fits, beside the others. Those of all the labels add up to 1. It is not the probability that the label is right.'}
     ClassifiedQuery:
       description: One query, and the labels that fit it best.
       type: object

@@ -168,6 +168,7 @@ func (e JobState) Valid() bool {
 const (
 	WarningCodeAllTemplate       WarningCode = "all_template"
 	WarningCodeAlreadyCompressed WarningCode = "already_compressed"
+	WarningCodeCloseCall         WarningCode = "close_call"
 	WarningCodeCodecBlind        WarningCode = "codec_blind"
 	WarningCodeCrowded           WarningCode = "crowded"
 	WarningCodeEmptyInput        WarningCode = "empty_input"
@@ -177,6 +178,7 @@ const (
 	WarningCodeLeftOut           WarningCode = "left_out"
 	WarningCodeLittleAligned     WarningCode = "little_aligned"
 	WarningCodeMissingBases      WarningCode = "missing_bases"
+	WarningCodeMostlyCloseCalls  WarningCode = "mostly_close_calls"
 	WarningCodeMostlyMissing     WarningCode = "mostly_missing"
 	WarningCodeNegativeBranches  WarningCode = "negative_branches"
 	WarningCodeNotSourceCode     WarningCode = "not_source_code"
@@ -201,6 +203,8 @@ func (e WarningCode) Valid() bool {
 		return true
 	case WarningCodeAlreadyCompressed:
 		return true
+	case WarningCodeCloseCall:
+		return true
 	case WarningCodeCodecBlind:
 		return true
 	case WarningCodeCrowded:
@@ -218,6 +222,8 @@ func (e WarningCode) Valid() bool {
 	case WarningCodeLittleAligned:
 		return true
 	case WarningCodeMissingBases:
+		return true
+	case WarningCodeMostlyCloseCalls:
 		return true
 	case WarningCodeMostlyMissing:
 		return true
@@ -1499,12 +1505,12 @@ type AuditPropertyVerdict string
 
 // Candidate A label, and the length of its code for a query.
 type Candidate struct {
-	// Bits The bits that name this label to someone who has the query: -log2 of `probability`. It is no compressed size of the query.
+	// Bits The bits that name this label to someone who has the query: -log2 of `score`. It is no compressed size of the query.
 	Bits  float64 `json:"bits"`
 	Label string  `json:"label"`
 
-	// Probability By the models. Those of all the labels add up to 1.
-	Probability float64 `json:"probability"`
+	// Score How well the label fits, beside the others. Those of all the labels add up to 1. It is not the probability that the label is right.
+	Score float64 `json:"score"`
 }
 
 // Classification A label for each query, in the order of the input.
@@ -2400,7 +2406,7 @@ type TreeNode struct {
 	Parent int `json:"parent"`
 }
 
-// Warning Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
+// Warning Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, close_call, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
 type Warning struct {
 	Code  WarningCode `json:"code"`
 	Codec string      `json:"codec,omitempty"`

@@ -16,7 +16,8 @@ type ClassifyResult = classify.Result
 // first, or an empty string where the query shares too little with the corpus to have any.
 type ClassifiedQuery = classify.Query
 
-// Candidate has a Label, its Probability given a query, and the same as a code length in Bits.
+// Candidate has a Label, a Score from 0 to 1 for a query, and the same as a code length in Bits. A score sorts queries
+// by doubt, and is not the chance that the label is right.
 type Candidate = classify.Candidate
 
 // Classify learns a model for each label of a corpus, and gives each query the label whose code is shortest. With no

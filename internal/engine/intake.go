@@ -46,6 +46,9 @@ func (in *intake) run(computation *compute.Computation) error {
 			use.Queries, use.KeepsRows = true, use.KeepsRows || computation.Takes(role.Corpus)
 			use.PeerBytes = typicalSize(peers)
 		}
+		if declared.Role == role.Corpus && len(in.task.Inputs[role.Items]) == 0 { // its items are the queries too
+			use.KeepsRows = true
+		}
 		if err := in.findItems(declared.Role, use); err != nil {
 			return err
 		}

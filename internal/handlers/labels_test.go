@@ -58,7 +58,7 @@ func TestClassifyLabelsAndGrades(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 	first, stranger := got.Results[0], got.Results[1]
-	if len(first.Candidates) != 2 || first.Candidates[0].Bits >= 1 || len(stranger.Candidates) > 0 ||
+	if len(first.Candidates) != 2 || first.Candidates[0].Score <= 0.5 || len(stranger.Candidates) > 0 ||
 		stranger.Excerpt != "Река вы…" {
 		t.Errorf("%+v", got.Results)
 	}
@@ -144,6 +144,69 @@ func TestTrainingStaysInsideTheMemory(t *testing.T) {
 		t.Error(got)
 	}
 	within(8<<20).refused(413, "memory_limit")
+}
+
+// randomGenes returns a table of unrelated sequences with two labels.
+func randomGenes(count, bases int) string {
+	table := "label,text\n"
+	for i := range count {
+		gene := testkit.Noise(i, bases)
+		for at, b := range gene {
+			gene[at] = "ACGT"[b%4]
+		}
+		table += fmt.Sprintf("l%d,%s\n", i%2, gene)
+	}
+	return table
+}
+
+func TestAClassifyingJobFitsWhereTheDirectCallDoes(t *testing.T) {
+	s := newTestServer(t, func(c *engine.Config, _ *Config) { c.Pool.MemoryBytes, c.Pool.Workers = 32<<20, 4 })
+	for corpus, count := range map[string]int{"fits": 10, "large": 50} {
+		decoded[api.Import](s.upload("/v1/corpora/"+corpus+"/import",
+			part{"files", "genes.csv", []byte(randomGenes(count, 10_000))}))
+	}
+	// With no queries, one fold's training fits, and several at once do not.
+	for _, body := range []string{"{}", `{"items": [{"text": "ACGTTGCAACGTTGCAACGTTGCAACGT"}]}`} {
+		const fits, large = "/v1/classify?corpus=fits", "/v1/classify?corpus=large"
+		direct := s.postJSON(fits, body).is(http.StatusOK)
+		if job := s.result(s.submit(fits, body)); !bytes.Equal(job, direct.body) {
+			t.Errorf("the job gives\n%s\nand the direct call\n%s", job, direct.body)
+		}
+		s.postJSON(large, body).refused(413, "memory_limit")
+		s.postJSON(large, body, "Prefer", "respond-async").refused(413, "memory_limit")
+	}
+}
+
+func TestALabelThatHardlyLeadsIsNotReliable(t *testing.T) {
+	genes := strings.SplitAfter(randomGenes(9, 2000), "\n")
+	corpus, known, stranger := strings.Join(genes[:9], ""), genes[1][len("l0,"):], genes[9][len("l0,"):]
+	s := newTestServer(t)
+	got := decoded[api.Classification](s.upload("/v1/classify?top=1", tables(corpus, "text\n"+stranger)...))
+	if got.Reliable || warningCodes(got.Warnings) != "mostly_close_calls" || len(got.Results[0].Candidates) != 1 {
+		t.Errorf("%+v", got)
+	}
+	got = decoded[api.Classification](s.upload("/v1/classify", tables(corpus, "text\n"+known+stranger+known)...))
+	if !got.Reliable || warningCodes(got.Warnings) != "close_call" ||
+		!slices.Equal(got.Warnings[0].Items, []string{got.Results[1].Name}) {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestATableThatIsItsOwnQueriesKeepsEveryRow(t *testing.T) {
+	corpus := strings.Replace(newsTable, "rise,", "blank,,\nuntold,pets,\nrise,", 1)
+	s := newTestServer(t)
+	for _, path := range []string{"/v1/classify?format=csv", "/v1/search?format=labels"} {
+		lines, err := csv.NewReader(bytes.NewReader(s.upload(path, tables(corpus, "")...).body)).ReadAll()
+		must(t, err)
+		var got []string
+		for _, line := range lines[1:] {
+			got = append(got, line[0]+":"+line[2])
+		}
+		const want = "cat:pets dog:pets pup:pets blank: untold: rise:markets fall:markets flat:markets"
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: %q", path, got)
+		}
+	}
 }
 
 func TestItemsWithoutLabelsTakeNoPlaceInTheVote(t *testing.T) {

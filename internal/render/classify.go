@@ -33,13 +33,13 @@ func classifyNames(r *classify.Result) iter.Seq[string] {
 }
 
 func describeClassification(w io.Writer, r *classify.Result) {
-	t := terminal.NewTable(w, "QUERY", "LABEL", "PROBABILITY", "EXPECTED", "TEXT")
+	t := terminal.NewTable(w, "QUERY", "LABEL", "SCORE", "EXPECTED", "TEXT")
 	for _, query := range r.Results {
 		if len(query.Candidates) == 0 {
 			t.Row(query.Name, "(none)", "", query.Expected, query.Excerpt)
 			continue
 		}
-		t.Row(query.Name, query.Predicted(), query.Candidates[0].Probability, query.Expected, query.Excerpt)
+		t.Row(query.Name, query.Predicted(), query.Candidates[0].Score, query.Expected, query.Excerpt)
 	}
 	t.End()
 	if r.CrossValidation {

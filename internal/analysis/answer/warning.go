@@ -53,6 +53,8 @@ const (
 	PairsLeftOut     Code = "pairs_left_out"
 	NegativeBranches Code = "negative_branches"
 	LabelNotLearnt   Code = "label_not_learnt"
+	CloseCall        Code = "close_call"
+	MostlyCloseCalls Code = "mostly_close_calls"
 )
 
 // spoilsResult says of each code whether it makes a result unreliable.
@@ -83,6 +85,8 @@ var spoilsResult = map[Code]bool{
 	PairsLeftOut:      false,
 	NegativeBranches:  false,
 	LabelNotLearnt:    false,
+	CloseCall:         false,
+	MostlyCloseCalls:  true,
 }
 
 // Codes returns all the codes, sorted.

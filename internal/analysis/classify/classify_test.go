@@ -152,7 +152,7 @@ func TestCodesAreCompleteAndInOrder(t *testing.T) {
 			}
 		}
 		if len(all) != 11 || math.Abs(sum-1) > 1e-6 || !slices.Equal(best, all[:3]) {
-			t.Errorf("the probabilities of %v add up to %v, and the best are %v", all, sum, best)
+			t.Errorf("the scores of %v add up to %v, and the best are %v", all, sum, best)
 		}
 	}
 }

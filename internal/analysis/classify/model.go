@@ -1,9 +1,9 @@
 // Package classify gives an item the label whose code for it is shortest.
 //
 // Each label has a model: a weight for each feature (features.go), learnt so as to tell the label's items from the
-// others (train.go). The models' scores for an item make a probability for each label, and so a code in which naming
-// that label takes -log2 P(label | item) bits. The code is conditional: it spends nothing on what all labels share, and
-// its lengths are not compressed sizes of the item.
+// others (train.go). The models' scores for an item give each label a share, by a softmax, and so make a code in which
+// naming that label takes -log2(share) bits. The code is conditional: it spends nothing on what all labels share, and
+// its lengths are not compressed sizes of the item. The shares are not calibrated as probabilities.
 //
 // Results are the same on every machine. To keep them so, a product that is then added is wrapped in a conversion,
 // which forbids the compiler to fuse the two, and logarithms come from logs.go.
@@ -118,7 +118,6 @@ func (m *Model) vectorOf(terms []term) vector {
 }
 
 // bitsPerScore turns a lead in score into a lead in bits, and changes no label. Leads shrink as labels grow in number.
-// With this, the mean probability of the first label is near the accuracy on corpora of a thousand items or more.
 func bitsPerScore(labels int) float64 { return 3 + float64(2.5*log2(float64(labels))) }
 
 // shortestCodes returns the codes of the labels that score highest. Of equal ones, the first label comes first.

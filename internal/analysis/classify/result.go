@@ -35,12 +35,13 @@ type Query struct {
 
 // Candidate is a label, and the length of its code for a query.
 type Candidate struct {
-	Label       string  `json:"label"`
-	Bits        float64 `json:"bits"`
-	Probability float64 `json:"probability"`
+	Label string  `json:"label"`
+	Bits  float64 `json:"bits"`
+	// Score is 2 to the power of -Bits. Those of all the labels add up to 1, but it is not the chance of being right.
+	Score float64 `json:"score"`
 }
 
-// NewCandidate rounds a code's length, and gives it as a probability too.
+// NewCandidate rounds a code's length, and gives it as a score too.
 func NewCandidate(label string, bits float64) Candidate {
 	return Candidate{label, Rounded(bits), Rounded(exp2(-bits))}
 }

@@ -63,6 +63,10 @@ func QueryWork(length, labels int) time.Duration {
 // TrainingWork estimates what an item of the given length adds to the time of training.
 func TrainingWork(length, labels int) time.Duration { return 3 * QueryWork(length, labels) }
 
+// MostBytes bounds the memory that an item of the given length takes, in training or as a query. It allows for five new
+// features a byte, and tables that have just doubled. Prose takes a hundredth of it.
+func MostBytes(length int) int64 { return 1000 * int64(length+1) }
+
 // trainer makes one model.
 type trainer struct {
 	*Model
@@ -88,16 +92,8 @@ type tally struct{ id, items uint32 }
 
 // Train makes a model for each label. It calls reserve before it takes memory, and stops at its first error.
 func Train(ctx context.Context, examples []Example, reserve func(bytes int64) error) (*Model, error) {
-	groups := groupByLabel(examples)
-	t := &trainer{Model: &Model{labels: slices.Sorted(maps.Keys(groups))}, reserve: reserve}
-	if len(groups) == 0 || len(groups) > MaxLabels {
-		_, err := LabelsOf(examples)
-		return nil, err
-	}
-	if err := t.read(ctx, examples, groups); err != nil {
-		return nil, err
-	}
-	if err := t.layOut(); err != nil {
+	t, err := newTrainer(ctx, examples, reserve)
+	if err != nil {
 		return nil, err
 	}
 	for i := range t.items {
@@ -107,6 +103,29 @@ func Train(ctx context.Context, examples []Example, reserve func(bytes int64) er
 		return nil, err
 	}
 	return t.Model, nil
+}
+
+// Untrained reserves exactly what Train does, and returns a model of the same size whose weights are all 0. Its time
+// does not grow with the labels.
+func Untrained(ctx context.Context, examples []Example, reserve func(bytes int64) error) (*Model, error) {
+	t, err := newTrainer(ctx, examples, reserve)
+	if err != nil {
+		return nil, err
+	}
+	return t.Model, nil
+}
+
+func newTrainer(ctx context.Context, examples []Example, reserve func(bytes int64) error) (*trainer, error) {
+	groups := groupByLabel(examples)
+	t := &trainer{Model: &Model{labels: slices.Sorted(maps.Keys(groups))}, reserve: reserve}
+	if len(groups) == 0 || len(groups) > MaxLabels {
+		_, err := LabelsOf(examples)
+		return nil, err
+	}
+	if err := t.read(ctx, examples, groups); err != nil {
+		return nil, err
+	}
+	return t, t.layOut()
 }
 
 // read fills the dictionary, the items and the tallies.

@@ -2,7 +2,6 @@ package compute
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -41,7 +40,7 @@ var (
 const defaultExcerpt = 80
 
 // classifyPlan is the tiles of a classification. For each of its queries, a tile puts out the coverage, the number of
-// codes, and each code's label and bits.
+// codes, and each code's label and bits. The runner-up's code is there even where top is 1, to find close calls.
 type classifyPlan struct {
 	builder      *plan.Builder
 	memory       *sharedMemory
@@ -73,7 +72,7 @@ func planClassify(b *plan.Builder) (plan.Finisher, error) {
 		return plan.Finisher{}, err
 	}
 	const queryBytes, candidateBytes = 200, 64
-	perQuery := queryBytes + answer.ExcerptBytes(p.excerpt) + int64(p.top)*candidateBytes
+	perQuery := queryBytes + answer.ExcerptBytes(p.excerpt) + int64(max(p.top, 2))*candidateBytes
 	return plan.Finisher{ResultBytes: p.resultBytes(), Make: p.finish}, b.Reserve(int64(len(p.queries)) * perQuery)
 }
 
@@ -104,21 +103,24 @@ func (p *classifyPlan) addFoldTiles() error {
 		folds, err = classify.Folds(training.examples, foldsOption.Get(b.Options), uint64(seedOption.Get(b.Options)))
 		return err
 	})
+	if err != nil {
+		return err
+	}
 	for _, fold := range folds {
 		run := func(ctx context.Context, _ plan.Outputs) ([]float64, error) {
-			model, err := training.train(ctx, classify.Without(training.examples, fold))
+			model, err := training.model(ctx, classify.Train, classify.Without(training.examples, fold))
 			if err != nil {
 				return nil, err
 			}
 			defer p.memory.release(model.Footprint())
 			return p.label(ctx, model, fold)
 		}
-		p.queriesOf[b.Add(plan.Tile{Work: training.work, Run: run})] = fold
+		p.queriesOf[b.Add(plan.Tile{Work: training.work, Run: p.memory.aloneIfShort(run)})] = fold
 		if !training.isSmall() {
 			b.EndStage() // one training at a time
 		}
 	}
-	return err
+	return p.checkJobFits(training, training.largestTraining(folds))
 }
 
 // addQueryTiles cuts the queries into tiles that share one model.
@@ -146,17 +148,18 @@ func (p *classifyPlan) addQueryTiles() error {
 		tile.Work += works[i]
 		if tile.Work >= target || i == len(p.queries)-1 {
 			tile.Work += source.work
-			tile.Run = p.labelling(source, queries)
+			tile.Run = p.memory.aloneIfShort(p.labelling(source, queries))
 			p.queriesOf[b.Add(tile)] = queries
 			queries, tile = nil, plan.Tile{}
 		}
 	}
-	return nil
+	if source.training == nil {
+		return nil
+	}
+	return p.checkJobFits(source.training, source.training.examples)
 }
 
-func (p *classifyPlan) labelling(
-	source modelSource, queries []int,
-) func(context.Context, plan.Outputs) ([]float64, error) {
+func (p *classifyPlan) labelling(source modelSource, queries []int) tileFunc {
 	return func(ctx context.Context, _ plan.Outputs) ([]float64, error) {
 		model, err := source.model(ctx, nil)
 		if err != nil {
@@ -173,7 +176,7 @@ func (p *classifyPlan) label(ctx context.Context, model *classify.Model, queries
 	classifier := model.NewClassifier(use.take)
 	var output []float64
 	for _, query := range queries {
-		codes, coverage, err := classifier.Classify(ctx, p.queries[query].Data(), p.top)
+		codes, coverage, err := classifier.Classify(ctx, p.queries[query].Data(), max(p.top, 2))
 		if err != nil {
 			return nil, err
 		}
@@ -200,17 +203,19 @@ func (p *classifyPlan) finish(_ context.Context, outputs plan.Outputs) (answer.R
 			rest = rest[end:]
 		}
 	}
+	closeCalls := closeCallWarnings(result.Results)
 	var tally grade.Tally
-	for _, query := range result.Results {
+	for i, query := range result.Results {
 		tally.Add(query.Expected, query.Predicted())
+		result.Results[i].Candidates = query.Candidates[:min(len(query.Candidates), p.top)]
 	}
 	result.Grades, result.Warnings = tally.Grades(), slices.Clone(p.corpus.warnings)
 	if !p.crossValidation {
 		result.QueriesInCorpus = p.corpus.countHeld(p.queries)
 		result.Warnings = append(result.Warnings, plan.InputWarnings(p.queries)...)
 	}
-	result.Warnings = append(result.Warnings, p.unlearntLabels()...)
-	return result, nil
+	result.Warnings = slices.Concat(result.Warnings, p.unlearntLabels(), closeCalls)
+	return result, p.memory.trim()
 }
 
 func (p *classifyPlan) answer(query plan.Item, coverage float64, codes []float64) classify.Query {
@@ -225,31 +230,4 @@ func (p *classifyPlan) answer(query plan.Item, coverage float64, codes []float64
 		answered.Label = &answered.Candidates[0].Label
 	}
 	return answered
-}
-
-// unlearntLabels warns of the queries that could not get their own label, since no item taught it.
-func (p *classifyPlan) unlearntLabels() []answer.Warning {
-	warning := answer.Warning{Code: answer.LabelNotLearnt}
-	for _, query := range p.queries {
-		name, label := query.Input.Name, query.Input.Label
-		teachers := p.corpus.itemsOf[label]
-		if p.crossValidation {
-			teachers--
-		}
-		if label == "" || teachers > 0 {
-			continue
-		}
-		if warning.Count == 0 {
-			warning.Message = fmt.Sprintf("%q has the label %.200q, which no other item of the corpus has, "+
-				"so it counts as wrong; check the spelling, or add items of that label", name, label)
-		}
-		warning.Count++
-		if warning.Count <= answer.MaxNamedItems {
-			warning.Items = append(warning.Items, name)
-		}
-	}
-	if warning.Count == 0 {
-		return nil
-	}
-	return []answer.Warning{warning}
 }

@@ -3,6 +3,7 @@ package compute
 import (
 	"context"
 	"hash/maphash"
+	"slices"
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
@@ -97,21 +98,71 @@ func (p *classifyPlan) loadCorpus() ([]plan.Item, *training, error) {
 	})
 }
 
-// train returns a model whose memory stays in use until it is released.
-func (t *training) train(ctx context.Context, examples []classify.Example) (*classify.Model, error) {
+// modelMaker is classify.Train or classify.Untrained.
+type modelMaker func(context.Context, []classify.Example, func(bytes int64) error) (*classify.Model, error)
+
+// model returns one whose memory stays in use until it is released.
+func (t *training) model(ctx context.Context, maker modelMaker, examples []classify.Example) (*classify.Model, error) {
 	use := memoryUse{memory: t.memory}
 	defer use.end()
-	model, err := classify.Train(ctx, examples, use.take)
+	model, err := maker(ctx, examples, use.take)
 	if err == nil {
 		use.bytes -= model.Footprint()
 	}
 	return model, err
 }
 
+// checkJobFits refuses a job that would fail for memory after it was accepted. Only the corpus's features tell, so
+// where there is any doubt it makes a model of examples without fitting the weights, and labels the longest query.
+func (p *classifyPlan) checkJobFits(t *training, examples []classify.Example) error {
+	if p.builder.Direct {
+		return nil
+	}
+	longest := 0
+	for i, query := range p.queries {
+		if len(query.Data()) > len(p.queries[longest].Data()) {
+			longest = i
+		}
+	}
+	const fixedBytes = 1 << 20
+	mostBytes, work := fixedBytes+classify.MostBytes(len(p.queries[longest].Data())), time.Duration(0)
+	for _, example := range examples {
+		mostBytes += classify.MostBytes(len(example.Data))
+		work += classify.QueryWork(len(example.Data), 0)
+	}
+	if p.builder.Fits(mostBytes + p.resultBytes()) {
+		return nil
+	}
+	return p.builder.Do(work, func(ctx context.Context) error {
+		model, err := t.model(ctx, classify.Untrained, examples)
+		if err != nil {
+			return err
+		}
+		defer p.memory.release(model.Footprint())
+		_, err = p.label(ctx, model, []int{longest})
+		return err
+	})
+}
+
+// largestTraining returns the examples without the fold that takes the fewest labelled bytes from them.
+func (t *training) largestTraining(folds [][]int) []classify.Example {
+	hiddenBytes := make([]int, len(folds))
+	for at, fold := range folds {
+		for _, i := range fold {
+			if t.examples[i].Label != "" {
+				hiddenBytes[at] += len(t.examples[i].Data)
+			}
+		}
+	}
+	return classify.Without(t.examples, folds[slices.Index(hiddenBytes, slices.Min(hiddenBytes))])
+}
+
 // modelSource gives tiles the model of the whole corpus. A tile that asks must allow for the work.
 type modelSource struct {
 	model func(context.Context, plan.Outputs) (*classify.Model, error)
 	work  time.Duration
+	// training is set for a job.
+	training *training
 }
 
 type cachedModel struct {
@@ -139,7 +190,7 @@ func (p *classifyPlan) planModel() (modelSource, error) {
 		if cached, found := cache.Get(); found {
 			return cached.model, p.memory.take(cached.footprint())
 		}
-		model, err := t.train(ctx, t.examples)
+		model, err := t.model(ctx, classify.Train, t.examples)
 		if err == nil {
 			trained := cachedModel{model, p.corpus}
 			cache.Put(trained, trained.footprint())
@@ -147,7 +198,7 @@ func (p *classifyPlan) planModel() (modelSource, error) {
 		return model, err
 	})
 	if !b.Direct {
-		return modelSource{model, t.work}, nil
+		return modelSource{model, t.work, t}, nil
 	}
 	run := func(ctx context.Context, _ plan.Outputs) ([]float64, error) {
 		_, err := model(ctx, nil)

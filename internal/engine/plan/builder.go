@@ -164,6 +164,9 @@ func (b *Builder) Reserve(bytes int64) error { return b.plan.ticket.Reserve(b.ct
 // TryReserve is Reserve for tiles and finishers, which must not wait. Negative bytes are given back.
 func (b *Builder) TryReserve(bytes int64) error { return b.plan.ticket.TryReserve(bytes) }
 
+// Fits reports whether the plan could have so many more bytes, once other requests have freed theirs.
+func (b *Builder) Fits(bytes int64) bool { return b.plan.ticket.Fits(bytes) == nil }
+
 // Do runs work that planning needs, such as parsing, under the pool.
 func (b *Builder) Do(work time.Duration, run func(ctx context.Context) error) error {
 	return b.plan.ticket.Do(b.ctx, work, func() error { return run(b.ctx) })

@@ -10,17 +10,17 @@ import (
 
 // ClassifyCSV writes a line for each query, in the input's order.
 func ClassifyCSV(w io.Writer, r *classify.Result) error {
-	const head = "query,expected,predicted,probability,bits,runner_up,runner_up_bits,coverage,excerpt\n"
+	const head = "query,expected,predicted,score,bits,runner_up,runner_up_bits,coverage,excerpt\n"
 	return stream(w, head, len(r.Results), func(text []byte, i int) []byte {
 		query := r.Results[i]
-		var probability, bits, runnerUp, runnerUpBits string
+		var score, bits, runnerUp, runnerUpBits string
 		if len(query.Candidates) > 0 {
-			probability, bits = figure(query.Candidates[0].Probability), figure(query.Candidates[0].Bits)
+			score, bits = figure(query.Candidates[0].Score), figure(query.Candidates[0].Bits)
 		}
 		if len(query.Candidates) > 1 {
 			runnerUp, runnerUpBits = query.Candidates[1].Label, figure(query.Candidates[1].Bits)
 		}
-		text = appendRecord(text, query.Name, query.Expected, query.Predicted(), probability, bits,
+		text = appendRecord(text, query.Name, query.Expected, query.Predicted(), score, bits,
 			runnerUp, runnerUpBits, figure(query.Coverage), query.Excerpt)
 		return append(text, '\n')
 	}, "")
