@@ -38,9 +38,8 @@ func BenchmarkKernel(b *testing.B) {
 		{"count trigrams", func() { countTrigrams(b.Context(), data) }},
 		{"fill index", func() { x.fill(len(x.keys), indexBits(len(x.keys))) }},
 		{"find anchors", func() {
-			var hits [batchKeys]hit
-			for keys := range slices.Chunk(y.short.keys, batchKeys) {
-				sink = r.index(shortKeys).findAll(&hits, keys)
+			for keys := range slices.Chunk(y.short.keys, 64) {
+				sink = int(r.index(shortKeys).find(keys))
 			}
 		}},
 		{"exact match", func() { sink = commonPrefix(data, twin) }},

@@ -74,5 +74,5 @@ func (g *grower) beats(rival, held segment) bool {
 		return false
 	}
 	misses := g.compare(at, at+length, held.shift).misses
-	return misses >= 2*theirs.misses+minAdvantage && 3*misses <= length
+	return misses >= 2*theirs.misses+minAdvantage && 2*misses <= length
 }

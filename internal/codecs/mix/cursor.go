@@ -9,29 +9,31 @@ import (
 const (
 	// firstBatchKeys are looked up after a copy, since the next may be near. Each further batch is twice as large.
 	firstBatchKeys = 16
-	// Two genomes share many anchors by chance. So minFlankHits of the flankBytes on either side must agree too.
+	// Two genomes share many anchors by chance, and two long texts many stock phrases. So around a short key,
+	// minFlankHits of the flankBytes on either side must agree too.
 	flankBytes, minFlankHits = 16, 11
 )
 
 // cursor walks along one kind of y's anchors, and looks them up in x a batch at a time.
 type cursor struct {
 	anchors
-	kind     anchorKind
-	keyBytes int
+	kind         anchorKind
+	keyBytes     int
+	checksFlanks bool
 
 	looked    int // anchors that have been looked up or skipped
 	batchSize int
 	// matches[taken:found] are what is left of the latest batch.
 	taken, found int
 	matches      [batchKeys]match
-	hits         [batchKeys]hit
+	sifted       keyList
 }
 
 // match is a place in y and one in x that have the same key.
 type match struct{ at, source int }
 
 func (c *cursor) start(a anchors, kind anchorKind, keyBytes int) {
-	c.anchors, c.kind, c.keyBytes = a, kind, keyBytes
+	c.anchors, c.kind, c.keyBytes, c.checksFlanks = a, kind, keyBytes, false
 	c.looked, c.batchSize, c.taken, c.found = 0, 4*firstBatchKeys, 0, 0
 }
 
@@ -66,16 +68,38 @@ func (c *cursor) lookUp(g *grower) {
 	keys := c.keys[c.looked:min(c.looked+c.batchSize, len(c.keys))]
 	c.taken, c.found = 0, 0
 	if x := g.row.index(c.kind); len(x.keys) > 0 {
-		c.found = x.findAll(&c.hits, keys)
-		for i, h := range c.hits[:c.found] {
-			c.matches[i] = match{c.place(c.looked+int(h.key), keys[h.key]), x.source(h.slot)}
-		}
+		c.match(x, keys)
 	}
 	if c.found > 0 && len(g.x.data)+len(g.y.data) > cachedBytes {
 		c.prefetch(g)
 	}
 	c.looked, c.batchSize = c.looked+len(keys), min(2*c.batchSize, batchKeys)
 	g.pass(len(keys) * blockBytes)
+}
+
+// match lists the keys of a batch that an index holds.
+func (c *cursor) match(x *index, batch []uint32) {
+	keys, filtered := batch, x.filter.words != nil
+	if filtered {
+		x.filter.sift(&c.sifted, batch)
+		keys = c.sifted.keys[:c.sifted.count]
+	}
+	var held [batchKeys / 64]uint64
+	for from := 0; from < len(keys); from += 64 {
+		held[from/64] = x.find(keys[from:min(from+64, len(keys))])
+	}
+	found := 0
+	for word, rest := range held {
+		for ; rest != 0; rest &= rest - 1 {
+			i := 64*word + bits.TrailingZeros64(rest)
+			if filtered {
+				i = int(c.sifted.numbers[i])
+			}
+			c.matches[found] = match{c.place(c.looked+i, batch[i]), x.source(x.slot(batch[i]))}
+			found++
+		}
+	}
+	c.found = found
 }
 
 func (c *cursor) prefetch(g *grower) {
@@ -105,7 +129,7 @@ func (c *cursor) verify(g *grower, m match) (seed segment, found bool) {
 		x, m.source, seed.reverse = g.row.otherStrand(), len(x)-m.source-nucleotide.AnchorBases, true
 		found = agrees()
 	}
-	if !found || g.sequences && !flanksAgree(x, y, m) {
+	if !found || c.checksFlanks && !c.flanksAgree(x, y, m) {
 		return seed, false
 	}
 	seed.start, seed.end, seed.shift = m.at, m.at, m.source-m.at
@@ -113,8 +137,8 @@ func (c *cursor) verify(g *grower, m match) (seed segment, found bool) {
 }
 
 // flanksAgree reports whether enough of the bases beside a match agree. Near an end, it takes that they do.
-func flanksAgree(x, y []byte, m match) bool {
-	const span = nucleotide.AnchorBases + 2*flankBytes
+func (c *cursor) flanksAgree(x, y []byte, m match) bool {
+	span := c.keyBytes + 2*flankBytes
 	source, at := m.source-flankBytes, m.at-flankBytes
 	if min(source, at) < 0 || source+span > len(x) || at+span > len(y) {
 		return true

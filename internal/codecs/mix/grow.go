@@ -143,7 +143,7 @@ func (g *grower) ride(at, shift, limit, direction int) (length int, sum tally, o
 	}
 	var a alignment
 	low := g.diagonal(&a, shift)
-	leg := min(room, legBytes)
+	leg := min(room, legBytes, 2*roughBytes+g.bytes) // a young chain is challenged soon
 	length, sum = a.skim(at-low, leg, direction, g.maxBlockMisses)
 	if g.score(sum) < 0 {
 		length, sum = 0, tally{}

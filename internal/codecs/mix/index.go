@@ -21,6 +21,8 @@ type index struct {
 	anchors
 	slots []uint32
 	bits  uint
+	// filter is empty for a small index.
+	filter filter
 }
 
 // indexBits leaves over half of the slots empty, so that few anchors push each other out.
@@ -83,25 +85,22 @@ func (x *index) prefetchSources(keys, slots []uint32, data []byte) {
 	}
 }
 
-// hit is a key that an index holds: its place in a batch, and its slot.
-type hit struct{ key, slot uint32 }
+// slot returns what is in a key's slot.
+func (x *index) slot(key uint32) uint32 { return x.slots[uint64(key)<<(x.bits&31)>>32] }
 
-// findAll lists the keys that the index holds, of at most batchKeys. It takes no branch, so its cache misses overlap.
-func (x *index) findAll(hits *[batchKeys]hit, keys []uint32) (found int) {
-	slots, size := x.slots, x.bits&31
-	same := uint64(1) << (size + offsetBits)
+// findGo returns a bit for each of at most 64 keys that the index holds. It takes no branch, so its cache misses
+// overlap.
+func (x *index) findGo(keys []uint32) (held uint64) {
+	same := uint64(1) << (x.bits&31 + offsetBits)
 	for i, key := range keys {
-		spread := uint64(key) << size
-		slot := slots[spread>>32]
-		hits[uint(found)%batchKeys] = hit{uint32(i), slot}
-		found += int((uint64(slot^uint32(spread)) - same) >> 63)
+		held |= (uint64(x.slot(key)^key<<(x.bits&31)) - same) >> 63 << i
 	}
-	return found
+	return held
 }
 
 // forget lets go of the anchors, and of a large table, so that pooled scratch space stays small.
 func (x *index) forget() {
-	x.anchors = anchors{}
+	x.anchors, x.filter = anchors{}, filter{}
 	if cap(x.slots) > pooledBytes/4 {
 		x.slots = nil
 	}

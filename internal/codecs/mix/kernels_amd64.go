@@ -28,6 +28,22 @@ func blockKeys(short, long, ranks []uint32, data []byte) {
 	blockKeysGo(short[n:], nil, ranks[4*n:], data[n*blockBytes:])
 }
 
+func (x *index) find(keys []uint32) uint64 {
+	n := len(keys) &^ 3
+	if !cpu.X86.HasBMI2 || n == 0 {
+		return x.findGo(keys)
+	}
+	return findBMI2(&x.slots[:1<<x.bits][0], &keys[0], n, x.bits) | x.findGo(keys[n:])<<n
+}
+
+func (f *filter) pass(keys []uint32) uint64 {
+	n := len(keys) &^ 3
+	if !cpu.X86.HasBMI2 || n == 0 {
+		return f.passGo(keys)
+	}
+	return passBMI2(&f.words[:1<<(32-f.shift)/64][0], &keys[0], n, f.shift) | f.passGo(keys[n:])<<n
+}
+
 func occupiedSlots(occupied *slotSet, votes *trigramVotes) {
 	if !cpu.X86.HasAVX2 {
 		occupiedSlotsGo(occupied, votes)

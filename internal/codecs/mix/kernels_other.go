@@ -10,6 +10,10 @@ func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history 
 	guessRunGo(t, data, costs, from, to, history)
 }
 
+func (x *index) find(keys []uint32) uint64 { return x.findGo(keys) }
+
+func (f *filter) pass(keys []uint32) uint64 { return f.passGo(keys) }
+
 func vote(votes *trigramVotes, data []byte) { voteGo(votes, data) }
 
 func occupiedSlots(occupied *slotSet, votes *trigramVotes) { occupiedSlotsGo(occupied, votes) }

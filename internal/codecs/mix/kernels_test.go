@@ -103,6 +103,26 @@ func TestCompareAndSkimEqualPortable(t *testing.T) {
 	})
 }
 
+func TestFindAndPassEqualPortable(t *testing.T) {
+	r, keys := primed(t, medley(1)[:50_000]), analyzed(t, medley(2)).short.keys
+	defer r.Close()
+	x := r.index(shortKeys)
+	var f filter
+	f.fill(x.keys, x.bits)
+	if passed := f.pass(x.keys[:64]); passed != math.MaxUint64 {
+		t.Errorf("only %b of the filter's own keys pass", passed)
+	}
+	stretches(len(keys), func(from, to int) {
+		batch := keys[from : from+(to-from)%65]
+		if got, want := x.find(batch), x.findGo(batch); got != want {
+			t.Fatalf("from %d: %b, want %b", from, got, want)
+		}
+		if got, want := f.pass(batch), f.passGo(batch); got != want {
+			t.Fatalf("from %d: %b pass, want %b", from, got, want)
+		}
+	})
+}
+
 func TestBestDiagonalEqualsPortable(t *testing.T) {
 	x := testkit.DNA(1, 3000)
 	for at := 0; at < 2900; at++ {

@@ -24,6 +24,16 @@ func occupiedSlotsAVX2(occupied *uint64, votes *uint32)
 //go:noescape
 func skimAVX2(x *uint8, y *uint8, costs *uint8, room int, step int, maxMisses int) (length int, hitCost int, misses int)
 
+// findBMI2 looks up n keys, a multiple of 4 from 4 to 64, from the last to the first.
+//
+//go:noescape
+func findBMI2(slots *uint32, keys *uint32, n int, bits uint) uint64
+
+// passBMI2 tests n keys, a multiple of 4 from 4 to 64, from the last to the first.
+//
+//go:noescape
+func passBMI2(words *uint64, keys *uint32, n int, shift uint) uint64
+
 // guessRunAVX2 prices n > 0 bytes into the guessTables at an address. It reads two bytes back.
 //
 //go:noescape

@@ -198,25 +198,243 @@ done:
 	VZEROUPPER
 	RET
 
+// func findBMI2(slots *uint32, keys *uint32, n int, bits uint) uint64
+// Requires: BMI2
+TEXT ·findBMI2(SB), NOSPLIT, $0-40
+	MOVQ  slots+0(FP), AX
+	MOVQ  keys+8(FP), CX
+	MOVQ  n+16(FP), DX
+	MOVQ  bits+24(FP), BX
+	XORL  SI, SI
+	MOVQ  $0x0000000000000010, DI
+	SHLXQ BX, DI, DI
+
+next:
+	MOVL  -4(CX)(DX*4), R8
+	SHLXQ BX, R8, R8
+	MOVQ  R8, R9
+	SHRQ  $0x20, R9
+	XORL  (AX)(R9*4), R8
+	CMPQ  R8, DI
+	ADCQ  SI, SI
+	MOVL  -8(CX)(DX*4), R8
+	SHLXQ BX, R8, R8
+	MOVQ  R8, R9
+	SHRQ  $0x20, R9
+	XORL  (AX)(R9*4), R8
+	CMPQ  R8, DI
+	ADCQ  SI, SI
+	MOVL  -12(CX)(DX*4), R8
+	SHLXQ BX, R8, R8
+	MOVQ  R8, R9
+	SHRQ  $0x20, R9
+	XORL  (AX)(R9*4), R8
+	CMPQ  R8, DI
+	ADCQ  SI, SI
+	MOVL  -16(CX)(DX*4), R8
+	SHLXQ BX, R8, R8
+	MOVQ  R8, R9
+	SHRQ  $0x20, R9
+	XORL  (AX)(R9*4), R8
+	CMPQ  R8, DI
+	ADCQ  SI, SI
+	SUBQ  $0x04, DX
+	JG    next
+	MOVQ  SI, ret+32(FP)
+	RET
+
+// func passBMI2(words *uint64, keys *uint32, n int, shift uint) uint64
+// Requires: BMI2
+TEXT ·passBMI2(SB), NOSPLIT, $0-40
+	MOVQ words+0(FP), AX
+	MOVQ keys+8(FP), CX
+	MOVQ n+16(FP), DX
+	MOVQ shift+24(FP), BX
+	XORL SI, SI
+
+next:
+	SHRXL BX, -4(CX)(DX*4), DI
+	MOVL  DI, R8
+	SHRL  $0x06, R8
+	MOVQ  (AX)(R8*8), R8
+	BTQ   DI, R8
+	ADCQ  SI, SI
+	SHRXL BX, -8(CX)(DX*4), DI
+	MOVL  DI, R8
+	SHRL  $0x06, R8
+	MOVQ  (AX)(R8*8), R8
+	BTQ   DI, R8
+	ADCQ  SI, SI
+	SHRXL BX, -12(CX)(DX*4), DI
+	MOVL  DI, R8
+	SHRL  $0x06, R8
+	MOVQ  (AX)(R8*8), R8
+	BTQ   DI, R8
+	ADCQ  SI, SI
+	SHRXL BX, -16(CX)(DX*4), DI
+	MOVL  DI, R8
+	SHRL  $0x06, R8
+	MOVQ  (AX)(R8*8), R8
+	BTQ   DI, R8
+	ADCQ  SI, SI
+	SUBQ  $0x04, DX
+	JG    next
+	MOVQ  SI, ret+32(FP)
+	RET
+
 // func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
 // Requires: AVX, AVX2
 TEXT ·guessRunAVX2(SB), NOSPLIT, $0-25
 	MOVQ tables+0(FP), AX
 	MOVQ data+8(FP), CX
 	MOVQ n+16(FP), DX
+	LEAQ -12(DX), SI
 	XORL BX, BX
+	JMP  more
 
-guess:
-	MOVWLZX        -2(CX)(BX*1), SI
-	MOVBLZX        (CX)(BX*1), DI
-	MOVBLZX        26656(AX)(SI*1), R8
-	MOVB           DI, 26656(AX)(SI*1)
-	MOVL           32(AX)(DI*4), SI
-	ADDL           1056(AX)(R8*4), SI
-	MOVL           SI, 2080(AX)(BX*4)
-	INCQ           BX
-	CMPQ           BX, DX
-	JNE            guess
+round:
+	MOVQ    -2(CX)(BX*1), DI
+	MOVQ    4(CX)(BX*1), R8
+	MOVWLZX DI, R9
+	MOVL    DI, R10
+	SHRL    $0x10, R10
+	MOVBLZX R10, R10
+	MOVBLZX 26656(AX)(R9*1), R11
+	MOVB    R10, 26656(AX)(R9*1)
+	MOVL    32(AX)(R10*4), R9
+	ADDL    1056(AX)(R11*4), R9
+	MOVL    R9, 2080(AX)(BX*4)
+	SHRQ    $0x08, DI
+	MOVWLZX DI, R9
+	MOVL    DI, R10
+	SHRL    $0x10, R10
+	MOVBLZX R10, R10
+	MOVBLZX 26656(AX)(R9*1), R11
+	MOVB    R10, 26656(AX)(R9*1)
+	MOVL    32(AX)(R10*4), R9
+	ADDL    1056(AX)(R11*4), R9
+	MOVL    R9, 2084(AX)(BX*4)
+	SHRQ    $0x08, DI
+	MOVWLZX DI, R9
+	MOVL    DI, R10
+	SHRL    $0x10, R10
+	MOVBLZX R10, R10
+	MOVBLZX 26656(AX)(R9*1), R11
+	MOVB    R10, 26656(AX)(R9*1)
+	MOVL    32(AX)(R10*4), R9
+	ADDL    1056(AX)(R11*4), R9
+	MOVL    R9, 2088(AX)(BX*4)
+	SHRQ    $0x08, DI
+	MOVWLZX DI, R9
+	MOVL    DI, R10
+	SHRL    $0x10, R10
+	MOVBLZX R10, R10
+	MOVBLZX 26656(AX)(R9*1), R11
+	MOVB    R10, 26656(AX)(R9*1)
+	MOVL    32(AX)(R10*4), R9
+	ADDL    1056(AX)(R11*4), R9
+	MOVL    R9, 2092(AX)(BX*4)
+	SHRQ    $0x08, DI
+	MOVWLZX DI, R9
+	MOVL    DI, R10
+	SHRL    $0x10, R10
+	MOVBLZX R10, R10
+	MOVBLZX 26656(AX)(R9*1), R11
+	MOVB    R10, 26656(AX)(R9*1)
+	MOVL    32(AX)(R10*4), R9
+	ADDL    1056(AX)(R11*4), R9
+	MOVL    R9, 2096(AX)(BX*4)
+	SHRQ    $0x08, DI
+	MOVWLZX DI, R9
+	SHRL    $0x10, DI
+	MOVBLZX DI, DI
+	MOVBLZX 26656(AX)(R9*1), R10
+	MOVB    DI, 26656(AX)(R9*1)
+	MOVL    32(AX)(DI*4), DI
+	ADDL    1056(AX)(R10*4), DI
+	MOVL    DI, 2100(AX)(BX*4)
+	MOVWLZX R8, DI
+	MOVL    R8, R9
+	SHRL    $0x10, R9
+	MOVBLZX R9, R9
+	MOVBLZX 26656(AX)(DI*1), R10
+	MOVB    R9, 26656(AX)(DI*1)
+	MOVL    32(AX)(R9*4), DI
+	ADDL    1056(AX)(R10*4), DI
+	MOVL    DI, 2104(AX)(BX*4)
+	SHRQ    $0x08, R8
+	MOVWLZX R8, DI
+	MOVL    R8, R9
+	SHRL    $0x10, R9
+	MOVBLZX R9, R9
+	MOVBLZX 26656(AX)(DI*1), R10
+	MOVB    R9, 26656(AX)(DI*1)
+	MOVL    32(AX)(R9*4), DI
+	ADDL    1056(AX)(R10*4), DI
+	MOVL    DI, 2108(AX)(BX*4)
+	SHRQ    $0x08, R8
+	MOVWLZX R8, DI
+	MOVL    R8, R9
+	SHRL    $0x10, R9
+	MOVBLZX R9, R9
+	MOVBLZX 26656(AX)(DI*1), R10
+	MOVB    R9, 26656(AX)(DI*1)
+	MOVL    32(AX)(R9*4), DI
+	ADDL    1056(AX)(R10*4), DI
+	MOVL    DI, 2112(AX)(BX*4)
+	SHRQ    $0x08, R8
+	MOVWLZX R8, DI
+	MOVL    R8, R9
+	SHRL    $0x10, R9
+	MOVBLZX R9, R9
+	MOVBLZX 26656(AX)(DI*1), R10
+	MOVB    R9, 26656(AX)(DI*1)
+	MOVL    32(AX)(R9*4), DI
+	ADDL    1056(AX)(R10*4), DI
+	MOVL    DI, 2116(AX)(BX*4)
+	SHRQ    $0x08, R8
+	MOVWLZX R8, DI
+	MOVL    R8, R9
+	SHRL    $0x10, R9
+	MOVBLZX R9, R9
+	MOVBLZX 26656(AX)(DI*1), R10
+	MOVB    R9, 26656(AX)(DI*1)
+	MOVL    32(AX)(R9*4), DI
+	ADDL    1056(AX)(R10*4), DI
+	MOVL    DI, 2120(AX)(BX*4)
+	SHRQ    $0x08, R8
+	MOVWLZX R8, DI
+	SHRL    $0x10, R8
+	MOVBLZX R8, R8
+	MOVBLZX 26656(AX)(DI*1), R9
+	MOVB    R8, 26656(AX)(DI*1)
+	MOVL    32(AX)(R8*4), DI
+	ADDL    1056(AX)(R9*4), DI
+	MOVL    DI, 2124(AX)(BX*4)
+	ADDQ    $0x0c, BX
+
+more:
+	CMPQ BX, SI
+	JLE  round
+
+rest:
+	CMPQ    BX, DX
+	JE      guessed
+	MOVBLZX (CX)(BX*1), SI
+	SHLL    $0x10, SI
+	MOVW    -2(CX)(BX*1), SI
+	MOVWLZX SI, DI
+	SHRL    $0x10, SI
+	MOVBLZX SI, SI
+	MOVBLZX 26656(AX)(DI*1), R8
+	MOVB    SI, 26656(AX)(DI*1)
+	MOVL    32(AX)(SI*4), SI
+	ADDL    1056(AX)(R8*4), SI
+	MOVL    SI, 2080(AX)(BX*4)
+	INCQ    BX
+	JMP     rest
+
+guessed:
 	MOVBLZX        history+24(FP), CX
 	VMOVD          CX, X0
 	VPBROADCASTW   X0, Y0

@@ -55,7 +55,7 @@ func (mixCodec) Cost(xBytes, yBytes int) codec.Cost {
 
 // scratchBytes covers analyzing and priming one object. A sweep and a search do so for both of a pair.
 func scratchBytes(n int) int64 {
-	indexBytes := func(keys int) int64 { return 4 << indexBits(keys) }
+	indexBytes := func(keys int) int64 { return 4<<indexBits(keys) + filterBytes(indexBits(keys)) }
 	asSequence := indexBytes(nucleotide.MaxAnchors(n)) + int64(n) + indexBytes(longKeyCount(n)) + 8*int64(shortKeyCount(n))
 	asBytes := indexBytes(max(shortKeyCount(n), denseKeyCount(denseBelow))) + indexBytes(longKeyCount(n))
 	fixed := unsafe.Sizeof(ownModel{}) + unsafe.Sizeof(row{}) + unsafe.Sizeof(trigramCounter{}) + unsafe.Sizeof(trigramTotals{})

@@ -41,9 +41,16 @@ func TestSweepEqualsPairs(t *testing.T) {
 
 // Sizes are the same on every machine, and change only with the version.
 func TestSizesArePinned(t *testing.T) {
-	x := medley(1)
-	got := sizesOf(t, x, slices.Concat(testkit.Edited(1, testkit.Shuffled(x, 500), 20), testkit.Text(1, 100_000)[90_000:]))
-	if want := (codec.Sizes{X: 53710.62451171875, Y: 59414.64208984375, XY: 66174.39022636414, YX: 66951.6888179779}); Family.Version != "2" || got != want {
+	text, genome := medley(1), testkit.DNA(1, 50_000)
+	got := []codec.Sizes{
+		sizesOf(t, text, slices.Concat(testkit.Edited(1, testkit.Shuffled(text, 500), 20), testkit.Text(1, 100_000)[90_000:])),
+		sizesOf(t, masked(genome, 7000, 300), testkit.Assembled(testkit.Mutated(1, genome, 0.15, bases), 5000)),
+	}
+	want := []codec.Sizes{
+		{X: 53710.62451171875, Y: 59414.64208984375, XY: 66085.69961357117, YX: 66862.60676574707},
+		{X: 12431.44189453125, Y: 12533.2626953125, XY: 18873.205242156982, YX: 18904.260919570923},
+	}
+	if Family.Version != "2" || !slices.Equal(got, want) {
 		t.Errorf("version %s gives %#v, want %#v", Family.Version, got, want)
 	}
 }

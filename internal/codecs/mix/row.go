@@ -59,6 +59,10 @@ func (r *row) index(kind anchorKind) *index {
 			x.anchors = r.x.short
 		}
 		x.fill(len(x.keys), indexBits(len(x.keys)))
+		x.filter = filter{}
+		if x.bits > unfilteredBits {
+			x.filter.fill(x.keys, x.bits)
+		}
 		r.indexed[kind] = true
 	}
 	return x

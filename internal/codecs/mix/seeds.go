@@ -1,6 +1,10 @@
 package mix
 
-import "github.com/ncdserver/ncdserver/internal/nucleotide"
+import (
+	"math/bits"
+
+	"github.com/ncdserver/ncdserver/internal/nucleotide"
+)
 
 // Short keys are not looked up where a long one lies within nearBytes: growing back from that gets there too.
 const nearBytes = 2 * blockBytes
@@ -21,14 +25,18 @@ type seeder struct {
 func (s *seeder) start(g *grower) {
 	s.isPending, s.isUpcoming, s.starts = false, false, 1
 	s.short.start(anchors{}, shortKeys, shortKeyBytes)
-	if g.sequences {
+	switch {
+	case g.sequences:
 		s.starts = 2
 		s.main.start(g.y.main, sequenceKeys, nucleotide.AnchorBases)
-		return
-	}
-	s.main.start(g.row.longAnchors(g.y, &g.row.yKeys), longKeys, longKeyBytes)
-	if !g.x.sequence {
-		s.short.anchors = g.y.short
+		s.main.checksFlanks = true
+	case g.x.sequence || g.y.sequence:
+		s.main.start(g.row.longAnchors(g.y, &g.row.yKeys), longKeys, longKeyBytes)
+	case max(len(g.x.data), len(g.y.data)) < denseBelow: // long keys would add nothing
+		s.main.start(g.y.short, shortKeys, shortKeyBytes)
+	default:
+		s.main.start(g.y.main, longKeys, longKeyBytes)
+		s.short.anchors, s.short.checksFlanks = g.y.short, min(len(g.x.data), len(g.y.data)) >= denseBelow
 	}
 }
 
@@ -40,9 +48,11 @@ func (s *seeder) next(g *grower, from int) (segment, bool) {
 		return s.pending, true
 	}
 	// Objects that are alike often start alike, however short they are.
-	if s.starts > 0 && from < nearBytes {
+	for s.starts > 0 && from < nearBytes {
 		s.starts--
-		return segment{reverse: g.sequences && s.starts == 0}, true
+		if reverse := g.sequences && s.starts == 0; startAlike(g.strand(reverse), g.y.data) {
+			return segment{reverse: reverse}, true
+		}
 	}
 	// A key that straddles the place leads to a source that goes on, if there is one.
 	straddling := from - s.main.keyBytes + 1
@@ -60,4 +70,9 @@ func (s *seeder) next(g *grower, from int) (segment, bool) {
 	}
 	s.isUpcoming = false
 	return s.upcoming, s.upcoming.start < end
+}
+
+// startAlike reports whether three of the first eight bytes agree, or there are not that many.
+func startAlike(x, y []byte) bool {
+	return min(len(x), len(y)) < 8 || bits.OnesCount64(missFlags(load64(x, 0)^load64(y, 0))) <= 5
 }

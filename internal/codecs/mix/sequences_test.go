@@ -107,6 +107,20 @@ func TestACopyMovesToTheBetterOfTwoSources(t *testing.T) {
 	}
 }
 
+func TestATandemRepeatIsCopiedFromTheStrandThatFitsBest(t *testing.T) {
+	for _, unit := range []string{"CAG", "AAT", "ACGTT", "AC", "GGGTTA"} {
+		x, equal := bytes.Repeat([]byte(unit), 10_000), 0
+		err := Copies(t.Context(), x, testkit.Edited(1, x[1:], 1000), func(c Copy) bool {
+			equal += c.Equal
+			return true
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		within(t, unit, float64(equal)/float64(len(x)), 0.9, 1)
+	}
+}
+
 func TestCopiesSayWhereAndHowAlike(t *testing.T) {
 	x := testkit.DNA(1, 30_000)
 	changed := testkit.Mutated(1, x[20_000:25_000], 0.05, bases)

@@ -86,3 +86,53 @@ func storeKey(keys Mem, hash, offset, finisher reg.GPVirtual) {
 	MOVL(key.As32(), keys)
 	ADDQ(U8(4), keys.Base)
 }
+
+func find() {
+	TEXT("findBMI2", NOSPLIT, "func(slots, keys *uint32, n int, bits uint) uint64")
+	Pragma("noescape")
+	Doc("findBMI2 looks up n keys, a multiple of 4 from 4 to 64, from the last to the first.")
+	slots, keys, n, bits := Pointer("slots"), Pointer("keys"), Load(Param("n"), GP64()), Load(Param("bits"), GP64())
+	const offsetBits, unrolled = 4, 4
+	held, same := Cleared(), Holding(1<<offsetBits)
+	SHLXQ(bits, same, same)
+
+	Label("next")
+	for i := range unrolled {
+		spread, slot := GP64(), GP64()
+		MOVL(keys.Offset(-4-4*i).Idx(n, 4), spread.As32())
+		SHLXQ(bits, spread, spread)
+		MOVQ(spread, slot)
+		SHRQ(U8(32), slot)
+		XORL(slots.Idx(slot, 4), spread.As32())
+		CMPQ(spread, same)
+		ADCQ(held, held)
+	}
+	SUBQ(U8(unrolled), n)
+	JG(LabelRef("next"))
+	Store(held, ReturnIndex(0))
+	RET()
+}
+
+func pass() {
+	TEXT("passBMI2", NOSPLIT, "func(words *uint64, keys *uint32, n int, shift uint) uint64")
+	Pragma("noescape")
+	Doc("passBMI2 tests n keys, a multiple of 4 from 4 to 64, from the last to the first.")
+	words, keys, n, shift := Pointer("words"), Pointer("keys"), Load(Param("n"), GP64()), Load(Param("shift"), GP64())
+	const unrolled = 4
+	passed := Cleared()
+
+	Label("next")
+	for i := range unrolled {
+		number, word := GP64(), GP64()
+		SHRXL(shift.(reg.GPVirtual).As32(), keys.Offset(-4-4*i).Idx(n, 4), number.As32())
+		MOVL(number.As32(), word.As32())
+		SHRL(U8(6), word.As32())
+		MOVQ(words.Idx(word, 8), word)
+		BTQ(number, word)
+		ADCQ(passed, passed)
+	}
+	SUBQ(U8(unrolled), n)
+	JG(LabelRef("next"))
+	Store(passed, ReturnIndex(0))
+	RET()
+}

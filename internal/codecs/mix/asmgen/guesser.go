@@ -3,6 +3,7 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
+	"github.com/mmcloughlin/avo/reg"
 
 	. "github.com/ncdserver/ncdserver/internal/asm" //nolint:revive,staticcheck // So do these.
 )
@@ -27,20 +28,54 @@ func guessRun() {
 	tables, data := Pointer("tables"), Pointer("data")
 	n, at := Load(Param("n"), GP64()), GP64()
 
+	// guessOne takes the context and the byte from the low three bytes of a register.
+	guessOne := func(window reg.GPVirtual, i int) {
+		slot, b, guess, sum := GP64(), GP64(), GP64(), GP32()
+		MOVWLZX(window.As16(), slot.As32())
+		MOVL(window.As32(), b.As32())
+		SHRL(U8(16), b.As32())
+		MOVBLZX(b.As8(), b.As32())
+		MOVBLZX(tables.Offset(guesses).Idx(slot, 1), guess.As32())
+		MOVB(b.As8(), tables.Offset(guesses).Idx(slot, 1))
+		MOVL(tables.Offset(byteLogs).Idx(b, 4), sum)
+		ADDL(tables.Offset(exclusionGains).Idx(guess, 4), sum)
+		MOVL(sum, tables.Offset(runSums+4*i).Idx(at, 4))
+	}
+	// The bytes are loaded a word at a time, since the loop is short of loads and not of shifts.
+	const perWord, words = 6, 2
+	lastRound, window := GP64(), GP64()
+	LEAQ(Mem{Base: n, Disp: -perWord * words}, lastRound)
 	XORL(at.As32(), at.As32())
-	Label("guess")
-	slot, b, guess, sum := GP64(), GP64(), GP64(), GP32()
-	MOVWLZX(data.Offset(-2).Idx(at, 1), slot.As32())
-	MOVBLZX(data.Idx(at, 1), b.As32())
-	MOVBLZX(tables.Offset(guesses).Idx(slot, 1), guess.As32())
-	MOVB(b.As8(), tables.Offset(guesses).Idx(slot, 1))
-	MOVL(tables.Offset(byteLogs).Idx(b, 4), sum)
-	ADDL(tables.Offset(exclusionGains).Idx(guess, 4), sum)
-	MOVL(sum, tables.Offset(runSums).Idx(at, 4))
-	INCQ(at)
-	CMPQ(at, n)
-	JNE(LabelRef("guess"))
+	JMP(LabelRef("more"))
 
+	Label("round")
+	var windows [words]reg.GPVirtual
+	for word := range windows {
+		windows[word] = GP64()
+		MOVQ(data.Offset(perWord*word-2).Idx(at, 1), windows[word])
+	}
+	for i := range perWord * words {
+		if i%perWord > 0 {
+			SHRQ(U8(8), windows[i/perWord])
+		}
+		guessOne(windows[i/perWord], i)
+	}
+	ADDQ(U8(perWord*words), at)
+	Label("more")
+	CMPQ(at, lastRound)
+	JLE(LabelRef("round"))
+
+	Label("rest")
+	CMPQ(at, n)
+	JE(LabelRef("guessed"))
+	MOVBLZX(data.Idx(at, 1), window.As32())
+	SHLL(U8(16), window.As32())
+	MOVW(data.Offset(-2).Idx(at, 1), window.As16())
+	guessOne(window, 0)
+	INCQ(at)
+	JMP(LabelRef("rest"))
+
+	Label("guessed")
 	history := XMM()
 	VMOVD(Load(Param("history"), GP32()), history)
 	historyBits := Vector("historyBits", func(i int) uint16 { return 1 << (lanes - 1 - i) })

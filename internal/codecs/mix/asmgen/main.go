@@ -16,6 +16,8 @@ func main() {
 	blockKeys()
 	occupiedSlots()
 	skim()
+	find()
+	pass()
 	guessRun()
 	vote()
 	bestDiagonal()
