@@ -112,7 +112,7 @@ func (l *lab) manyWorkers(database string, count int) {
 	idle := (after - before).Seconds() / idleTime.Seconds()
 	fmt.Printf("%d idle workers take %.1f%% of one of the database's cores.\n\n", count, 100*idle)
 
-	header("Matrix", "Bundles", "Workers' CPU", "Database's CPU", "Of that, idling", "Its share",
+	header("Matrix", "Bundles", "Workers' CPU", "Database's CPU", "Idling as long", "Its share",
 		"Workers' connections at most", "Server's CPU to serve it as npy")
 	for _, w := range []struct {
 		name string

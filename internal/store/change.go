@@ -26,8 +26,9 @@ type Change struct {
 	bytesBefore, storedBytes int64
 	quotaBytes               int64
 	// stepRows is how many more rows of garbage this transaction may delete.
-	stepRows    int
-	leftGarbage bool
+	stepRows int
+	// unlimitedSteps has it delete a whole set nonetheless, and leftGarbage says that it has not.
+	unlimitedSteps, leftGarbage bool
 }
 
 // Transact runs a transaction, which is committed unless run fails. It must not compress, wait for a client, or call

@@ -82,6 +82,10 @@ func (f *freeing) change(ctx context.Context, run func(*Change) error) (*Change,
 	var c *Change
 	err := f.step(ctx, func(tx Tx) error {
 		c = &Change{stepRows: f.stepRows}
+		if f.usingReserve && f.store.Shared() {
+			// PostgreSQL needs no room in a table to delete its rows, but may need some to list a set as garbage.
+			c.stepRows, c.unlimitedSteps = maxStepRows, true
+		}
 		return c.run(tx, run)
 	})
 	return c, err
@@ -95,7 +99,11 @@ func (f *freeing) sweep(ctx context.Context, hasGarbage bool) error {
 			if err != nil || !hasGarbage {
 				return err
 			}
-			return c.collect(set)
+			empty, err := c.collect(set)
+			if err != nil || !empty {
+				return err
+			}
+			return c.exec(`DELETE FROM garbage WHERE set_id = ?`, set)
 		})
 		if err != nil {
 			return err
@@ -104,28 +112,26 @@ func (f *freeing) sweep(ctx context.Context, hasGarbage bool) error {
 	return f.store.disk.shrink(ctx, f)
 }
 
-// discard hides a set, and deletes as much of it as one step allows.
+// discard deletes as much of a set as one step allows, and hides the rest.
 func (c *Change) discard(set int64) error {
-	if err := c.exec(`INSERT INTO garbage (set_id) VALUES (?) ON CONFLICT DO NOTHING`, set); err != nil {
+	empty, err := c.collect(set)
+	for c.unlimitedSteps && err == nil && !empty {
+		c.stepRows = maxStepRows
+		empty, err = c.collect(set)
+	}
+	if err != nil || empty {
 		return err
 	}
-	return c.collect(set)
+	c.leftGarbage = true
+	return c.exec(`INSERT INTO garbage (set_id) VALUES (?) ON CONFLICT DO NOTHING`, set)
 }
 
-// collect deletes some rows of a discarded set, and takes it off the list once it is empty.
-func (c *Change) collect(set int64) error {
-	var empty bool
-	var err error
+// collect deletes some rows of a discarded set, and reports whether they were the last.
+func (c *Change) collect(set int64) (empty bool, err error) {
 	if set < 0 {
-		empty, err = c.collectJob(-set)
-	} else {
-		empty, err = c.dropSome(set, "")
+		return c.collectJob(-set)
 	}
-	if err != nil || !empty {
-		c.leftGarbage = true
-		return err
-	}
-	return c.exec(`DELETE FROM garbage WHERE set_id = ?`, set)
+	return c.dropSome(set, "")
 }
 
 // dropSome deletes a step's worth of the members that meet a condition, and reports whether that was all of them.

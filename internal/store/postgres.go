@@ -58,7 +58,7 @@ func (s *Store) openPostgres(ctx context.Context, config Config) error {
 	db.SetConnMaxIdleTime(longestIdle)
 	s.writer, s.readers, s.disk = db, db, remoteDisk{}
 	s.queue, s.dialect = riverdatabasesql.New(db), goose.DialectPostgres
-	s.columnTypes = []string{"{rowid}", "BIGINT", "{clustered}", ""}
+	s.columnTypes = []string{"{rowid}", "BIGINT", "{clustered}", "", "{postgres}", ""}
 	s.bind, s.beforeWriting = numberPlaceholders, writingSettings
 
 	found, err := s.storedFormat(ctx, hasTable)

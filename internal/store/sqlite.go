@@ -54,7 +54,7 @@ func (s *Store) openSQLite(ctx context.Context, folder string) error {
 	s.writeTurns, s.readTurns = semaphore.NewWeighted(1), semaphore.NewWeighted(sqliteReaders-1)
 	s.disk, disk.writer = disk, s.writer
 	s.queue, s.dialect = riversqlite.New(s.writer), goose.DialectSQLite3
-	s.columnTypes = []string{"{rowid}", "INTEGER", "{clustered}", "WITHOUT ROWID", "BYTEA", "BLOB"}
+	s.columnTypes = []string{"{rowid}", "INTEGER", "{clustered}", "WITHOUT ROWID", "BYTEA", "BLOB", "{postgres}", "--"}
 	s.bind = func(query string) string { return query }
 
 	disk.borrowReserve()

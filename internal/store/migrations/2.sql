@@ -26,6 +26,9 @@ ALTER TABLE jobs ADD COLUMN keeps_outputs BOOLEAN NOT NULL DEFAULT false;
 ALTER TABLE jobs ADD COLUMN crashes       BIGINT  NOT NULL DEFAULT 0;
 ALTER TABLE jobs ADD COLUMN trial         BIGINT  NOT NULL DEFAULT 0;
 
+-- Trying to compress the outputs would take most of the time that the database spends on a matrix.
+{postgres} ALTER TABLE outputs ALTER COLUMN data SET STORAGE EXTERNAL;
+
 -- Format 1 marked a read token's job in its id.
 UPDATE jobs SET by_reader = true WHERE id LIKE 'r-%';
 
