@@ -17,6 +17,7 @@ type commandLine struct {
 	Labels      labelsCommand      `cmd:"" help:"Classify labelled texts, beside a linear model."`
 	Groups      groupsCommand      `cmd:"" help:"Find near-copies beside MinHash, TLSH and ssdeep, and measure the recall and the thresholds."`
 	Preparation preparationCommand `cmd:"" help:"Time the preparation of text, sequences and source code, and of PDFs beside pdftotext."`
+	Overlap     overlapCommand     `cmd:"" help:"Find the identity of genomes beside FastANI."`
 	Load        loadCommand        `cmd:"" help:"Put the server under many clients, bad input and a shutdown."`
 	Durability  durabilityCommand  `cmd:"" help:"Kill servers, workers and the database, and time imports and jobs."`
 }

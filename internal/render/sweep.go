@@ -47,7 +47,11 @@ func describeSweep(w io.Writer, r *sweep.Result) {
 	}
 	if len(r.Series) > len(r.Summary) {
 		for _, s := range r.Summary {
-			t.Row("(all)", s.Codec, s.Ratio, s.TestedUpTo, acceptable(s.AcceptableUpTo))
+			verdict, inputs := acceptable(s.AcceptableUpTo), len(r.Series)/len(r.Summary)
+			if breaks := len(r.Breaks(s.Codec)); breaks > 0 && breaks < inputs {
+				verdict += fmt.Sprintf(", for %d of %d", breaks, inputs)
+			}
+			t.Row("(all)", s.Codec, s.Ratio, s.TestedUpTo, verdict)
 		}
 	}
 	t.End()

@@ -1,11 +1,6 @@
 package overlap
 
-import (
-	"context"
-	"slices"
-
-	"github.com/ncdserver/ncdserver/internal/codecs/mix"
-)
+import "slices"
 
 const (
 	// maxOpenChains may wait for a copy that goes on with them, while copies from elsewhere come between.
@@ -121,64 +116,4 @@ func (ch *chainer) closeBefore(place int) {
 		}
 	}
 	ch.open = kept
-}
-
-// selection is some spans of an input, end to end.
-type selection struct {
-	data []byte
-	// here are the spans as they lie in data, and there as they lie in the input.
-	here, there spans
-}
-
-func whole(data []byte) selection {
-	return selection{data, spans{{0, len(data)}}, spans{{0, len(data)}}}
-}
-
-func selectionOf(data []byte, there spans) selection {
-	s := selection{data: make([]byte, 0, there.bytes()), there: there}
-	for _, part := range there {
-		s.here = append(s.here, span{len(s.data), len(s.data) + part.bytes()})
-		s.data = append(s.data, data[part.start:part.end]...)
-	}
-	return s
-}
-
-// eachChain yields the chains of the copies from a source that code a target. Their places are those of the input
-// from which the target was selected.
-func eachChain(ctx context.Context, source []byte, target selection, r rules, yield func(*chain)) error {
-	ch := chainer{rules: r, yield: yield}
-	var next chain
-	err := mix.Copies(ctx, source, target.data, func(found mix.Copy) bool {
-		next.reverse = found.Reverse
-		flush := func() {
-			if next.bytes > 0 {
-				next.bits = found.Bits * float64(next.bytes) / float64(found.YEnd-found.YStart)
-				ch.add(&next)
-			}
-			next.pieces, next.bytes = next.pieces[:0], 0
-		}
-		part, _ := target.here.locate(found.YStart)
-		for _, p := range found.Pieces {
-			if found.Reverse {
-				p.XStart = len(source) - p.XStart - p.Bytes
-			}
-			for p.Bytes > 0 {
-				if p.YStart >= target.here[part].end { // the copy runs over a seam of the selection
-					flush()
-					part++
-					continue
-				}
-				n := min(p.Bytes, target.here[part].end-p.YStart)
-				place := p.YStart - target.here[part].start + target.there[part].start
-				next.pieces, next.bytes = append(next.pieces, piece{p.XStart, place, n}), next.bytes+n
-				p = mix.Piece{XStart: p.XStart + n, YStart: p.YStart + n, Bytes: p.Bytes - n}
-			}
-		}
-		flush()
-		return true
-	})
-	for i := range ch.open {
-		yield(&ch.open[i])
-	}
-	return err
 }

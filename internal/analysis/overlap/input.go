@@ -22,8 +22,8 @@ type Input struct {
 	own, template spans
 }
 
-// NewInput finds what data has of its own. The records are in order. They and the template may be empty.
-func NewInput(ctx context.Context, data []byte, records []reading.Record, template []byte) (*Input, error) {
+// NewInput finds what data has of its own. The records are in order. They and the template may be nil.
+func NewInput(ctx context.Context, data []byte, records []reading.Record, template *Template) (*Input, error) {
 	in := &Input{data: data, records: records, sequence: nucleotide.Is(data)}
 	in.readable = isReadable(data)
 	in.text = in.readable && !in.sequence && utf8.Valid(data)
@@ -40,20 +40,11 @@ func NewInput(ctx context.Context, data []byte, records []reading.Record, templa
 		missing = missingRuns(data)
 	}
 	in.own = append(in.own, span{start, len(data)}).without(missing)
-	if len(template) == 0 {
+	if template == nil {
 		return in, nil
 	}
-	// Only the pieces are taken: what lies between them may be the answers in a form.
-	var pieces []span
-	rules := rulesFor(in.sequence, min(len(data), len(template)), 0)
-	err := eachChain(ctx, template, whole(data), rules, func(c *chain) {
-		if rules.accepts(c.bytes, c.bits) {
-			for _, p := range c.pieces {
-				pieces = append(pieces, span{p.target, p.target + p.bytes})
-			}
-		}
-	})
-	in.template = unionOf(pieces)
+	var err error
+	in.template, err = template.spansIn(ctx, in)
 	in.own = in.own.without(in.template)
 	return in, err
 }

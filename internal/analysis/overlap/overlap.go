@@ -45,16 +45,23 @@ func Cost(xBytes, yBytes int) codec.Cost {
 	cost := mix.Family.New(0).Cost(xBytes, yBytes)
 	return codec.Cost{
 		Time:         2 * cost.Time,
-		ScratchBytes: cost.ObjectBytes + cost.ScratchBytes + listBytesPerByte*int64(xBytes+yBytes),
+		ScratchBytes: 2*cost.ObjectBytes + cost.ScratchBytes + listBytesPerByte*int64(xBytes+yBytes),
 	}
 }
 
 // Find returns what x and y share. A passage must have minBytes or, where that is 0, be more than a stock phrase.
 func Find(ctx context.Context, x, y *Input, minBytes int) (*Shared, error) {
-	longer, shorter := x, y
+	longer, err := sideOf(ctx, x)
+	if err != nil {
+		return nil, err
+	}
+	shorter, err := sideOf(ctx, y)
+	if err != nil {
+		return nil, err
+	}
 	swapped := len(x.data) < len(y.data) || len(x.data) == len(y.data) && bytes.Compare(x.data, y.data) < 0
 	if swapped {
-		longer, shorter = y, x
+		longer, shorter = shorter, longer
 	}
 	r := rulesFor(x.sequence && y.sequence, min(x.own.bytes(), y.own.bytes()), minBytes)
 	passages, err := findCopied(ctx, longer, shorter, shorter.own, r)
@@ -84,16 +91,27 @@ func Find(ctx context.Context, x, y *Input, minBytes int) (*Shared, error) {
 	}, nil
 }
 
+// side is an input with the codec's work on it, which is too large to keep between pairs.
+type side struct {
+	*Input
+	content mix.Content
+}
+
+func sideOf(ctx context.Context, in *Input) (side, error) {
+	content, err := mix.NewContent(ctx, in.data)
+	return side{in, content}, err
+}
+
 // minRestBytes is the shortest stretch between passages that could hold another.
 const minRestBytes = 32
 
 func inX(p *passage) span { return p.x }
 func inY(p *passage) span { return p.y }
 
-func covered(passages []passage, side func(*passage) span) spans {
+func covered(passages []passage, in func(*passage) span) spans {
 	list := make([]span, len(passages))
 	for i := range passages {
-		list[i] = side(&passages[i])
+		list[i] = in(&passages[i])
 	}
 	return unionOf(list)
 }
@@ -112,7 +130,7 @@ func swapSides(passages []passage) {
 }
 
 // findCopied returns the passages that code some spans of the target. It has the source as x.
-func findCopied(ctx context.Context, source, target *Input, within spans, r rules) ([]passage, error) {
+func findCopied(ctx context.Context, source, target side, within spans, r rules) ([]passage, error) {
 	if len(within) == 0 || len(source.own) == 0 {
 		return nil, nil
 	}
@@ -125,10 +143,14 @@ func findCopied(ctx context.Context, source, target *Input, within spans, r rule
 		c.add(&chain{pieces: []piece{{bytes: len(source.data)}}, bytes: len(source.data), bits: r.minBits})
 		return c.passages, nil
 	}
-	selected := whole(target.data)
+	// A selection takes a copy and a new analysis, which pay where they spare the parse a quarter of the target.
+	var err error
+	selected := whole(target.content)
 	if within.bytes() < len(target.data)/4*3 {
-		selected = selectionOf(target.data, within)
+		if selected, err = selectionOf(ctx, target.data, within); err != nil {
+			return nil, err
+		}
 	}
-	err := eachChain(ctx, source.data, selected, r, c.add)
+	err = eachChain(ctx, source.content, selected, r, c.add)
 	return c.passages, err
 }

@@ -25,11 +25,15 @@ type pair struct {
 
 func (p pair) find(t *testing.T) *Result {
 	t.Helper()
-	x, err := NewInput(t.Context(), p.x, nil, p.template)
+	template, err := NewTemplate(t.Context(), p.template)
 	if err != nil {
 		t.Fatal(err)
 	}
-	y, err := NewInput(t.Context(), p.y, p.yRecords, p.template)
+	x, err := NewInput(t.Context(), p.x, nil, template)
+	if err != nil {
+		t.Fatal(err)
+	}
+	y, err := NewInput(t.Context(), p.y, p.yRecords, template)
 	if err != nil {
 		t.Fatal(err)
 	}

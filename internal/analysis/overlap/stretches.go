@@ -50,13 +50,13 @@ func isReadable(data []byte) bool {
 }
 
 // stretches cuts the content at the passages and the template.
-func (in *Input) stretches(listed []passage, side func(*passage) span) []Stretch {
+func (in *Input) stretches(listed []passage, place func(*passage) span) []Stretch {
 	if !in.readable {
 		return nil
 	}
 	var marked []Stretch
 	for i := range listed {
-		s := side(&listed[i])
+		s := place(&listed[i])
 		marked = append(marked, Stretch{Start: s.start, End: s.end, Passages: []int{i}})
 	}
 	for _, s := range longest(in.template, maxTemplateStretches, span.bytes) {

@@ -41,3 +41,13 @@ type Summary struct {
 	// AcceptableUpTo is the median of the series that break.
 	AcceptableUpTo *int `json:"acceptable_up_to"`
 }
+
+// Breaks returns AcceptableUpTo for each input that breaks a codec.
+func (r *Result) Breaks(codec string) (lengths []int) {
+	for _, series := range r.Series {
+		if series.Codec == codec && series.AcceptableUpTo != nil {
+			lengths = append(lengths, *series.AcceptableUpTo)
+		}
+	}
+	return lengths
+}

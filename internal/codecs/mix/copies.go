@@ -19,25 +19,41 @@ type Copy struct {
 // Piece is so many bytes of x and y that face each other. Some of them may differ.
 type Piece struct{ XStart, YStart, Bytes int }
 
-// Copies calls yield, until it returns false, with each copy from x in the code of y, in y's order. They do not overlap
-// in y. This is the parse of the distance, but that y's repeats of itself are not free, so each of them is listed.
-// It needs the memory that Cost gives for the pair.
+// Content is an input that is ready to be listed as copies, or to be their source. It is safe for concurrent use.
+type Content struct{ object *object }
+
+// NewContent does the work on data that is needed once. It keeps the memory that Cost gives for an object.
+func NewContent(ctx context.Context, data []byte) (Content, error) {
+	o, err := analyze(ctx, data, false)
+	return Content{o}, err
+}
+
+// Data returns what was given to NewContent.
+func (y Content) Data() []byte { return y.object.data }
+
+// Copies is CopiesFrom for a single pair.
 func Copies(ctx context.Context, x, y []byte, yield func(Copy) bool) error {
-	first, err := analyze(ctx, x, false)
+	first, err := NewContent(ctx, x)
 	if err != nil {
 		return err
 	}
-	second, err := analyze(ctx, y, false)
+	second, err := NewContent(ctx, y)
 	if err != nil {
 		return err
 	}
+	return second.CopiesFrom(ctx, first, yield)
+}
+
+// CopiesFrom calls yield, until it returns false, with each copy from x in the code of y, in y's order. They do not
+// overlap in y. This is the parse of the distance, but that y's repeats of itself are not free, so each is listed.
+func (y Content) CopiesFrom(ctx context.Context, x Content, yield func(Copy) bool) error {
 	r := newRow()
-	r.prime(first)
+	r.prime(x.object)
 	p := &r.parser
-	p.start(ctx, r, second)
+	p.start(ctx, r, y.object)
 	var pieces []Piece
 	for p.next() {
-		found := describe(&p.copy, len(x), pieces[:0])
+		found := describe(&p.copy, len(x.Data()), pieces[:0])
 		if pieces = found.Pieces; !yield(found) {
 			break
 		}

@@ -34,8 +34,12 @@ func (p *groupsPlan) addOverlapTiles(b *plan.Builder) error {
 	}
 	listed := plan.Once(func(_ context.Context, earlier plan.Outputs) ([]groups.Edge, error) {
 		edges, _ := p.join.Listed(p.gather(earlier), p.shape.MaxPairs)
+		if err := b.TryReserve(int64(min(2*len(edges), len(p.items))) * plan.ItemBytes); err != nil {
+			return nil, err
+		}
 		return edges, b.Admit(max(pairSeconds*float64(len(edges))-planned, 0))
 	})
+	finder := newOverlapFinder(p.items, template)
 	tiles := min(int(planned/plan.ShortestTile.Seconds())+1, maxOverlapTiles)
 	p.overlapTiles = plan.Span{From: b.NextTile(), To: b.NextTile() + tiles}
 	for piece := range tiles {
@@ -48,17 +52,17 @@ func (p *groupsPlan) addOverlapTiles(b *plan.Builder) error {
 					return nil, err
 				}
 				own := plan.Span{To: len(edges)}.Piece(piece, tiles)
-				return p.overlaps(ctx, edges[own.From:own.To])
+				return overlapsOf(ctx, finder, edges[own.From:own.To])
 			},
 		})
 	}
 	return nil
 }
 
-func (p *groupsPlan) overlaps(ctx context.Context, edges []groups.Edge) ([]float64, error) {
+func overlapsOf(ctx context.Context, finder *overlapFinder, edges []groups.Edge) ([]float64, error) {
 	figures := make([]float64, 0, 3*len(edges))
 	for _, edge := range edges {
-		shared, err := findShared(ctx, p.items[edge.X], p.items[edge.Y], p.join.Measure.Template.Data, 0)
+		shared, err := finder.find(ctx, int(edge.X), int(edge.Y), 0)
 		if err != nil {
 			return nil, err
 		}

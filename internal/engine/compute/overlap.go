@@ -2,6 +2,7 @@ package compute
 
 import (
 	"context"
+	"sync"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/overlap"
@@ -58,7 +59,7 @@ func planOverlap(b *plan.Builder) (plan.Finisher, error) {
 	}
 	maxPassages, excerpt := maxPassagesOption.Get(b.Options), excerptOption(passageExcerpt).Get(b.Options)
 	finish := func(ctx context.Context, _ plan.Outputs) (answer.Result, error) {
-		shared, err := findShared(ctx, items[0], items[1], template.Data, minBytesOption.Get(b.Options))
+		shared, err := newOverlapFinder(items, template.Data).find(ctx, 0, 1, minBytesOption.Get(b.Options))
 		if err != nil {
 			return nil, err
 		}
@@ -70,15 +71,45 @@ func planOverlap(b *plan.Builder) (plan.Finisher, error) {
 	return plan.Finisher{ResultBytes: resultBytes, Make: finish}, b.Reserve(cost.ScratchBytes + resultBytes)
 }
 
-func findShared(ctx context.Context, x, y plan.Item, template []byte, minBytes int) (*overlap.Shared, error) {
-	var inputs [2]*overlap.Input
-	for i, it := range []plan.Item{x, y} {
-		var err error
-		if inputs[i], err = overlap.NewInput(ctx, it.Data(), it.Content.Records, template); err != nil {
-			return nil, err
-		}
+// overlapFinder works once on the template and once on each item, whatever the number of pairs.
+type overlapFinder struct {
+	items    []plan.Item
+	template func(context.Context, plan.Outputs) (*overlap.Template, error)
+	inputs   sync.Map // of *overlap.Input, by item
+}
+
+func newOverlapFinder(items []plan.Item, template []byte) *overlapFinder {
+	analyze := func(ctx context.Context, _ plan.Outputs) (*overlap.Template, error) {
+		return overlap.NewTemplate(ctx, template)
 	}
-	return overlap.Find(ctx, inputs[0], inputs[1], minBytes)
+	return &overlapFinder{items: items, template: plan.Once(analyze)}
+}
+
+func (f *overlapFinder) find(ctx context.Context, x, y, minBytes int) (*overlap.Shared, error) {
+	first, err := f.input(ctx, x)
+	if err != nil {
+		return nil, err
+	}
+	second, err := f.input(ctx, y)
+	if err != nil {
+		return nil, err
+	}
+	return overlap.Find(ctx, first, second, minBytes)
+}
+
+func (f *overlapFinder) input(ctx context.Context, item int) (*overlap.Input, error) {
+	if known, found := f.inputs.Load(item); found {
+		return known.(*overlap.Input), nil
+	}
+	template, err := f.template(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	input, err := overlap.NewInput(ctx, f.items[item].Data(), f.items[item].Content.Records, template)
+	if err == nil {
+		f.inputs.Store(item, input)
+	}
+	return input, err
 }
 
 func overlapResultBytes(items []plan.Item, maxPassages, excerpt int) int64 {

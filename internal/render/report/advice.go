@@ -27,19 +27,10 @@ func codecRows(s *sweep.Result) (rows []codecRow) {
 		} else if limit != nil {
 			row.Acceptable, row.Bad = "(0, "+size(*limit)+"]", "("+size(*limit)+", "+tested+"]"
 		}
-		row.Breaks, row.Inputs = len(breaksOf(s, summary.Codec)), len(s.Series)/len(s.Summary)
+		row.Breaks, row.Inputs = len(s.Breaks(summary.Codec)), len(s.Series)/len(s.Summary)
 		rows = append(rows, row)
 	}
 	return rows
-}
-
-func breaksOf(s *sweep.Result, codec string) (lengths []int) {
-	for _, series := range s.Series {
-		if series.Codec == codec && series.AcceptableUpTo != nil {
-			lengths = append(lengths, *series.AcceptableUpTo)
-		}
-	}
-	return lengths
 }
 
 // SweepAdvice says which codecs suit every input. It claims nothing past the size that was tested, or against a warning.
@@ -49,7 +40,7 @@ func SweepAdvice(s *sweep.Result) string {
 	}
 	var suited, doubted, limited, blind, sentences []string
 	for _, summary := range s.Summary {
-		switch breaks := breaksOf(s, summary.Codec); {
+		switch breaks := s.Breaks(summary.Codec); {
 		case breaks == nil && isDoubted(s, summary.Codec):
 			doubted = append(doubted, summary.Codec)
 		case breaks == nil:

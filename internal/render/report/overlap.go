@@ -90,8 +90,8 @@ func Places(p *overlap.Passage) (inX, inY string) {
 func OverlapSummary(r *overlap.Result) string {
 	summary := fmt.Sprintf("%s and %s share no passage.", r.X.Name, r.Y.Name)
 	if r.PassagesFound > 0 {
-		summary = fmt.Sprintf("%s of %s is in %s, and %s of %[3]s is in %[2]s: %[5]s %s, %s identical.",
-			percent(r.XInY), r.X.Name, r.Y.Name, percent(r.YInX),
+		summary = fmt.Sprintf("%s of %s and %s of %s are shared, in %s %s at %s identity.",
+			percent(r.XInY), r.X.Name, percent(r.YInX), r.Y.Name,
 			humanize.Comma(int64(r.PassagesFound)), english.PluralWord(r.PassagesFound, "passage", ""),
 			percent(r.Identity))
 	}
