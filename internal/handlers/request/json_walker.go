@@ -87,7 +87,7 @@ func (j *jsonWalker) shortScalar(maxBytes int) (string, error) {
 	case len(written) > maxBytes:
 		return "", fault.New(fault.TooLarge, "option_too_long",
 			"in the JSON, %.30q… is too long for a key, an option or a name; content goes in text or base64",
-			written[:maxBytes])
+			bytes.TrimPrefix(written[:maxBytes], []byte(`"`)))
 	case written[0] != '"':
 		return string(written), nil
 	}
