@@ -206,7 +206,7 @@ func TestSmallRequestsThatAskForMuchStayInsideMemory(t *testing.T) {
 		t.Skip("this reads the peak from /proc")
 	}
 	server, padding := start(t, t.TempDir(), "--memory", strconv.Itoa(memoryBytes)), strings.Repeat("<", 4000)
-	const queuedAudit = "audit?sample=60&codec=bzip2" // too slow to be computed while it is submitted
+	const queuedAudit = "audit?sample=60&codec=bzip2" // slow enough to be queued
 	for _, c := range []struct {
 		what, path string
 		body       rig.Body
@@ -231,7 +231,9 @@ func TestSmallRequestsThatAskForMuchStayInsideMemory(t *testing.T) {
 			_, err := server.Await(job)
 			must(t, err)
 		}
-		if codeOf(callErr) != c.asCall || codeOf(jobErr) != c.asJob || server.PeakBytes() > memoryBytes {
+		// A job that is quicker to compute than to store is computed at once, as a call is.
+		jobAsExpected := codeOf(jobErr) == c.asJob || codeOf(jobErr) == c.asCall
+		if codeOf(callErr) != c.asCall || !jobAsExpected || server.PeakBytes() > memoryBytes {
 			t.Errorf("%s: %v; as a job, %v; the peak is %d MiB", c.what, callErr, jobErr, server.PeakBytes()>>20)
 		}
 	}

@@ -35,7 +35,7 @@ func (e *Engine) Resolve(ctx context.Context, ticket *pool.Ticket, request Reque
 		if corpus := declared.CorpusOption().Get(set); corpus != "" {
 			inputs, task.Revisions[declared.Role], err = e.corpus(ctx, ticket, corpus)
 		} else {
-			inputs, err = e.resolveSources(ctx, ticket, declared, sources[declared.Role])
+			inputs, err = e.resolveSources(ctx, declared, sources[declared.Role])
 		}
 		if err != nil {
 			return plan.Task{}, err
@@ -69,7 +69,7 @@ func hashUploads(ctx context.Context, ticket *pool.Ticket, task plan.Task, wante
 }
 
 func (e *Engine) resolveSources(
-	ctx context.Context, ticket *pool.Ticket, declared compute.Input, sources []Source,
+	ctx context.Context, declared compute.Input, sources []Source,
 ) (inputs []object.Input, err error) {
 	inputs = make([]object.Input, len(sources))
 	for i, source := range sources {
@@ -77,7 +77,7 @@ func (e *Engine) resolveSources(
 		if declared.Role.Single {
 			fallbackName = declared.Role.Name
 		}
-		if inputs[i], err = e.input(ctx, ticket, source, fallbackName); err != nil {
+		if inputs[i], err = e.input(ctx, source, fallbackName); err != nil {
 			return nil, err
 		}
 	}
@@ -87,9 +87,7 @@ func (e *Engine) resolveSources(
 	return inputs, checkNames(inputs)
 }
 
-func (e *Engine) input(
-	ctx context.Context, ticket *pool.Ticket, source Source, fallbackName string,
-) (object.Input, error) {
+func (e *Engine) input(ctx context.Context, source Source, fallbackName string) (object.Input, error) {
 	input := object.Input{Data: source.Data, Size: int64(len(source.Data))}
 	if source.Ref != "" {
 		var err error

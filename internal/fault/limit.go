@@ -17,6 +17,7 @@ const (
 	JobWork
 	Memory
 	Queue
+	Jobs
 )
 
 // Fault is as New, for a fault that the limit causes.

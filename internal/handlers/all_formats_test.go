@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"mime"
 	"mime/multipart"
@@ -23,7 +24,7 @@ func TestFormatAllHoldsWhatEachFormatWould(t *testing.T) {
 		var names []string
 		for form := multipart.NewReader(bytes.NewReader(all.body), parameters["boundary"]); ; {
 			file, err := form.NextPart()
-			if err == io.EOF {
+			if errors.Is(err, io.EOF) {
 				break
 			}
 			must(t, err)

@@ -77,7 +77,7 @@ func TestJSONThatIsNoContentIsBounded(t *testing.T) {
 func TestAMistakeInAMatrixInputIsNamed(t *testing.T) {
 	s := newTestServer(t)
 	s.postJSON("/v1/tree", `{"matrix": {"base64": "not base64!"}}`).refused(400, "broken_base64", "/matrix/base64")
-	s.postJSON("/v1/tree", `{"matrix": {"text": "a", "nmae": "b"}}`).refused(400, "bad_json", "/matrix/nmae")
+	s.postJSON("/v1/tree", `{"matrix": {"text": "a", "title": "b"}}`).refused(400, "bad_json", "/matrix/title")
 	decoded[api.Tree](s.postJSON("/v1/tree", `{"matrix" : {"names": ["a", "b"], "distances": [[0, 1], [1, 0]]} }`))
 }
 

@@ -181,8 +181,8 @@ func (m *Manager) checkRoomInQueue(tx store.Tx) error {
 	if err != nil || unfinished < m.config.MaxUnfinished {
 		return err
 	}
-	return fault.New(fault.Busy, "too_many_jobs",
-		"%d jobs are unfinished, which is the limit (--max-jobs); cancel some, or send this again later", unfinished)
+	return fault.Jobs.Fault(fault.Busy, "too_many_jobs",
+		"%d jobs are unfinished, which is the limit; cancel some, or send this again later", unfinished)
 }
 
 // withContent yields inputs with the content of those that are mounted, since a worker has only the database.

@@ -30,6 +30,7 @@ var flags = map[fault.Limit]string{
 	fault.JobWork:     "--max-job-work",
 	fault.Memory:      "--memory",
 	fault.Queue:       "--queue",
+	fault.Jobs:        "--max-jobs",
 }
 
 var statuses = map[fault.Kind]int{
