@@ -3,6 +3,7 @@ package ncdserver
 import (
 	"bytes"
 	"encoding/json"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -65,16 +66,20 @@ func layerOf(t *testing.T, path string) int {
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	listed, err := exec.CommandContext(t.Context(), "go", "list", "-json=ImportPath,Imports,Deps", "./...").Output()
+	listed, err := exec.CommandContext(t.Context(), "go", "list", "-json=ImportPath,Dir,Imports,Deps", "./...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	for packages := json.NewDecoder(bytes.NewReader(listed)); packages.More(); {
 		var p struct {
-			ImportPath    string
-			Imports, Deps []string
+			ImportPath, Dir string
+			Imports, Deps   []string
 		}
 		if err := packages.Decode(&p); err != nil {
+			t.Fatal(err)
+		}
+		// Reading the folder makes go test run this again once a file in it has changed.
+		if _, err := os.ReadDir(p.Dir); err != nil {
 			t.Fatal(err)
 		}
 		for _, imported := range p.Imports {

@@ -213,7 +213,7 @@ func (m *Manager) repeated(ctx context.Context, s Submission, fingerprint []byte
 	}
 	if err == nil && !bytes.Equal(first.Fingerprint, fingerprint) {
 		err = fault.New(fault.Unprocessable, "idempotency_key_reused",
-			"this Idempotency-Key was used for a different request, job %s; send a new key", first.ID)
+			"this idempotency key was used for a different request, job %s; send a new key", first.ID)
 	}
 	return describe(first), err
 }
