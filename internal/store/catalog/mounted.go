@@ -73,7 +73,7 @@ func (m *mounted) Members(
 		return "", nil, err
 	}
 	defer view.Close()
-	files, _, err := view.List()
+	files, err := view.List()
 	if err != nil {
 		return "", nil, err
 	}
@@ -207,7 +207,7 @@ func (m *mounted) list() ([]object.Input, error) {
 		return nil, err
 	}
 	defer view.Close()
-	files, _, err := view.List()
+	files, err := view.List()
 	members := make([]object.Input, len(files))
 	for i, file := range files {
 		members[i] = hashedFile{File: file}.input()

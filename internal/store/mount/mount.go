@@ -86,10 +86,10 @@ func (f *Folder) Open() (*View, error) {
 // Close ends the view.
 func (v *View) Close() { v.root.Close() }
 
-// List returns the files as they are now, in name order, and what it leaves out.
-func (v *View) List() ([]File, []folder.Skipped, error) {
+// List returns the files as they are now, in name order.
+func (v *View) List() ([]File, error) {
 	stamps := map[string]Stamp{}
-	found, skipped, err := folder.List(v.root.FS(), func(name string) (fs.FileInfo, error) {
+	found, _, err := folder.List(v.root.FS(), func(name string) (fs.FileInfo, error) {
 		// The walk enters no link, so only the last part of a name can be one.
 		info, err := v.root.Lstat(name)
 		if err == nil && info.Mode()&fs.ModeSymlink != 0 {
@@ -101,13 +101,13 @@ func (v *View) List() ([]File, []folder.Skipped, error) {
 		return info, err
 	})
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, nil, v.unreadable(failed.Path)
+		return nil, v.unreadable(failed.Path)
 	}
 	files := make([]File, len(found))
 	for i, file := range found {
 		files[i] = newFile(file.Name, stamps[file.Name])
 	}
-	return files, skipped, err
+	return files, err
 }
 
 func newFile(name string, stamp Stamp) File {

@@ -42,7 +42,7 @@ func TestOnlyWhatIsInsideAndNotHiddenIsSeen(t *testing.T) {
 	}
 	defer view.Close()
 
-	files, _, err := view.List()
+	files, err := view.List()
 	var found []string
 	for _, file := range files {
 		found = append(found, file.Name+":"+file.Label)
