@@ -15,7 +15,7 @@ const (
 	anchorMask = 1<<AnchorBases - 1
 	// A tandem repeat can pass the test for anchors everywhere or nowhere. So there is at most one anchor in
 	// minSpacing bases on average, and one is forced after maxEmptyWords without any.
-	minSpacing, spareAnchors = 10, 64
+	minSpacing, spareAnchors = 12, 64
 	maxEmptyWords            = 3
 )
 

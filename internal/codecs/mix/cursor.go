@@ -79,7 +79,7 @@ func (c *cursor) lookUp(g *grower) {
 
 // match lists the keys of a batch that an index holds.
 func (c *cursor) match(x *index, batch []uint32) {
-	keys, filtered := batch, x.filter.words != nil
+	keys, filtered := batch, len(x.filter.words) > 0
 	if filtered {
 		x.filter.sift(&c.sifted, batch)
 		keys = c.sifted.keys[:c.sifted.count]

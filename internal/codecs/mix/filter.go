@@ -21,7 +21,7 @@ func filterBytes(indexBits uint) int64 { return 1 << (indexBits + filterBits) / 
 
 func (f *filter) fill(keys []uint32, indexBits uint) {
 	size := min(indexBits+filterBits, 32-offsetBits)
-	f.words, f.shift = make([]uint64, 1<<size/64), 32-size
+	f.words, f.shift = append(f.words[:0], make([]uint64, 1<<size/64)...), 32-size
 	words, shift := f.words, f.shift&31
 	for _, key := range keys {
 		words[key>>shift/64] |= 1 << (key >> shift % 64)

@@ -11,8 +11,8 @@ const (
 	cachedBytes = 2 << 20
 	// batchKeys are looked up together, so that their cache misses overlap.
 	batchKeys = 256
-	// pooledBytes is the largest table that scratch space keeps between uses.
-	pooledBytes = 1 << 20
+	// pooledBytes is the largest table that scratch space keeps between uses: enough for a bacterial genome.
+	pooledBytes = 8 << 20
 )
 
 // index finds anchors by key. The top bits of a key pick a slot, which holds the other bits above the anchor's
@@ -100,8 +100,8 @@ func (x *index) findGo(keys []uint32) (held uint64) {
 
 // forget lets go of the anchors, and of a large table, so that pooled scratch space stays small.
 func (x *index) forget() {
-	x.anchors, x.filter = anchors{}, filter{}
+	x.anchors = anchors{}
 	if cap(x.slots) > pooledBytes/4 {
-		x.slots = nil
+		x.slots, x.filter = nil, filter{}
 	}
 }

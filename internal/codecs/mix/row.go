@@ -59,7 +59,7 @@ func (r *row) index(kind anchorKind) *index {
 			x.anchors = r.x.short
 		}
 		x.fill(len(x.keys), indexBits(len(x.keys)))
-		x.filter = filter{}
+		x.filter.words = x.filter.words[:0]
 		if x.bits > unfilteredBits {
 			x.filter.fill(x.keys, x.bits)
 		}
