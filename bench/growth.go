@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
 // growth runs each work at a size and at ten times that, each on a fresh server.
@@ -30,6 +32,17 @@ func (l *lab) growth() {
 		{"Search for 100, corpus", 9_000, func(n int) work {
 			texts := tinyTexts(n + 100)
 			return work{kind: "search", inputs: texts[:100], corpus: [][]byte{table(texts[100:])}, query: "delimiter=,"}
+		}},
+		{"Overlap of genomes, bytes", 2_000_000, func(n int) work {
+			genome := testkit.DNA(1, n)
+			return work{kind: "overlap", inputs: [][]byte{genome, testkit.Mutated(1, genome, 0.05, testkit.Bases)}}
+		}},
+		{"Groups of tiny texts, items", 9_000, func(n int) work {
+			return work{kind: "groups", inputs: [][]byte{table(tinyTexts(n))}, query: "delimiter=,"}
+		}},
+		{"Classify 100, corpus", 9_000, func(n int) work {
+			texts := tinyTexts(n + 100)
+			return work{kind: "classify", inputs: texts[:100], corpus: [][]byte{table(texts[100:])}, query: "delimiter=,"}
 		}},
 	}
 	for _, codec := range []string{"ppmz", "zlib", "bzlib", "gzip", "zstd", "s2", "bzip2"} {

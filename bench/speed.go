@@ -13,13 +13,14 @@ import (
 type speedCommand struct {
 	Data   []string `arg:"" optional:"" type:"existingdir" help:"Folders of your own files, each of which is timed as a matrix."`
 	Python string   `default:"python3" help:"The interpreter for the peers. zstd needs its module zstandard, and PPMd pyppmd."`
-	Only   []string `help:"Some of: peers, codecs, shapes, interfaces, formats, growth, latency."`
+	Only   []string `help:"Some of: peers, codecs, shapes, interfaces, files, formats, growth, latency."`
 }
 
 func (cmd *speedCommand) Run(l *lab) error {
 	return l.runSections(cmd.Only,
 		section{"peers", func() { cmd.againstPeers(l) }}, section{"codecs", l.everyCodec}, section{"shapes", l.everyShape},
-		section{"interfaces", l.everyInterface}, section{"formats", l.everyFormat}, section{"growth", l.growth}, section{"latency", l.latency})
+		section{"interfaces", l.everyInterface}, section{"files", func() { cmd.everyFileKind(l) }},
+		section{"formats", l.everyFormat}, section{"growth", l.growth}, section{"latency", l.latency})
 }
 
 // eachCodec prints a table with a row for each codec at its best level, and the wall time of each work.
@@ -64,41 +65,10 @@ func (l *lab) everyShape() {
 	l.eachCodec(titles, works)
 }
 
-func (l *lab) everyInterface() {
-	server, texts := l.start(), tinyTexts(10_300)
-	header("Work", "Engine", "HTTP", "Command", "Job")
-	for _, named := range []struct {
-		name string
-		work
-	}{
-		{"Pair, 30 MB near-copies", work{kind: "ncd", inputs: nearCopies(logs(30e6))}},
-		{"Pair, 1 MB, `ppmz`", work{kind: "ncd", query: "codec=ppmz", inputs: pieces(sourceCode(2e6), 2)}},
-		{"Sweep, 4 of 4 MB", work{kind: "sweep", inputs: pieces(sourceCode(16e6), 4)}},
-		{"Audit, 24 of 250 kB", work{kind: "audit", inputs: pieces(sourceCode(6e6), 24)}},
-		{"Matrix, 200 of 10 kB", work{kind: "matrix", inputs: pieces(sourceCode(2e6), 200)}},
-		{"Matrix, 1,500 tiny texts", work{kind: "matrix", inputs: texts[:1500]}},
-		{"Tree, 300 of 5 kB", work{kind: "tree", inputs: pieces(protein(15e5), 300)}},
-		{"Search, 300 in 10,000", work{kind: "search", inputs: texts[10_000:], corpus: texts[:10_000]}},
-	} {
-		ways := []func(){named.inEngine(), named.overHTTP(server), named.asCommand(l), named.asJob(server)}
-		times := make([][]time.Duration, len(ways))
-		for range 5 { // in turns, so that a noisy moment falls on all alike
-			for i, way := range ways {
-				times[i] = append(times[i], once(way))
-			}
-		}
-		cells := []any{named.name, percentile(times[0], 50)}
-		for _, through := range times[1:] {
-			cells = append(cells, overhead(percentile(through, 50), percentile(times[0], 50)))
-		}
-		row(cells...)
-	}
-}
-
 // everyFormat fetches a finished job's result, so that its time is that of reading and writing it.
 func (l *lab) everyFormat() {
 	server, texts := l.start(), tinyTexts(1000)
-	header("Result", "Computing", "Format", "Writing", "Size")
+	header("Result", "A direct call", "Format", "Writing", "Size")
 	for _, result := range []struct {
 		work
 		formats []string
@@ -111,7 +81,7 @@ func (l *lab) everyFormat() {
 	} {
 		job := must(server.Submit(result.path(), rig.Form(result.files()...)))
 		must(server.Await(job))
-		title, computing := fmt.Sprintf("%s of %d", result.kind, len(result.files())), wall(result.inEngine())
+		title, computing := fmt.Sprintf("%s of %d", result.kind, len(result.files())), wall(result.overHTTP(server))
 		for _, format := range result.formats {
 			var size int
 			writing := wall(func() { size = len(must(server.Get(job + "/result?format=" + format))) })

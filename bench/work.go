@@ -8,20 +8,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"time"
 
-	"github.com/ncdserver/ncdserver/internal/engine"
-	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/engine/role"
-	"github.com/ncdserver/ncdserver/internal/options"
 	"github.com/ncdserver/ncdserver/internal/testkit/rig"
+	"github.com/ncdserver/ncdserver/ncd"
 )
 
 // work is one computation, which can be sent through every interface.
 type work struct {
 	kind, query string
-	// inputs are x and y of a pair, and otherwise the items. Only a search has a corpus.
+	// inputs are x and y of a pair, and otherwise the items. Only searching and classifying have a corpus.
 	inputs, corpus [][]byte
 }
 
@@ -64,7 +59,7 @@ func (w work) asCommand(l *lab) func() {
 	switch w.kind {
 	case "ncd", "overlap":
 		args = append(args, must(filepath.Glob(folder+"/*"))...)
-	case "search":
+	case "search", "classify":
 		args = append(args, folder, "--corpus", l.writeFolder(w.corpus))
 	default:
 		args = append(args, folder)
@@ -77,24 +72,25 @@ func (w work) asCommand(l *lab) func() {
 	}
 }
 
-// inEngine goes from bytes in memory to a result in memory.
-func (w work) inEngine() func() {
-	const plenty = 1 << 40
-	computer := engine.New(engine.Config{
-		Pool:   pool.Config{Workers: runtime.GOMAXPROCS(0), MemoryBytes: plenty},
-		Limits: engine.Limits{ObjectBytes: plenty, RequestBytes: plenty, Items: plenty, DirectWork: time.Hour, JobWork: time.Hour},
-	})
-	request := engine.Request{Kind: w.kind, Options: options.Values{}, Sources: map[role.Role][]engine.Source{}}
+// inLibrary goes from bytes in memory to a result in memory. It is nil for a computation that package ncd lacks.
+func (w work) inLibrary() func() {
+	var opts []ncd.Option
 	for name, values := range must(url.ParseQuery(w.query)) {
-		request.Options[name] = values[0]
+		opts = append(opts, ncd.With(name, values[0]))
 	}
-	for _, file := range w.files() {
-		r, _ := role.OfPart(file.Part)
-		request.Sources[r] = append(request.Sources[r], engine.Source{Name: file.Name, Data: file.Data})
+	asItems := func(inputs [][]byte) (items []ncd.Item) {
+		for _, file := range rig.Files("", inputs) {
+			items = append(items, ncd.Item{Name: file.Name, Data: file.Data})
+		}
+		return items
 	}
-	return func() {
-		ticket := computer.Pool.Ticket()
-		defer ticket.Close()
-		must(computer.Compute(context.Background(), ticket, must(computer.Resolve(context.Background(), ticket, request))))
-	}
+	ctx, items, corpus := context.Background(), asItems(w.inputs), asItems(w.corpus)
+	return map[string]func(){
+		"ncd":      func() { must(ncd.Distance(ctx, w.inputs[0], w.inputs[1], opts...)) },
+		"overlap":  func() { must(ncd.Overlap(ctx, w.inputs[0], w.inputs[1], opts...)) },
+		"matrix":   func() { must(ncd.Matrix(ctx, items, opts...)) },
+		"groups":   func() { must(ncd.Groups(ctx, items, opts...)) },
+		"search":   func() { must(ncd.Nearest(ctx, items, corpus, opts...)) },
+		"classify": func() { must(ncd.Classify(ctx, items, corpus, opts...)) },
+	}[w.kind]
 }
