@@ -46,14 +46,22 @@ func (cmd *qualityCommand) bacteria(l *lab) {
 	}
 	ourTime, theirTime := percentile(ourTimes, 50), percentile(theirTimes, 50)
 	header("Genomes", "Our CPU time", "Mash's", "Speed", "Pairs within species", "Rank correlation")
-	row(len(paths), ourTime, theirTime, ratio(theirTime, ourTime), len(ourKin), fmt.Sprintf("%.3f", spearman(ourKin, theirKin)))
+	row(
+		len(paths),
+		ourTime,
+		theirTime,
+		ratio(theirTime, ourTime),
+		len(ourKin),
+		fmt.Sprintf("%.3f", spearman(ourKin, theirKin)),
+	)
 }
 
 // mash returns Mash's distances, and the CPU time of sketching and comparing.
 func mash(folder string, paths []string) (distances [][]float64, spent time.Duration) {
 	sketches := filepath.Join(folder, "all.msh")
 	var table []byte
-	for _, args := range [][]string{append([]string{"sketch", "-o", sketches}, paths...), {"dist", "-t", sketches, sketches}} {
+	sketching := append([]string{"sketch", "-o", sketches}, paths...)
+	for _, args := range [][]string{sketching, {"dist", "-t", sketches, sketches}} {
 		command := exec.Command("mash", args...)
 		table = must(command.Output())
 		spent += command.ProcessState.UserTime() + command.ProcessState.SystemTime()

@@ -21,14 +21,17 @@ func (l *lab) growth() {
 	many := func(kind string, count int) func(int) work {
 		return func(n int) work { return work{kind: kind, inputs: pieces(sourceCode(n*count), count)} }
 	}
+	square := func(kind string) func(int) work {
+		return func(n int) work { return work{kind: kind, inputs: tinyTexts(int(math.Sqrt(float64(n))))} }
+	}
 	works := []grown{
 		{"Pair, bytes", 2_680_000, pair("mix")},
 		{"Pair, bytes", 26_800_000, pair("mix")},
 		{"Sweep, bytes", 1_000_000, many("sweep", 1)},
 		{"Audit of 12, bytes each", 50_000, many("audit", 12)},
 		{"Matrix of 20, bytes each", 50_000, many("matrix", 20)},
-		{"Matrix of tiny texts, cells", 1_000_000, func(n int) work { return work{kind: "matrix", inputs: tinyTexts(int(math.Sqrt(float64(n))))} }},
-		{"Tree of tiny texts, cells", 1_000_000, func(n int) work { return work{kind: "tree", inputs: tinyTexts(int(math.Sqrt(float64(n))))} }},
+		{"Matrix of tiny texts, cells", 1_000_000, square("matrix")},
+		{"Tree of tiny texts, cells", 1_000_000, square("tree")},
 		{"Search for 100, corpus", 9_000, func(n int) work {
 			texts := tinyTexts(n + 100)
 			return work{kind: "search", inputs: texts[:100], corpus: [][]byte{table(texts[100:])}, query: "delimiter=,"}
@@ -42,7 +45,12 @@ func (l *lab) growth() {
 		}},
 		{"Classify 100, corpus", 9_000, func(n int) work {
 			texts := tinyTexts(n + 100)
-			return work{kind: "classify", inputs: texts[:100], corpus: [][]byte{table(texts[100:])}, query: "delimiter=,"}
+			return work{
+				kind:   "classify",
+				inputs: texts[:100],
+				corpus: [][]byte{table(texts[100:])},
+				query:  "delimiter=,",
+			}
 		}},
 	}
 	for _, codec := range []string{"ppmz", "zlib", "bzlib", "gzip", "zstd", "s2", "bzip2"} {
@@ -60,7 +68,15 @@ func (l *lab) growth() {
 			times[i] = min(first, once(send), wall(send))
 			server.Kill()
 		}
-		row(w.name, fmt.Sprint(w.size), times[0], times[1], ratio(times[1], times[0]), megabytes(peaks[0]), megabytes(peaks[1]))
+		row(
+			w.name,
+			fmt.Sprint(w.size),
+			times[0],
+			times[1],
+			ratio(times[1], times[0]),
+			megabytes(peaks[0]),
+			megabytes(peaks[1]),
+		)
 	}
 	fmt.Println()
 	l.imports()

@@ -39,7 +39,10 @@ func (l *lab) everyInterface() {
 		{"Search, 300 in 10,000", work{kind: "search", inputs: texts[10_000:10_300], corpus: texts[:10_000]}},
 		{"Groups, 100 of 10 kB", work{kind: "groups", inputs: pieces(sourceCode(1e6), 100)}},
 		{"Groups, 50,000 tiny texts", work{kind: "groups", query: "delimiter=,", inputs: rows(0, 50_000)}},
-		{"Classify, 100 by 1,000", work{kind: "classify", query: "delimiter=,", inputs: rows(1000, 1100), corpus: rows(0, 1000)}},
+		{
+			"Classify, 100 by 1,000",
+			work{kind: "classify", query: "delimiter=,", inputs: rows(1000, 1100), corpus: rows(0, 1000)},
+		},
 		{"Classify, 10,000 by 40,000", work{
 			kind: "classify", query: "delimiter=,", inputs: rows(40_000, 50_000), corpus: rows(0, 40_000),
 		}},
@@ -60,7 +63,10 @@ func (cmd *speedCommand) everyFileKind(l *lab) {
 		}
 	}
 	for _, folder := range cmd.Data {
-		works = append(works, namedWork{"Matrix of " + filepath.Base(folder), work{kind: "matrix", inputs: readFolder(folder)}})
+		works = append(
+			works,
+			namedWork{"Matrix of " + filepath.Base(folder), work{kind: "matrix", inputs: readFolder(folder)}},
+		)
 	}
 	l.throughEachInterface(works)
 }
@@ -73,7 +79,11 @@ var fileKinds = []struct {
 	{"Text", "", testkit.Text, bytes.Clone},
 	{"gzip", "", testkit.Text, func(text []byte) []byte { return packtest.Compress(unpack.Gzip, text) }},
 	{"HTML", "", testkit.Text, func(text []byte) []byte {
-		return slices.Concat([]byte("<!DOCTYPE html><html><body>"), eachLine(text, "<p>%s</p>"), []byte("</body></html>"))
+		return slices.Concat(
+			[]byte("<!DOCTYPE html><html><body>"),
+			eachLine(text, "<p>%s</p>"),
+			[]byte("</body></html>"),
+		)
 	}},
 	{"docx", "", testkit.Text, func(text []byte) []byte {
 		const namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"

@@ -14,8 +14,8 @@ import (
 )
 
 type qualityCommand struct {
-	Set     []string `help:"FOLDER:COLUMN, whose files have their kin in that column of the table FOLDER.labels.tsv."`
-	Texts   string   `type:"existingdir" help:"A folder with train.txt and test.txt, each line a label, a tab and a text."`
+	Set     []string `help:"FOLDER:COLUMN, whose files have their kin in that column of FOLDER.labels.tsv."`
+	Texts   string   `type:"existingdir" help:"A folder with train.txt and test.txt, of lines LABEL<TAB>TEXT."`
 	Book    []string `type:"existingfile" help:"Two unrelated books of 2 MB or more, the first of 4 MB."`
 	Genomes string   `type:"existingdir" help:"A folder of FASTA files, each named SPECIES-STRAIN. The peer is mash."`
 	Only    []string `help:"Some of: kin, nearest, books, divergence, bacteria."`
@@ -129,7 +129,8 @@ func (cmd *qualityCommand) books(l *lab) {
 	header("Bytes", "0.1% changed", "In ten pieces, shuffled", "The next part", "The other book")
 	for _, n := range []int{10_000, 100_000, 2_000_000} {
 		cells := []any{n}
-		for _, y := range [][]byte{testkit.Edited(1, book[:n], 1000), testkit.Shuffled(book[:n], n/10), book[n : 2*n], other[:n]} {
+		edited, shuffled := testkit.Edited(1, book[:n], 1000), testkit.Shuffled(book[:n], n/10)
+		for _, y := range [][]byte{edited, shuffled, book[n : 2*n], other[:n]} {
 			cells = append(cells, fmt.Sprintf("%.3f", distanceOf(server, book[:n], y)))
 		}
 		row(cells...)
@@ -140,7 +141,9 @@ func (cmd *qualityCommand) books(l *lab) {
 	for _, n := range []int{0, 70_000, 1_200_000, 30_000_000} {
 		cells, filler := []any{n}, testkit.Letters(1, n, "0123456789abcdef")
 		for _, parts := range [][][]byte{{kin, filler}, {filler, kin}} {
-			c := must(rig.Decode[api.Distance](server.Post("/v1/ncd", rig.Pair(bytes.Join(parts, nil), later)))).Compressed
+			c := must(
+				rig.Decode[api.Distance](server.Post("/v1/ncd", rig.Pair(bytes.Join(parts, nil), later))),
+			).Compressed
 			cells = append(cells, fmt.Sprintf("%.1f%%", 100*(1-(c.Xy-c.X)/c.Y)))
 		}
 		row(cells...)
@@ -157,7 +160,10 @@ func (l *lab) divergence() {
 	}{{"DNA", testkit.Bases, testkit.Assembled}, {"Protein", testkit.Residues, testkit.Shuffled}} {
 		for _, percent := range []int{1, 5, 10, 15, 20, 25} {
 			rate := float64(percent) / 100
-			cells := []any{fmt.Sprintf("%s, %d%%", kind.name, percent), fmt.Sprintf("%.3f", testkit.PerfectDistance(rate, kind.letters))}
+			cells := []any{
+				fmt.Sprintf("%s, %d%%", kind.name, percent),
+				fmt.Sprintf("%.3f", testkit.PerfectDistance(rate, kind.letters)),
+			}
 			for _, n := range []int{20_000, 200_000, 5_000_000, 50_000_000} {
 				x := testkit.Letters(n+percent, n, kind.letters)
 				y := kind.cut(testkit.Mutated(percent, x, rate, kind.letters), 5000)

@@ -11,16 +11,26 @@ import (
 )
 
 type speedCommand struct {
-	Data   []string `arg:"" optional:"" type:"existingdir" help:"Folders of your own files, each of which is timed as a matrix."`
-	Python string   `default:"python3" help:"The interpreter for the peers. zstd needs its module zstandard, and PPMd pyppmd."`
+	Data   []string `arg:"" optional:"" type:"existingdir" help:"Folders of your own files, each timed as a matrix."`
+	Python string   `default:"python3" help:"The interpreter for the peers, with zstandard and pyppmd."`
 	Only   []string `help:"Some of: peers, codecs, shapes, interfaces, files, formats, growth, latency."`
 }
 
 func (cmd *speedCommand) Run(l *lab) error {
-	return l.runSections(cmd.Only,
-		section{"peers", func() { cmd.againstPeers(l) }}, section{"codecs", l.everyCodec}, section{"shapes", l.everyShape},
-		section{"interfaces", l.everyInterface}, section{"files", func() { cmd.everyFileKind(l) }},
-		section{"formats", l.everyFormat}, section{"growth", l.growth}, section{"latency", l.latency})
+	return l.runSections(
+		cmd.Only,
+		section{
+			"peers",
+			func() { cmd.againstPeers(l) },
+		},
+		section{"codecs", l.everyCodec},
+		section{"shapes", l.everyShape},
+		section{"interfaces", l.everyInterface},
+		section{"files", func() { cmd.everyFileKind(l) }},
+		section{"formats", l.everyFormat},
+		section{"growth", l.growth},
+		section{"latency", l.latency},
+	)
 }
 
 // eachCodec prints a table with a row for each codec at its best level, and the wall time of each work.
@@ -42,10 +52,23 @@ func (l *lab) everyCodec() {
 		mixed = append(mixed, pieces(k.make(40_000), 4)...)
 	}
 	texts := tinyTexts(1010)
-	l.eachCodec([]any{"Pair, 10 kB", "Sweep, 100 kB", "Audit, 20 of 10 kB", "Matrix", "Tree", "Search, 10 in 1,000"}, []work{
-		{kind: "ncd", inputs: mixed[:2]}, {kind: "sweep", inputs: [][]byte{logs(100_000)}}, {kind: "audit", inputs: mixed},
-		{kind: "matrix", inputs: mixed}, {kind: "tree", inputs: mixed}, {kind: "search", inputs: texts[1000:], corpus: texts[:1000]},
-	})
+	l.eachCodec(
+		[]any{"Pair, 10 kB", "Sweep, 100 kB", "Audit, 20 of 10 kB", "Matrix", "Tree", "Search, 10 in 1,000"},
+		[]work{
+			{
+				kind:   "ncd",
+				inputs: mixed[:2],
+			},
+			{kind: "sweep", inputs: [][]byte{logs(100_000)}},
+			{kind: "audit", inputs: mixed},
+			{
+				kind:   "matrix",
+				inputs: mixed,
+			},
+			{kind: "tree", inputs: mixed},
+			{kind: "search", inputs: texts[1000:], corpus: texts[:1000]},
+		},
+	)
 }
 
 // everyShape looks for data that costs a codec far more than text does.
@@ -59,7 +82,13 @@ func (l *lab) everyShape() {
 	var titles []any
 	var works []work
 	for _, shape := range shapes {
-		titles, works = append(titles, shape.name), append(works, work{kind: "ncd", inputs: nearCopies(shape.make(size))})
+		titles, works = append(
+			titles,
+			shape.name,
+		), append(
+			works,
+			work{kind: "ncd", inputs: nearCopies(shape.make(size))},
+		)
 	}
 	fmt.Print("Near-copies of 500 kB.\n\n")
 	l.eachCodec(titles, works)

@@ -50,7 +50,8 @@ func (a *Anchors) Extend(data []byte) {
 	for len(data)-a.words*wordBases >= 64 {
 		for _, w := range pack(&batch, data[a.words*wordBases:], &bases) {
 			picks := w.picks()
-			if a.emptyWords++; picks == 0 && a.emptyWords > maxEmptyWords {
+			a.emptyWords++
+			if picks == 0 && a.emptyWords > maxEmptyWords {
 				picks = w.lowest()
 			}
 			if picks != 0 {

@@ -77,7 +77,8 @@ func TestBothStrandsHaveTheSameAnchors(t *testing.T) {
 		t.Fatalf("%d and %d keys differ", n, len(reverse.Keys))
 	}
 	for i, place := range forward.Places {
-		if int(place+reverse.Places[i]) != len(genome)-AnchorBases || bytes.Contains(genome[place:][:AnchorBases], []byte("N")) {
+		hasN := bytes.Contains(genome[place:][:AnchorBases], []byte("N"))
+		if int(place+reverse.Places[i]) != len(genome)-AnchorBases || hasN {
 			t.Errorf("an anchor at %d, and on the other strand at %d", place, reverse.Places[i])
 		}
 	}
@@ -97,7 +98,8 @@ func TestExtendingEqualsStartingAfresh(t *testing.T) {
 	var grown Anchors
 	for n := range data {
 		grown.Extend(data[:n])
-		if want := anchorsOf(data[:n]); !slices.Equal(grown.Keys, want.Keys) || !slices.Equal(grown.Places, want.Places) {
+		want := anchorsOf(data[:n])
+		if !slices.Equal(grown.Keys, want.Keys) || !slices.Equal(grown.Places, want.Places) {
 			t.Fatalf("the anchors of %d bytes differ", n)
 		}
 	}

@@ -68,7 +68,8 @@ func (a *alignment) growGo(from, room, direction int, s *scoring) (length int, b
 	x, y, costs, sum := a.x, a.y[:len(a.x)], a.costs[:len(a.x)], best
 	for n, last, at := length, min(length+7, room), from+back+length*direction; n < last; n, at = n+1, at+direction {
 		missed := differs(x[at], y[at])
-		if sum = sum.plus(tally{int(costs[at]) & (missed - 1), missed}); s.score(sum) >= s.score(best) {
+		sum = sum.plus(tally{int(costs[at]) & (missed - 1), missed})
+		if s.score(sum) >= s.score(best) {
 			length, best = n+1, sum
 		}
 	}
@@ -79,7 +80,8 @@ func (a *alignment) growGo(from, room, direction int, s *scoring) (length int, b
 func (a *alignment) growWords(at, room, step int, s *scoring) (length int, best tally) {
 	var sum tally
 	for n := 8; n <= room && s.score(sum) >= s.score(best)-s.dropOff; n, at = n+8, at+step {
-		if sum = sum.plus(tallyWord(load64(a.x, at)^load64(a.y, at), load64(a.costs, at))); s.score(sum) >= s.score(best) {
+		sum = sum.plus(tallyWord(load64(a.x, at)^load64(a.y, at), load64(a.costs, at)))
+		if s.score(sum) >= s.score(best) {
 			length, best = n, sum
 		}
 	}

@@ -93,14 +93,16 @@ func BenchmarkWorstCases(b *testing.B) {
 	repeated := func(unit []byte) func(n int) []byte {
 		return func(n int) []byte { return bytes.Repeat(unit, n/len(unit)) }
 	}
+	satellite := repeated(testkit.DNA(1, 171))
+	palindrome := func(n int) []byte { return append(testkit.DNA(1, n/2), testkit.OtherStrand(testkit.DNA(1, n/2))...) }
 	for name, kind := range map[string]func(n int) []byte{
 		"zeros":             repeated([]byte{0}),
 		"one base":          repeated([]byte("A")),
 		"only N":            repeated([]byte("N")),
 		"microsatellite":    repeated([]byte("AC")),
-		"satellite":         repeated(testkit.DNA(1, 171)),
-		"drifted satellite": func(n int) []byte { return testkit.Mutated(1, repeated(testkit.DNA(1, 171))(n), 0.05, bases) },
-		"own other strand":  func(n int) []byte { return append(testkit.DNA(1, n/2), testkit.OtherStrand(testkit.DNA(1, n/2))...) },
+		"satellite":         satellite,
+		"drifted satellite": func(n int) []byte { return testkit.Mutated(1, satellite(n), 0.05, bases) },
+		"own other strand":  palindrome,
 		"runs":              func(n int) []byte { return runs(1, n) },
 		"two letters":       func(n int) []byte { return twoLetters(1, n) },
 		"genome":            func(n int) []byte { return testkit.DNA(1, n) },

@@ -30,20 +30,30 @@ const oddShare = 1.0 / 256
 // costOf is at least -log2(p). Machines differ only in the last bits of the logarithm, which the rounding drops.
 func costOf(p float64) int64 { return int64(-math.Log2(p)*bit+0.001) + 1 }
 
-// numberCosts go by a number's width, hitFlagCosts by a rarity, and substitutionCosts by a share and a kind.
-var numberCosts, hitFlagCosts, substitutionCosts = func() (
-	numbers [bits.UintSize + 1]int64, hitFlags [minRarity + 1<<rarityBits]int64, misses [1 << shareBits][oddMiss + 1]int64,
-) {
-	for n := range numbers {
-		numbers[n] = int64(n+2*width(n)-2) * bit
+// numberCosts go by a number's width.
+var numberCosts = func() (costs [bits.UintSize + 1]int64) {
+	for n := range costs {
+		costs[n] = int64(n+2*width(n)-2) * bit
 	}
-	for rarity := minRarity; rarity < len(hitFlags); rarity++ {
-		hitFlags[rarity] = costOf(1 - math.Exp2(-float64(rarity)/raritySteps))
+	return costs
+}()
+
+// hitFlagCosts go by a rarity.
+var hitFlagCosts = func() (costs [minRarity + 1<<rarityBits]int64) {
+	for rarity := minRarity; rarity < len(costs); rarity++ {
+		costs[rarity] = costOf(1 - math.Exp2(-float64(rarity)/raritySteps))
 	}
+	return costs
+}()
+
+// substitutionCosts go by a share of transitions and by the kind of a miss.
+var substitutionCosts = func() (costs [1 << shareBits][oddMiss + 1]int64) {
 	for i, share := range transitionShares {
-		misses[i] = [...]int64{costOf(share * (1 - oddShare)), costOf((1 - share) / 2 * (1 - oddShare)), costOf(oddShare)}
+		costs[i][transition] = costOf(share * (1 - oddShare))
+		costs[i][transversion] = costOf((1 - share) / 2 * (1 - oddShare))
+		costs[i][oddMiss] = costOf(oddShare)
 	}
-	return numbers, hitFlags, misses
+	return costs
 }()
 
 // kindCost is that of the flag which says whether an object of some length is a sequence.

@@ -119,10 +119,11 @@ func TestAnObjectsOwnRepeatsAreNearlyFree(t *testing.T) {
 func TestNoJumpWhereAParameterChanges(t *testing.T) {
 	const longest = 2<<20 + 100
 	text, genome := testkit.Text(1, 2*longest), testkit.DNA(1, longest)
+	reordered := slices.Concat(testkit.Shuffled(text[:2000], 100), testkit.Shuffled(text[2000:longest], 100))
 	for name, pair := range map[string][2][]byte{
 		"one vocabulary": {text[:longest], text[longest:]},
 		"kin":            {genome, testkit.Edited(1, inserted(genome, 1), 8)},
-		"reordered":      {text, slices.Concat(testkit.Shuffled(text[:2000], 100), testkit.Shuffled(text[2000:longest], 100))},
+		"reordered":      {text, reordered},
 	} {
 		var lengths []int
 		for n := denseBelow; n < longest; n *= 2 {
@@ -150,7 +151,9 @@ func TestWhatXKnowsCountsWhereverItStands(t *testing.T) {
 	for _, n := range []int{70_000, 1_200_000} {
 		noise := testkit.Noise(1, n)
 		for name, filler := range map[string][]byte{
-			"noise": noise, "hex": []byte(hex.EncodeToString(noise)), "base64": base64.StdEncoding.AppendEncode(nil, noise),
+			"noise":  noise,
+			"hex":    hex.AppendEncode(nil, noise),
+			"base64": base64.StdEncoding.AppendEncode(nil, noise),
 		} {
 			before, behind := saved(slices.Concat(kin, filler)), saved(slices.Concat(filler, kin))
 			within(t, fmt.Sprint("before ", n, name), before/alone, 0.7, 1.1)
@@ -163,7 +166,8 @@ func TestASentenceIsFoundInABook(t *testing.T) {
 	book, found := analyzed(t, testkit.Text(1, 200_000)), 0
 	for at := 1000; at <= 100_000; at += 1000 {
 		sentence := analyzed(t, book.data[at:at+60])
-		if xy, err := codec.Joint(t.Context(), mixCodec{}, book, sentence); err == nil && xy-book.Size() < sentence.Size()/4 {
+		xy, err := codec.Joint(t.Context(), mixCodec{}, book, sentence)
+		if err == nil && xy-book.Size() < sentence.Size()/4 {
 			found++
 		}
 	}

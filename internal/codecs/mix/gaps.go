@@ -88,51 +88,60 @@ func (g *grower) crossGap(limit, direction int) (crossed, open bool) {
 	last := &g.chain[len(g.chain)-1]
 	edge := *last.edge(direction)
 	room := (limit - edge) * direction
-	for ahead, windows := 0, min(g.points/g.windowPoints+1, maxWindows); windows > 0 && ahead < room; windows-- {
+	end := min(room, min(g.points/g.windowPoints+1, maxWindows)*windowStep)
+	for ahead := 0; ahead < end; ahead += windowStep {
 		at := edge + direction*ahead + windowBytes*(direction>>1)
 		gap, hits := g.window(at, last.shift)
-		enough := bits.OnesCount32(hits)*windowBytes >= g.minWindowHits*min(room-ahead, windowBytes)
-		if ahead += windowStep; !enough || hits == 0 {
+		if bits.OnesCount32(hits)*windowBytes < g.minWindowHits*min(room-ahead, windowBytes) {
 			continue
 		}
 		run, runBytes := longestRun(hits)
-		// The bytes that the gap inserts belong to neither segment.
-		inserted := max(-gap*direction, 0)
-		nearest := edge + direction*inserted
-		middle := at + run + runBytes/2
-		if (middle-nearest)*direction < 0 {
-			middle = nearest
-		}
-		next := segment{shift: last.shift + gap, reverse: last.reverse}
-		if (limit-middle)*direction < 0 || middle+next.shift < 0 || middle+next.shift > len(g.source) {
-			continue
-		}
-		outer, sum, open := g.ride(middle, next.shift, limit, direction)
-		inner, more, _ := g.ride(middle, next.shift, nearest, -direction)
-		*next.edge(direction), *next.edge(-direction) = middle+direction*outer, middle-direction*inner
-		sum = sum.plus(more)
-		between := (*next.edge(-direction) - nearest) * direction
-		filled := between <= g.maxFilled || gap == 0 && g.isMostlyMissing(edge, between, last.shift, direction)
-		price := segmentCost + int(gapCost(max(gap, 0)+between, max(-gap, 0)+between)/coarse)
-		if filled {
-			price = segmentCost + int(gapCost(max(gap, 0), max(-gap, 0))/coarse) + min(between, g.maxFilled)*fillCost
-		}
-		if g.score(sum) <= price {
-			continue
-		}
-		g.count(outer+inner, sum)
-		g.points, g.edits = g.points-price, g.edits+1
-		switch {
-		case filled && gap == 0:
-			*last.edge(direction) = *next.edge(direction)
+		if crossed, open = g.tryGap(gap, at+run+runBytes/2, limit, direction); crossed {
 			return true, open
-		case filled:
-			g.placeGap(last, &next, inserted, direction)
 		}
-		g.chain = append(g.chain, next)
-		return true, open
 	}
 	return false, false
+}
+
+// tryGap grows a segment both ways from a place behind a gap, and adds it to the chain if it pays for the gap.
+func (g *grower) tryGap(gap, from, limit, direction int) (crossed, open bool) {
+	last := &g.chain[len(g.chain)-1]
+	edge, next := *last.edge(direction), segment{shift: last.shift + gap, reverse: last.reverse}
+	// The bytes that the gap inserts belong to neither segment.
+	inserted := max(-gap*direction, 0)
+	nearest := edge + direction*inserted
+	if (from-nearest)*direction < 0 {
+		from = nearest
+	}
+	if (limit-from)*direction < 0 || from+next.shift < 0 || from+next.shift > len(g.source) {
+		return false, false
+	}
+	outer, sum, open := g.ride(from, next.shift, limit, direction)
+	inner, more, _ := g.ride(from, next.shift, nearest, -direction)
+	*next.edge(direction), *next.edge(-direction) = from+direction*outer, from-direction*inner
+	sum = sum.plus(more)
+
+	between := (*next.edge(-direction) - nearest) * direction
+	filled := between <= g.maxFilled || gap == 0 && g.isMostlyMissing(edge, between, last.shift, direction)
+	literals, price := between, segmentCost
+	if filled {
+		literals, price = 0, segmentCost+min(between, g.maxFilled)*fillCost
+	}
+	price += int(gapCost(max(gap, 0)+literals, max(-gap, 0)+literals) / coarse)
+	if g.score(sum) <= price {
+		return false, false
+	}
+	g.count(outer+inner, sum)
+	g.points, g.edits = g.points-price, g.edits+1
+	if filled && gap == 0 {
+		*last.edge(direction) = *next.edge(direction)
+		return true, open
+	}
+	if filled {
+		g.placeGap(last, &next, inserted, direction)
+	}
+	g.chain = append(g.chain, next)
+	return true, open
 }
 
 // placeGap moves the facing edges of two segments to where the fewest bytes differ, with only inserted bytes between.

@@ -83,7 +83,8 @@ func (g *grower) extend(limit, direction int, open bool) {
 			open = g.advance(&g.chain[len(g.chain)-1], limit, direction)
 		} else {
 			var crossed bool
-			if crossed, open = g.crossGap(limit, direction); !crossed {
+			crossed, open = g.crossGap(limit, direction)
+			if !crossed {
 				return
 			}
 		}
@@ -115,7 +116,8 @@ func (g *grower) count(length int, sum tally) {
 
 // pass notes that so many bytes were worked on, and now and then looks at the context.
 func (g *grower) pass(bytes int) {
-	if g.unpolled += bytes; g.unpolled >= pollBytes {
+	g.unpolled += bytes
+	if g.unpolled >= pollBytes {
 		g.unpolled, g.cancelled = 0, g.ctx.Err() != nil
 	}
 }

@@ -79,7 +79,8 @@ func (g *guesser) read(data []byte, costs []uint8, from, to int) {
 		g.history = g.histories[n-1]
 		g.count(data[from : from+n])
 		from += n
-		if g.untilNext -= n; g.untilNext == 0 {
+		g.untilNext -= n
+		if g.untilNext == 0 {
 			g.refresh()
 		}
 	}
@@ -118,7 +119,8 @@ func (g *guesser) refresh() {
 	for b := range g.byteCounts {
 		count := int64(g.byteCounts[b])
 		if count > 0 || int16(g.byteLogs[b]) > 0 {
-			g.byteLogs[b], g.exclusionGains[b] = int32(b)<<16+log2(2*count+1), int32(-b)<<16+logTotal-log2(total-2*count)
+			g.byteLogs[b] = int32(b)<<16 + log2(2*count+1)
+			g.exclusionGains[b] = int32(-b)<<16 + logTotal - log2(total-2*count)
 		}
 	}
 	for right := 0; right < len(g.flagCounts); right += 2 {

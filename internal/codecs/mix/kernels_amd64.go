@@ -52,13 +52,19 @@ func occupiedSlots(occupied *slotSet, votes *trigramVotes) {
 	occupiedSlotsAVX2(&occupied[0], &votes[0])
 }
 
+// addresses returns those of a column, and checks that y and the costs are as long as x.
+func (a *alignment) addresses(at int) (x, y, costs *uint8) {
+	return &a.x[at], &a.y[:len(a.x)][at], &a.costs[:len(a.x)][at]
+}
+
 func (a *alignment) skim(from, room, direction, maxMisses int) (int, tally) {
 	if !cpu.X86.HasAVX2 || room < 2*skimBytes {
 		return a.skimGo(from, room, direction, maxMisses)
 	}
 	_, _ = a.x[from:], a.x[from+room*direction:]
 	at := from + skimBytes*(direction>>1)
-	length, hitCost, misses := skimAVX2(&a.x[at], &a.y[:len(a.x)][at], &a.costs[:len(a.x)][at], room, skimBytes*direction, maxMisses)
+	x, y, costs := a.addresses(at)
+	length, hitCost, misses := skimAVX2(x, y, costs, room, skimBytes*direction, maxMisses)
 	return length, tally{hitCost, misses}
 }
 
@@ -89,7 +95,8 @@ func bestDiagonal(x *[windowBytes + 2*maxGap]byte, y *[windowBytes]byte) (int, u
 func (t *baseTally) add(a *alignment, from, to int) {
 	// The assembly reads whole vectors, so the last bytes of an object are left to Go.
 	for end := min(to, len(a.x)-31); cpu.X86.HasAVX2 && from < end; {
-		done, cost, misses, transitions := tallyBasesAVX2(&a.x[from], &a.y[:len(a.x)][from], &a.costs[:len(a.x)][from], end-from)
+		x, y, costs := a.addresses(from)
+		done, cost, misses, transitions := tallyBasesAVX2(x, y, costs, end-from)
 		t.costs[sameBase] += cost
 		t.counts[sameBase] += done - misses
 		t.counts[transition] += transitions
@@ -116,7 +123,8 @@ func (a *alignment) grow(from, room, direction int, s *scoring) (int, tally) {
 		return a.growGo(from, room, direction, s)
 	}
 	_, _ = a.x[from:], a.x[from+room*direction:]
-	length, score, misses := growAVX2(&a.x[0], &a.y[:n][0], &a.costs[:n][0], n, from, room, direction, s.missPenalty, -s.dropOff)
+	x, y, costs := a.addresses(0)
+	length, score, misses := growAVX2(x, y, costs, n, from, room, direction, s.missPenalty, -s.dropOff)
 	return length, tally{score + misses*s.missPenalty, misses}
 }
 

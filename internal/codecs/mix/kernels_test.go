@@ -33,7 +33,9 @@ func TestMixtureGainEqualsPortable(t *testing.T) {
 	defer r.Close()
 	for _, costs := range [][]uint8{y.costs, testkit.Noise(3, len(y.data))} {
 		stretches(len(y.data), func(from, to int) {
-			if got, want := mixtureGain(r.table(t.Context()), y.data, costs, from, to), mixtureGainGo(r.table(t.Context()), y.data, costs, from, to); got != want {
+			table := r.table(t.Context())
+			got, want := mixtureGain(table, y.data, costs, from, to), mixtureGainGo(table, y.data, costs, from, to)
+			if got != want {
 				t.Fatalf("%d to %d: %d, want %d", from, to, got, want)
 			}
 		})
@@ -46,7 +48,8 @@ func TestMixtureInStepsEqualsOnePass(t *testing.T) {
 	defer r.Close()
 	r.parser.start(t.Context(), r, y)
 	for _, to := range []int{9 + pollBytes, 10 + pollBytes, len(y.data)} {
-		if got, want := r.parser.mixtureSaving(9, to), int64(mixtureGainGo(r.table(t.Context()), y.data, y.costs, 9, to))*fine; got != want {
+		want := int64(mixtureGainGo(r.table(t.Context()), y.data, y.costs, 9, to)) * fine
+		if got := r.parser.mixtureSaving(9, to); got != want {
 			t.Errorf("up to %d: %d, want %d", to, got, want)
 		}
 	}
@@ -97,7 +100,7 @@ func TestCompareAndSkimEqualPortable(t *testing.T) {
 		for direction, at := range map[int]int{forwards: from, backwards: to} {
 			length, sum := a.skim(at, to-from, direction, to%4)
 			if wantLength, want := a.skimGo(at, to-from, direction, to%4); length != wantLength || sum != want {
-				t.Fatalf("%d to %d by %d: %d and %v, want %d and %v", from, to, direction, length, sum, wantLength, want)
+				t.Fatalf("%d by %d: %d and %v, want %d and %v", at, direction, length, sum, wantLength, want)
 			}
 		}
 	})
@@ -136,7 +139,11 @@ func TestBestDiagonalEqualsPortable(t *testing.T) {
 
 func TestBaseTallyEqualsPortable(t *testing.T) {
 	letters := strings.Repeat(bases, 100) + "Nacgt\n\x00\xff"
-	a := alignment{x: testkit.Letters(1, 9000, letters), y: testkit.Letters(2, 9000, letters), costs: testkit.Noise(1, 9000)}
+	a := alignment{
+		x:     testkit.Letters(1, 9000, letters),
+		y:     testkit.Letters(2, 9000, letters),
+		costs: testkit.Noise(1, 9000),
+	}
 	stretches(len(a.x), func(from, to int) {
 		var got, want baseTally
 		got.add(&a, from, to)
@@ -226,7 +233,8 @@ func TestCostsNeverFallShort(t *testing.T) {
 		t.Errorf("log2 errs by %v to %v", least, most)
 	}
 	for d := -32 * fineBit; d < 32*fineBit; d++ {
-		if short := math.Log2(1+math.Exp2(float64(d)/fineBit))*fineBit - float64(softplus(d)); short < 0 || short > 0.07*fineBit {
+		short := math.Log2(1+math.Exp2(float64(d)/fineBit))*fineBit - float64(softplus(d))
+		if short < 0 || short > 0.07*fineBit {
 			t.Fatalf("softplus(%d) is short by %v", d, short)
 		}
 	}

@@ -23,7 +23,8 @@ func (p *parser) literalSaving(from, to int) int64 {
 	if !may {
 		return 0
 	}
-	if p.literals += to - from; p.literals < len(p.y.data)/literalShare {
+	p.literals += to - from
+	if p.literals < len(p.y.data)/literalShare {
 		return -flagCost
 	}
 	return p.mixtureSaving(from, to) - flagCost
@@ -38,8 +39,8 @@ func (p *parser) isStockPhrase(c *copyCommand) bool {
 	if c.saving <= phraseMargin {
 		return true
 	}
-	// Where the mixture has not started, there is nothing to beat.
-	return p.literals+start-p.last.end >= len(p.y.data)/literalShare && c.saving <= p.mixtureSaving(from, end)+phraseMargin
+	mixing := p.literals+start-p.last.end >= len(p.y.data)/literalShare
+	return mixing && c.saving <= p.mixtureSaving(from, end)+phraseMargin
 }
 
 func (p *parser) mixtureSaving(from, to int) int64 {
@@ -52,7 +53,8 @@ func (p *parser) mixtureSaving(from, to int) int64 {
 	for at := from + pollBytes; at < to && p.ctx.Err() == nil; at += pollBytes {
 		// A step starts early, to see the literals on which its first weights depend.
 		early := at - classLiterals
-		gain += int64(mixtureGain(table, data, costs, early, min(at+pollBytes, to)) - mixtureGain(table, data, costs, early, at))
+		gain += int64(mixtureGain(table, data, costs, early, min(at+pollBytes, to)))
+		gain -= int64(mixtureGain(table, data, costs, early, at))
 	}
 	return max(gain, 0) * fine
 }

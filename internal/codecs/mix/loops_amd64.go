@@ -70,8 +70,9 @@ func compareAVX2(x *uint8, y *uint8, costs *uint8, n int) (hitCost int, misses i
 //go:noescape
 func commonPrefixAVX2(x *uint8, y *uint8, n int) int
 
-// mixtureGainAVX2 sums the gains of n > 0 bytes. It reads from two bytes back to one past the next multiple of 16.
-// known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.
+// mixtureGainAVX2 sums the gains of n > 0 bytes.
+// It reads from two bytes back to one past the next multiple of 16.
+// known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for those after.
 //
 //go:noescape
 func mixtureGainAVX2(table *uint16, weights *uint8, data *uint8, costs *uint8, n int, known *[16]int16) int32

@@ -17,8 +17,9 @@ import (
 
 // Family is the codec's row in the table.
 var Family = codec.Family{
-	Name:             "mix",
-	Summary:          "The ideal length of a code with no window or block: right at any size, and the fastest for matrices and searches.",
+	Name: "mix",
+	Summary: "The ideal length of a code with no window or block: right at any size, " +
+		"and the fastest for matrices and searches.",
 	Version:          "2",
 	KnowsEqualInputs: true,
 	KnowsNucleotides: true,
@@ -56,8 +57,11 @@ func (mixCodec) Cost(xBytes, yBytes int) codec.Cost {
 // scratchBytes covers analyzing and priming one object. A sweep and a search do so for both of a pair.
 func scratchBytes(n int) int64 {
 	indexBytes := func(keys int) int64 { return 4<<indexBits(keys) + filterBytes(indexBits(keys)) }
-	asSequence := indexBytes(nucleotide.MaxAnchors(n)) + int64(n) + indexBytes(longKeyCount(n)) + 8*int64(shortKeyCount(n))
+	// A sequence needs its other strand, and long keys where it is paired with other content.
+	forLongKeys := indexBytes(longKeyCount(n)) + 8*int64(shortKeyCount(n))
+	asSequence := indexBytes(nucleotide.MaxAnchors(n)) + int64(n) + forLongKeys
 	asBytes := indexBytes(max(shortKeyCount(n), denseKeyCount(denseBelow))) + indexBytes(longKeyCount(n))
-	fixed := unsafe.Sizeof(ownModel{}) + unsafe.Sizeof(row{}) + unsafe.Sizeof(trigramCounter{}) + unsafe.Sizeof(trigramTotals{})
-	return max(asSequence, asBytes) + int64(fixed+8*maxSegments*unsafe.Sizeof(segment{}))
+	const fixedBytes = unsafe.Sizeof(ownModel{}) + unsafe.Sizeof(row{}) + unsafe.Sizeof(trigramCounter{}) +
+		unsafe.Sizeof(trigramTotals{}) + 8*maxSegments*unsafe.Sizeof(segment{})
+	return max(asSequence, asBytes) + int64(fixedBytes)
 }

@@ -28,7 +28,8 @@ func softplus(d int) int {
 	return max(d, 0) + max(0, 255-far>>1, 206-far>>2, 138-far>>3, 85-far>>4)
 }
 
-// mixtureGainGo returns what the mixture saves on the own costs of data[from:to], in fine units. from is at least firstMixed.
+// mixtureGainGo returns what the mixture saves on the own costs of data[from:to], in fine units.
+// from is at least firstMixed.
 func mixtureGainGo(table *trigramTable, data []byte, costs []uint8, from, to int) (gain int) {
 	history := 0
 	for at := from; at < to; at++ {

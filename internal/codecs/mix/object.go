@@ -79,7 +79,8 @@ var ownModels = sync.Pool{New: func() any { return new(ownModel) }}
 
 // analyze prices data and finds its anchors. Without repeats, a stretch costs as much the second time as the first.
 func analyze(ctx context.Context, data []byte, repeats bool) (*object, error) {
-	o := &object{data: data, costs: huge.Make[uint8](len(data)), alone: kindCost(len(data)), sequence: nucleotide.Is(data)}
+	o := &object{data: data, costs: huge.Make[uint8](len(data)), alone: kindCost(len(data))}
+	o.sequence = nucleotide.Is(data)
 	m := ownModels.Get().(*ownModel)
 	var sampled nucleotide.Anchors
 	var blocks blockAnchors

@@ -21,11 +21,13 @@ func masked(genome []byte, runs ...int) []byte {
 }
 
 func TestOneDivergenceGivesOneDistanceAtAnySize(t *testing.T) {
-	for letters, pieces := range map[string]func([]byte, int) []byte{bases: testkit.Assembled, residues: testkit.Shuffled} {
+	cuts := map[string]func([]byte, int) []byte{bases: testkit.Assembled, residues: testkit.Shuffled}
+	for letters, pieces := range cuts {
 		for _, rate := range []float64{0.01, 0.1, 0.2} {
 			for _, n := range []int{20_000, 1_200_000} {
 				x, best := testkit.Letters(n, n, letters), testkit.PerfectDistance(rate, letters)
-				within(t, fmt.Sprint(letters, rate, n), ncd(t, x, pieces(testkit.Mutated(1, x, rate, letters), 5000)), best-0.02, best+0.05)
+				y := pieces(testkit.Mutated(1, x, rate, letters), 5000)
+				within(t, fmt.Sprint(letters, rate, n), ncd(t, x, y), best-0.02, best+0.05)
 			}
 		}
 	}
@@ -38,14 +40,17 @@ func TestTheOtherStrandIsTheSameSequence(t *testing.T) {
 		within(t, "lower case", ncd(t, bytes.ToLower(x), bytes.ToLower(testkit.OtherStrand(x))), 0, most)
 	}
 	x := testkit.DNA(1, 100_000)
-	within(t, "an inversion", ncd(t, x, slices.Concat(x[:30_000], testkit.OtherStrand(x[30_000:70_000]), x[70_000:])), 0, 0.001)
-	within(t, "an inverted repeat", analyzed(t, slices.Concat(x, testkit.OtherStrand(x))).Size()/analyzed(t, x).Size(), 1, 1.005)
+	inverted := slices.Concat(x[:30_000], testkit.OtherStrand(x[30_000:70_000]), x[70_000:])
+	within(t, "an inversion", ncd(t, x, inverted), 0, 0.001)
+	bothStrands := slices.Concat(x, testkit.OtherStrand(x))
+	within(t, "an inverted repeat", analyzed(t, bothStrands).Size()/analyzed(t, x).Size(), 1, 1.005)
 }
 
 func TestUnrelatedSequencesAreFarWhateverTheirComposition(t *testing.T) {
 	for _, letters := range []string{bases, "AATTCG", "AAAATTTTCG", "AAAAAAAAATTTTTTTTTCG", "AT", "AC", "acgt"} {
 		for _, n := range []int{100, 50_000} {
-			within(t, fmt.Sprint(letters, n), ncd(t, testkit.Letters(1, n, letters), testkit.Letters(2, n, letters)), 0.8+0.15*float64(n)/50_000, 1)
+			x, y := testkit.Letters(1, n, letters), testkit.Letters(2, n, letters)
+			within(t, fmt.Sprint(letters, n), ncd(t, x, y), 0.8+0.15*float64(n)/50_000, 1)
 		}
 	}
 }
@@ -146,7 +151,7 @@ func TestCopiesSayWhereAndHowAlike(t *testing.T) {
 			}
 		}
 		if c.Reverse != w.Reverse || c.Equal != equal {
-			t.Errorf("copy %d is reverse: %v, with %d equal bytes, and its pieces have %d", found, c.Reverse, c.Equal, equal)
+			t.Errorf("copy %d: reverse %v, %d equal bytes, but its pieces have %d", found, c.Reverse, c.Equal, equal)
 		}
 		if w.Reverse {
 			within(t, "identity", float64(c.Equal)/float64(c.Columns), 0.935, 0.955)

@@ -33,7 +33,8 @@ func packWhole() {
 	Label("word")
 	for half := range 2 {
 		bytes := Into(VMOVDQU, data.Offset(32*half))
-		for field, topBits := range []Op{Into(VPSLLW, U8(6), bytes), Into(VPSLLW, U8(5), bytes), inAlphabet(bytes, known)} {
+		strong, keto := Into(VPSLLW, U8(6), bytes), Into(VPSLLW, U8(5), bytes)
+		for field, topBits := range []Op{strong, keto, inAlphabet(bytes, known)} {
 			VPMOVMSKB(topBits, mask)
 			MOVL(mask, words.Offset(8*field+4*half))
 		}

@@ -9,13 +9,15 @@ import (
 )
 
 func grow() {
-	TEXT("growAVX2", NOSPLIT, "func(x, y, costs *uint8, size, from, room, direction, missPenalty, lowestLead int) (length, score, misses int)")
+	TEXT("growAVX2", NOSPLIT, "func(x, y, costs *uint8, size, from, room, direction, missPenalty, lowestLead int) "+
+		"(length, score, misses int)")
 	Pragma("noescape")
 	Doc("growAVX2 reads only the size bytes at each address, which must be a word or more.")
 	x, y, costs := Pointer("x"), Pointer("y"), Pointer("costs")
 	room, step, at := Load(Param("room"), GP64()), Load(Param("direction"), GP64()), Load(Param("from"), GP64())
 	// lead is the score less the best one.
-	n, lead, misses, length, best, bestMisses, scratch := Cleared(), Cleared(), Cleared(), Cleared(), Cleared(), Cleared(), GP64()
+	n, lead, misses := Cleared(), Cleared(), Cleared()
+	length, best, bestMisses, scratch := Cleared(), Cleared(), Cleared(), GP64()
 	zero := Zeros().AsX()
 	SHLQ(U8(3), step)
 	LEAQ(Mem{Base: at}.Idx(step, 1), scratch)

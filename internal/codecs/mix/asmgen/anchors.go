@@ -15,7 +15,8 @@ func lowestRanks() {
 	Pragma("noescape")
 	Doc("lowestRanksAVX2 sets n ranks, a positive multiple of 8.")
 	ranks, data, n := Pointer("ranks"), Pointer("data"), Load(Param("n"), GP64())
-	factor, addend, hashBits := DoubleWords("rankFactor", 0x9E3779B1), DoubleWords("rankAddend", 0x7F4A7C15), DoubleWords("hashBits", 0xFFFFFFF0)
+	factor, addend := DoubleWords("rankFactor", 0x9E3779B1), DoubleWords("rankAddend", 0x7F4A7C15)
+	hashBits := DoubleWords("hashBits", 0xFFFFFFF0)
 	var offsets [4]Op
 	for i := 1; i < len(offsets); i++ {
 		offsets[i] = DoubleWords(fmt.Sprint("offset", i), uint32(i))

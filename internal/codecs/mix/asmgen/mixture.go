@@ -19,9 +19,11 @@ const (
 func mixtureGain() {
 	TEXT("mixtureGainAVX2", 0, "func(table *uint16, weights, data, costs *uint8, n int, known *[16]int16) int32")
 	Pragma("noescape")
-	Doc("mixtureGainAVX2 sums the gains of n > 0 bytes. It reads from two bytes back to one past the next multiple of 16.",
-		"known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for the bytes that follow.")
-	table, weights, data, costs, knownBefore := Pointer("table"), Pointer("weights"), Pointer("data"), Pointer("costs"), Pointer("known")
+	Doc("mixtureGainAVX2 sums the gains of n > 0 bytes.",
+		"It reads from two bytes back to one past the next multiple of 16.",
+		"known has -1 for each of the 16 bytes before whose trigram x has, and is left ready for those after.")
+	table, weights, data, costs := Pointer("table"), Pointer("weights"), Pointer("data"), Pointer("costs")
+	knownBefore := Pointer("known")
 	n, offset, slots := Load(Param("n"), GP64()), GP64(), AllocLocal(2*chunkBytes)
 	ownWeights, otherWeights := Into(VPBROADCASTQ, weights), Into(VPBROADCASTQ, weights.Offset(8))
 	before, sums, zero := Into(VMOVDQU, knownBefore), Zeros(), Zeros()
@@ -59,7 +61,8 @@ func mixtureGain() {
 	Label("last")
 	left := XMM()
 	VMOVQ(n, left)
-	wanted := Into(VPCMPGTW, Vector("countdown", func(i int) uint16 { return uint16(i - lanes) }), Into(VPBROADCASTW, left))
+	countdown := Vector("countdown", func(i int) uint16 { return uint16(i - lanes) })
+	wanted := Into(VPCMPGTW, countdown, Into(VPBROADCASTW, left))
 	VPADDD(Into(VPMADDWD, ones, Into(VPAND, wanted, gain)), sums, sums)
 	VMOVDQU(before, knownBefore)
 	Store(total(sums), ReturnIndex(0))
@@ -76,7 +79,8 @@ func findSlots(data, slots Mem, n reg.Register) {
 	CMOVQLT(n, end)
 	Label("findSlots")
 	context := Into(VPOR, widen(data.Offset(-2).Idx(at, 1)), Into(VPSLLW, U8(8), widen(data.Offset(-1).Idx(at, 1))))
-	VMOVDQU(Into(VPADDW, widen(data.Idx(at, 1)), Into(VPMULLW, Words("contextSpread", 0x9E37), context)), slots.Idx(at, 2))
+	found := Into(VPADDW, widen(data.Idx(at, 1)), Into(VPMULLW, Words("contextSpread", 0x9E37), context))
+	VMOVDQU(found, slots.Idx(at, 2))
 	ADDQ(U8(lanes), at)
 	CMPQ(at, end)
 	JL(LabelRef("findSlots"))
