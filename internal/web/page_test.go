@@ -1,12 +1,14 @@
 package web_test
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +17,9 @@ import (
 )
 
 var screenshots = flag.String("screenshots", "", "a folder for pictures of each view of the web page")
+
+// markupName would load a picture, and so fail the test, if it became markup. It tries the shell's and curl's quoting too.
+const markupName = `<img src=x> it's "$HOME";,\n.txt`
 
 var browsers = []*browser.Browser{{Name: browser.Chromium}, {Name: browser.Firefox}}
 
@@ -78,6 +83,64 @@ func (p page) expect(what, expression string, args ...any) {
 	}
 }
 
+// expectInSight checks that an element is on the screen, and that nothing covers it.
+func (p page) expectInSight(selector string) {
+	p.t.Helper()
+	p.expect(selector+" is in sight", `((found, box = found.getBoundingClientRect()) =>
+		[box.top + 2, box.bottom - 2].every((y) => found.contains(document.elementFromPoint(box.left + box.width / 2, y)))
+	)($(%q))`, selector)
+}
+
+func pickerOf(field string) string { return "[name=" + field + "-picker] " }
+
+// choose gives a picker some files of a folder.
+func (p page) choose(field, folder string, names ...string) {
+	p.t.Helper()
+	var paths []string
+	for _, name := range names {
+		paths = append(paths, filepath.Join(folder, name))
+	}
+	p.change(field, func() { p.Choose(pickerOf(field)+"input[type=file]", paths...) })
+}
+
+// chooseFolder gives a picker a folder. Firefox cannot be made to choose or drop one, so there the picker gets files
+// with the paths that it would have given them.
+func (p page) chooseFolder(field, folder string) {
+	p.t.Helper()
+	if p.Name == browser.Chromium {
+		p.change(field, func() { p.Drop(pickerOf(field), folder) })
+		return
+	}
+	var files [][2]string
+	must(p.t, filepath.WalkDir(folder, func(path string, entry os.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		files = append(files, [2]string{strings.TrimPrefix(path, filepath.Dir(folder)+"/"), string(data)})
+		return err
+	}))
+	list, err := json.Marshal(files)
+	must(p.t, err)
+	p.change(field, func() {
+		p.run(`((input) => {
+			const chosen = ([path, text]) =>
+				Object.defineProperty(new File([text], path.split('/').at(-1)), 'webkitRelativePath', {value: path});
+			Object.defineProperty(input, 'files', {value: %s.map(chosen), configurable: true});
+			input.dispatchEvent(new Event('change'));
+		})($(%q))`, list, pickerOf(field)+"input[webkitdirectory]")
+	})
+}
+
+// change waits until a picker has taken what choose gives it.
+func (p page) change(field string, choose func()) {
+	p.t.Helper()
+	p.Await(pickerOf(field))
+	p.run(`(window.taken = false, $(%[1]q).oninput = ({target}) => window.taken ||= target === $(%[1]q))`, pickerOf(field))
+	choose()
+	p.Until(`window.taken`)
+}
+
 func (p page) visit(view string) {
 	p.t.Helper()
 	p.Click(`nav a[href="#` + view + `"]`)
@@ -85,15 +148,16 @@ func (p page) visit(view string) {
 }
 
 // curl runs the form's curl line in a folder, and returns what it prints.
-func (p page) curl(folder string) ([]byte, error) {
+func (p page) curl(folder string, variables ...string) ([]byte, error) {
 	p.t.Helper()
 	testkit.Tool(p.t, "curl")
 	p.Click("form .curl summary")
 	p.Await("form .curl pre", "curl")
 	command := exec.CommandContext(p.t.Context(), testkit.Tool(p.t, "sh"))
 	command.Dir, command.Stdin = folder, strings.NewReader(p.text("form .curl pre"))
-	command.Env = append(os.Environ(), "NO_PROXY=*", "NCD_TOKEN=secret")
+	command.Env = slices.Concat(os.Environ(), []string{"NO_PROXY=*", "NCD_TOKEN=secret"}, variables)
 	p.Click("form .curl summary")
+	p.Until(`$("form .curl pre").textContent === ""`)
 	return command.Output()
 }
 

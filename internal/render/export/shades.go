@@ -16,6 +16,8 @@ const (
 	// structure among unrelated items, and make them look more like copies.
 	bulkShare = 0.4
 	kneeAt    = 1 - bulkShare
+	// narrowestBulk is the least share of the distances' span that the bulk counts for, so that noise stays pale.
+	narrowestBulk = 0.08
 	// nearestShare is the share of the distances that is no part of the bulk.
 	nearestShare = 0.05
 )
@@ -55,7 +57,7 @@ func shadingOf(m *matrix.Result) shading {
 
 	s := shading{high: max(math.Ceil(high*100)/100, 0.01)}
 	s.low = math.Floor(min(low, s.high/2)*100) / 100
-	bulkStart := min(math.Floor(sample[int(nearestShare*float64(len(sample)))]*100)/100, s.high-0.01)
+	bulkStart := min(sample[int(nearestShare*float64(len(sample)))], s.high-narrowestBulk*(s.high-s.low))
 	s.knee = max(bulkStart, s.low+kneeAt*(s.high-s.low)) // a bulk that is wide enough needs no bend
 	return s
 }

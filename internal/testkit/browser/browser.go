@@ -54,7 +54,7 @@ func (b *Browser) start(t testing.TB) (err error) {
 	if err != nil {
 		return err
 	}
-	events := []string{"log.entryAdded", "browsingContext.downloadEnd"}
+	events := []string{"log.entryAdded", "browsingContext.downloadEnd", "browsingContext.load"}
 	return b.call("session.subscribe", object{"events": events}, nil)
 }
 

@@ -15,6 +15,7 @@ type Tab struct {
 	t         testing.TB
 	id        string
 	downloads []string // the paths of those that have ended and were not yet asked for
+	loads     int
 }
 
 // Open returns a new tab, which closes with the test. It skips the test where the browser is missing.
@@ -58,10 +59,13 @@ func (tab *Tab) command(method string, params object, result any) {
 func (tab *Tab) readEvents() {
 	tab.t.Helper()
 	for _, event := range tab.takeEvents() {
-		var params struct{ Level, Text, Filepath string }
+		var params struct{ Level, Text, Filepath, Context string }
 		tab.must(json.Unmarshal(event.Params, &params))
 		if params.Level == "error" {
 			tab.t.Errorf("in the console: %s", params.Text)
+		}
+		if event.Method == "browsingContext.load" && params.Context == tab.id {
+			tab.loads++
 		}
 		if params.Filepath != "" {
 			tab.downloads = append(tab.downloads, params.Filepath)
@@ -93,7 +97,7 @@ func (tab *Tab) evaluate(expression string) remoteValue {
 // the elements that match a selector. The expression is a format for args.
 func Value[Type any](tab *Tab, expression string, args ...any) (value Type) {
 	tab.t.Helper()
-	const script = `(async ($, $$) => JSON.stringify(await (%s) ?? null))(
+	const script = `(async ($, $$) => JSON.stringify(await (%s)) ?? "null")(
 		(selector) => document.querySelector(selector), (selector) => [...document.querySelectorAll(selector)])`
 	var text string
 	tab.must(json.Unmarshal(tab.evaluate(fmt.Sprintf(script, fmt.Sprintf(expression, args...))).Value, &text))
@@ -146,6 +150,18 @@ func (tab *Tab) Download(selector string) []byte {
 	tab.must(err)
 	tab.downloads = tab.downloads[1:]
 	return data
+}
+
+// Follow presses Enter on an element that makes the browser load a page, and waits for that page.
+func (tab *Tab) Follow(selector string) {
+	tab.t.Helper()
+	tab.readEvents()
+	before := tab.loads
+	tab.Type(selector, Enter)
+	tab.Eventually("a new page", func() bool {
+		tab.readEvents()
+		return tab.loads > before
+	})
 }
 
 // Reload loads the page again.

@@ -6,8 +6,9 @@
  * @param {any} spec
  */
 function describeDefaults(spec) {
-  for (const parameter of Object.values(spec.components.parameters)) {
-    if (parameter.schema.default === undefined) continue;
+  const inline = Object.values(spec.paths).flatMap((path) => path.post?.parameters ?? []);
+  for (const parameter of [...Object.values(spec.components.parameters), ...inline]) {
+    if (parameter.schema?.default === undefined) continue;
     parameter.description += ` The default is \`${parameter.schema.default}\`.`;
     delete parameter.schema.default;
   }
@@ -46,7 +47,6 @@ const plugin = ({ React }) => ({
         updateJsonSpec: (/** @type {Function} */ update) => (/** @type {object} */ spec) => {
           describeDefaults(spec);
           emptyForms(spec);
-          Object.assign(spec, { servers: [{ url: new URL('.', location.href).href }] }); // a proxy may add a prefix
           return update(spec);
         },
       },
@@ -59,7 +59,10 @@ const plugin = ({ React }) => ({
   },
 });
 
-Reflect.get(window, 'SwaggerUIBundle')({
+Reflect.get(
+  window,
+  'SwaggerUIBundle',
+)({
   url: 'openapi.yaml',
   dom_id: '#reference',
   deepLinking: true,

@@ -1,27 +1,85 @@
 // Names the files that are chosen or dropped, with those inside folders.
 
 /** @typedef {{name: string, content: File}} NamedFile */
+/** @typedef {Omit<import('../lib/api.js').Part, 'field'>} Chosen */
 
 /**
- * Leaves out what is hidden inside folders. Where all is inside one folder, the names start below it.
+ * Leaves out what is hidden inside folders, which may be large and private, as .git is.
  * @param {NamedFile[]} files
+ * @returns {Chosen[]}
  */
-function tidied(files) {
-  const shown = files.filter(({ name }) => !name.includes('/.')).sort((a, b) => a.name < b.name ? -1 : 1);
-  const top = `${shown[0]?.name.split('/')[0]}/`;
-  return shown.every(({ name }) => name.startsWith(top)) ? shown.map((file) => ({ ...file, name: file.name.slice(top.length) })) : shown;
+const tidied = (files) =>
+  files
+    .filter(({ name }) => !name.includes('/.'))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .map((file) => ({ ...file, path: file.name }));
+
+/**
+ * Where all files are inside one folder, starts their names below it.
+ * @param {Chosen[]} files
+ */
+export function belowCommonFolder(files) {
+  const top = `${files[0]?.name.split('/')[0]}/`;
+  if (!files.every(({ name }) => name.startsWith(top))) return files;
+  return files.map((file) => ({ ...file, name: file.name.slice(top.length) }));
+}
+
+/**
+ * Whether a new choice is an earlier one again. A file that can no longer be read has been edited since.
+ * @param {Blob} earlier
+ * @param {Blob} later
+ */
+async function isChosenAgain(earlier, later) {
+  const piece = 1 << 22;
+  try {
+    await earlier.slice(0, 1).arrayBuffer();
+  } catch {
+    return true;
+  }
+  if (earlier.size !== later.size) return false;
+  for (let at = 0; at < later.size; at += piece) {
+    const [a, b] = await Promise.all(
+      [earlier, later].map(async (file) => new Uint8Array(await file.slice(at, at + piece).arrayBuffer())),
+    );
+    if (a.some((byte, i) => byte !== b[i])) return false;
+  }
+  return true;
+}
+
+/**
+ * Returns the files of two choices together. A different file of the same name gets a number, as in report (2).txt.
+ * @param {Chosen[]} earlier
+ * @param {Chosen[]} later
+ */
+export async function merged(earlier, later) {
+  const byName = new Map(earlier.map((file) => [file.name, file]));
+  for (const file of later) {
+    let { name } = file;
+    for (
+      let copy = 2, holder;
+      (holder = byName.get(name)) && !(await isChosenAgain(holder.content, file.content));
+      copy++
+    ) {
+      name = file.name.replace(/(\.[^/]*)?$/, ` (${copy})$&`);
+    }
+    byName.set(name, { ...file, name });
+  }
+  return [...byName.values()];
 }
 
 /** @param {HTMLInputElement} input */
-export const chosenFiles = (input) => tidied([...input.files ?? []].map((content) => ({ name: content.webkitRelativePath || content.name, content })));
+export const chosenFiles = (input) =>
+  tidied([...(input.files ?? [])].map((content) => ({ name: content.webkitRelativePath || content.name, content })));
 
 /** @param {DataTransfer} transfer */
 export async function droppedFiles(transfer) {
-  const found = [...transfer.items].filter(({ kind }) => kind === 'file').map((item) => {
-    const entry = item.webkitGetAsEntry();
-    const content = item.getAsFile();
-    return entry ? filesIn(entry) : content ? [{ name: content.name, content }] : [];
-  });
+  const found = [...transfer.items]
+    .filter(({ kind }) => kind === 'file')
+    .map((item) => {
+      const entry = item.webkitGetAsEntry();
+      const content = item.getAsFile();
+      return entry ? filesIn(entry) : content ? [{ name: content.name, content }] : [];
+    });
   return tidied((await Promise.all(found)).flat());
 }
 
@@ -31,7 +89,9 @@ export async function droppedFiles(transfer) {
  */
 async function filesIn(entry) {
   if (entry.isFile) {
-    const content = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const content = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     return [{ name: entry.fullPath.slice(1), content }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();

@@ -1,86 +1,163 @@
-// A place for one role's input: typed text, files or a corpus, whichever was given last.
+// A place for one role's input. A corpus goes before files, and files before typed text, but none erases another.
 
-import { button, el, name } from '../lib/dom.js';
+import { button, el, name, nodes } from '../lib/dom.js';
 import { attempt } from '../lib/notices.js';
-import { count, size } from '../lib/words.js';
+import { count, number, size } from '../lib/words.js';
 import { corpusField } from './fields.js';
-import { chosenFiles, droppedFiles } from './files.js';
+import { belowCommonFolder, chosenFiles, droppedFiles, merged } from './files.js';
 
-/** @typedef {Omit<import('../lib/api.js').Part, 'field'>} Chosen */
+/** @typedef {import('../lib/api.js').Part} Part */
+/** @typedef {import('./files.js').Chosen} Chosen */
+
+/**
+ * @typedef {object} Role
+ * @property {string} field The name of its parts in a request.
+ * @property {string} title
+ * @property {string} hint
+ * @property {string} [missing] What to say where it is left empty. Without this, it may be.
+ * @property {boolean} [typed] Whether it takes typed text.
+ * @property {boolean} [many] Whether it takes many files, and folders.
+ * @property {boolean} [keepsFolder] Whether names start with the chosen folder's, even where all have it.
+ * @property {string} [corpus] The option that names a corpus in its place.
+ */
 
 const MOST_NAMED = 12;
 
-/**
- * @param {object} role
- * @param {string} role.field The name of its parts in a request.
- * @param {string} role.title
- * @param {string} role.hint
- * @param {boolean} [role.typed] Whether it takes typed text.
- * @param {boolean} [role.many] Whether it takes many files, and folders.
- * @param {string} [role.corpus] The option that names a corpus in its place.
- * @returns {import('./fields.js').Control}
- */
-export function picker({ field, title, hint, typed, many, corpus }) {
+/** @param {Role} role */
+export function picker(role) {
+  const { field, title, hint, typed, many, corpus } = role;
   /** @type {Chosen[]} */
   let files = [];
   const text = el('textarea', { placeholder: hint, ariaLabel: title, rows: 5, spellcheck: false });
   const prompt = typed ? text : el('p', 'prompt', hint);
   const listing = el('div', { className: 'listing', role: 'status' });
-  const stored = corpus ? corpusField(corpus, 'or a corpus') : undefined;
-  const clear = button('Clear', () => {
-    choose([]);
-    element.querySelector('button')?.focus();
-  }, 'small');
+  const errors = el('div');
+  const stored = corpus ? corpusField(corpus) : undefined;
+  const storedName = () => stored?.input.value ?? '';
+  const clear = button('Clear', () => remove(files), 'small clear');
+
+  /** @param {Chosen} file */
+  function chip(file) {
+    const cross = Object.assign(
+      button('×', () => remove([file]), 'cross'),
+      { ariaLabel: `Remove ${file.name}` },
+    );
+    return el('span', {}, name(file.name), cross);
+  }
+
+  function draw() {
+    const bytes = files.reduce((sum, { content }) => sum + content.size, 0);
+    const unnamed = files.length - MOST_NAMED;
+    listing.replaceChildren(
+      ...nodes(
+        storedName()
+          ? [el('strong', {}, 'The corpus “', name(storedName()), '”')]
+          : [
+              el('strong', {}, `${count(files.length, 'file')}, ${size(bytes)}`),
+              el('div', 'names', ...files.slice(0, MOST_NAMED).map(chip), unnamed > 0 && `and ${number(unnamed)} more`),
+            ],
+      ),
+    );
+    prompt.hidden = files.length > 0 || storedName() !== '';
+    listing.hidden = !prompt.hidden;
+    clear.hidden = files.length === 0 || storedName() !== '';
+  }
 
   /** @param {Chosen[]} chosen */
-  function choose(chosen) {
-    files = many ? chosen : chosen.slice(0, 1);
-    if (stored && files.length > 0) stored.select.value = '';
-    const bytes = files.reduce((sum, { content }) => sum + content.size, 0);
-    listing.replaceChildren(el('strong', {}, `${count(files.length, 'file')}, ${size(bytes)}`),
-      el('div', 'names', ...files.slice(0, MOST_NAMED).map((file) => name(file.name)), files.length > MOST_NAMED && '…'));
-    listing.hidden = clear.hidden = files.length === 0;
-    prompt.hidden = files.length > 0;
+  function hold(chosen) {
+    files = chosen;
+    draw();
     element.dispatchEvent(new Event('input', { bubbles: true }));
+  }
+
+  /** @param {Chosen[]} unwanted */
+  function remove(unwanted) {
+    const gone = new Set(unwanted);
+    hold(files.filter((file) => !gone.has(file)));
+    element.querySelector('button')?.focus();
+  }
+
+  /** Choices are taken one after another, since reading a folder takes a while. */
+  let adding = Promise.resolve();
+
+  /** @param {Chosen[] | Promise<Chosen[]>} choice */
+  function add(choice) {
+    errors.replaceChildren();
+    adding = adding.then(() =>
+      attempt(errors, async () => {
+        const chosen = await choice;
+        if (!many && chosen.length > 1) throw new Error(`This takes one file, and was given ${chosen.length}.`);
+        if (chosen.length === 0) return;
+        if (stored) stored.input.value = '';
+        hold(many ? await merged(files, chosen) : chosen);
+      }),
+    );
   }
 
   /** @param {string} label */
   function chooser(label, webkitdirectory = false) {
     const input = el('input', { type: 'file', hidden: true, multiple: many, webkitdirectory });
     input.onchange = () => {
-      choose(chosenFiles(input));
+      add(chosenFiles(input));
       input.value = ''; // so that the same file can be chosen again after it was edited
     };
-    return el('span', {}, button(label, () => input.click(), 'small'), input);
+    return el(
+      'span',
+      {},
+      button(label, () => input.click(), 'small'),
+      input,
+    );
   }
 
-  const errors = el('div');
-  const element = el('fieldset', { className: 'picker', name: field }, el('legend', {}, title), prompt, listing,
-    el('div', 'actions', chooser(many ? 'Choose files' : 'Choose a file'), many && chooser('Choose a folder', true), clear, stored?.element), errors);
+  const element = el(
+    'fieldset',
+    { className: 'picker', name: `${field}-picker` },
+    el('legend', {}, title),
+    prompt,
+    listing,
+    el(
+      'div',
+      'actions',
+      chooser(many ? 'Add files' : 'Choose a file'),
+      many && chooser('Add a folder', true),
+      clear,
+      stored?.element,
+    ),
+    errors,
+  );
   element.ondragover = () => element.classList.add('over');
   element.ondragleave = () => element.classList.remove('over');
   element.ondrop = ({ dataTransfer }) => {
     element.classList.remove('over');
-    errors.replaceChildren();
-    if (dataTransfer?.types.includes('Files')) attempt(errors, async () => choose(await droppedFiles(dataTransfer)));
+    if (dataTransfer?.types.includes('Files')) add(droppedFiles(dataTransfer));
   };
-  if (stored) {
-    text.oninput = () => { stored.select.value = ''; };
-    stored.select.onchange = () => choose([]);
-  }
-  choose([]);
+  stored?.input.addEventListener('input', draw);
+  draw();
+
+  /** @returns {Chosen[]} A text has no name. */
+  const typedText = () => (text.value === '' ? [] : [{ name: '', content: new Blob([text.value]), text: text.value }]);
+
+  /** @param {Chosen[]} chosen */
+  const asParts = (chosen) => chosen.map((file) => ({ ...file, field }));
 
   return {
+    role,
     element,
     refresh: stored?.refresh,
+    isEmpty: () => files.length === 0 && text.value === '' && !storedName(),
+    /** What a call sends. */
     parts() {
-      const isTyped = files.length === 0 && text.value !== '' && !stored?.select.value;
-      return (isTyped ? [{ name: '', content: new Blob([text.value]), text: text.value }] : files).map((file) => ({ ...file, field }));
+      if (storedName()) return [];
+      if (files.length === 0) return asParts(typedText());
+      return asParts(role.keepsFolder ? files : belowCommonFolder(files));
     },
+    /** All that it holds, for fill. */
+    held: () => asParts([...typedText(), ...files]),
+    /** @param {Part[]} parts It takes those that are for its field. */
     fill(parts) {
       const own = parts.filter((part) => part.field === field);
       text.value = own.find((part) => part.name === '')?.text ?? '';
-      choose(own.filter((part) => part.name !== ''));
+      hold(own.filter((part) => part.name !== ''));
     },
   };
 }

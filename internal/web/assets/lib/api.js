@@ -6,6 +6,7 @@ import { askForToken, token } from './token.js';
  * @typedef {object} Part A file in a request.
  * @property {string} field
  * @property {string} name
+ * @property {string} [path] Where the file is on the user's disk, as far as the browser tells.
  * @property {Blob} content
  * @property {string} [text] The content, where it came from no file on the user's disk.
  */
@@ -16,7 +17,9 @@ import { askForToken, token } from './token.js';
  * @property {string} [method] GET by default.
  * @property {Record<string, string>} [options]
  * @property {Part[]} [parts]
- * @property {boolean} [asJob]
+ * @property {Record<string, string>} [fields] Those of the form that are no files.
+ * @property {Record<string, string>} [headers]
+ * @property {object} [body] Is sent as JSON, in place of a form.
  */
 
 /** The server's refusal. */
@@ -25,6 +28,7 @@ export class Refusal extends Error {
   constructor(problem) {
     super(problem.detail);
     this.code = problem.code;
+    this.status = problem.status;
   }
 }
 
@@ -45,6 +49,21 @@ export function urlOf(call) {
  */
 export const withOptions = (call, options) => ({ ...call, options: { ...call.options, ...options } });
 
+/** @param {Call} call */
+function bodyOf({ body, parts = [], fields = {} }) {
+  if (body) return new Blob([JSON.stringify(body)], { type: 'application/json' });
+  const form = new FormData();
+  for (const [field, value] of Object.entries(fields)) form.append(field, value);
+  for (const part of parts) form.append(part.field, part.content, part.name);
+  return form.keys().next().done ? null : form;
+}
+
+/** @param {Call} call */
+function unreachable({ parts = [] }) {
+  const mayHaveChanged = parts.some((part) => part.content instanceof File);
+  return `The server could not be reached${mayHaveChanged ? ', or a file has changed since it was chosen' : ''}.`;
+}
+
 /**
  * Asks for the token where the server wants one, and throws where it refuses.
  * @param {Call} call
@@ -52,20 +71,22 @@ export const withOptions = (call, options) => ({ ...call, options: { ...call.opt
  * @returns {Promise<Response>}
  */
 export async function send(call, signal) {
-  const headers = new Headers(call.asJob ? { Prefer: 'respond-async' } : {});
+  const headers = new Headers(call.headers);
   const sentToken = token();
   if (sentToken) headers.set('Authorization', `Bearer ${sentToken}`);
-  const body = call.parts?.length ? new FormData() : null;
-  for (const part of call.parts ?? []) body?.append(part.field, part.content, part.name);
+  const body = bodyOf(call);
 
   const response = await fetch(urlOf(call), { method: call.method, headers, body, signal }).catch((cause) => {
-    throw signal?.aborted ? cause : new Error('The server could not be reached, or a file has changed since it was chosen.', { cause });
+    throw signal?.aborted ? cause : new Error(unreachable(call), { cause });
   });
   if (response.ok) return response;
   // A proxy's error is no problem document.
-  const problem = await response.json().catch(() => ({ detail: `The server answered ${response.status} ${response.statusText}.` }));
+  const problem = await response
+    .json()
+    .catch(() => ({ detail: `The server answered ${response.status} ${response.statusText}.` }));
   const wantsToken = response.status === 401 || problem.code === 'read_only_token';
-  if (wantsToken && (token() !== sentToken || await askForToken(sentToken && problem.detail))) return send(call, signal);
+  if (wantsToken && (token() !== sentToken || (await askForToken(sentToken && problem.detail))))
+    return send(call, signal);
   throw new Refusal(problem);
 }
 
@@ -89,6 +110,12 @@ export async function* events(call, signal) {
     yield* lines.filter((line) => line.startsWith('data:')).map((line) => JSON.parse(line.slice('data:'.length)));
   }
 }
+
+/**
+ * Whether asking again later may help: the server is away, or a proxy answered for it.
+ * @param {unknown} error
+ */
+export const isOutage = (error) => !(error instanceof Refusal) || !error.code || error.status >= 500;
 
 /** The wait between two questions about the same thing. */
 export const pause = () => new Promise((resolve) => setTimeout(resolve, 1000));

@@ -22,5 +22,8 @@ export function size(bytes) {
   return `${number(bytes / 1024 ** power)} ${units[power]}`;
 }
 
+/** @param {string} text */
+export const capitalized = (text) => text[0].toUpperCase() + text.slice(1);
+
 /** @param {string} code Such as window_exceeded. */
-export const phrase = (code) => code[0].toUpperCase() + code.slice(1).replaceAll('_', ' ');
+export const phrase = (code) => capitalized(code).replaceAll('_', ' ');

@@ -1,36 +1,40 @@
 // Offers a result in each of its formats.
 
-import { send, withOptions } from '../lib/api.js';
 import { button, el, nodes } from '../lib/dom.js';
 import { attempt, waiting, warnings } from '../lib/notices.js';
 import { save } from '../lib/save.js';
 
-/** @type {Record<string, string[]>} */
-const FORMATS = {
-  ncd: ['JSON'],
-  sweep: ['HTML', 'SVG', 'CSV', 'JSON'],
-  audit: ['HTML', 'JSON'],
-  explain: ['HTML', 'JSON'],
-  matrix: ['SVG', 'CSV', 'PHYLIP', 'NEXUS', 'CompLearn', 'NPY', 'JSON'],
-  tree: ['SVG', 'Newick', 'NEXUS', 'DOT', 'JSON'],
-  search: ['CSV', 'JSON'],
-};
+/** @type {Record<string, string | undefined>} The formats that are not written in capitals. */
+const TITLES = { complearn: 'CompLearn', newick: 'Newick', labels: 'CSV of labels', members: 'CSV of members' };
 
-/**
- * @param {string} kind
- * @param {import('../lib/api.js').Call} call
- */
-export function downloads(kind, call) {
+/** @param {import('./source.js').Source} source */
+export function downloads({ kind, formats, file }) {
   const status = el('div');
   /** @param {string} format */
   async function download(format) {
     status.replaceChildren(waiting('Preparing the file…'));
-    const response = await send(withOptions(call, { format }));
-    save(await response.blob(), `${kind}.${format}`);
-    /** @type {import('api').Warning[]} */
-    const all = JSON.parse(response.headers.get('NCD-Warnings') ?? '[]');
-    status.replaceChildren(...nodes([warnings(all.filter(({ code }) => code === 'renamed'))]));
+    const fetched = await file(format);
+    save(fetched.content, TITLES[format]?.startsWith('CSV') ? `${kind}-${format}.csv` : `${kind}.${format}`);
+    status.replaceChildren(...nodes([warnings(fetched.warnings.filter(({ code }) => code === 'renamed'))]));
   }
-  const buttons = FORMATS[kind].map((title) => button(title, () => attempt(status, () => download(title.toLowerCase())), 'small'));
-  return el('div', 'stack', el('div', { className: `actions downloads of-${kind}`, role: 'group', ariaLabel: 'Download' }, el('span', 'note', 'Download'), ...buttons), status);
+  const buttons = formats
+    .filter((format) => format !== 'heatmap')
+    .map((format) =>
+      button(
+        TITLES[format] ?? format.toUpperCase(),
+        () => attempt(status, () => download(format)),
+        `small as-${format}`,
+      ),
+    );
+  return el(
+    'div',
+    'stack',
+    el(
+      'div',
+      { className: `actions downloads of-${kind}`, role: 'group', ariaLabel: 'Download' },
+      el('span', 'note', 'Download'),
+      ...buttons,
+    ),
+    status,
+  );
 }

@@ -1,16 +1,23 @@
-import { codecField, itemFields, measureFields } from '../controls/fields.js';
-import { picker } from '../controls/picker.js';
 import { manyExample } from '../examples.js';
-import { computationView } from './computation.js';
+import { AGAINST, computationView, LABELS_FILE, TEMPLATE } from './computation.js';
 
-export const clusterView = () => computationView({
-  kind: 'matrix',
-  title: 'Cluster many inputs',
-  summary: 'Measures every pair, and draws a tree and a heat map. Files in one subfolder share a label.',
-  verb: 'Cluster',
-  inputs: [picker({ field: 'files', title: 'Inputs', hint: 'Drop a folder, an archive, a FASTA file or a table', many: true, corpus: 'corpus' })],
-  options: [codecField()],
-  moreOptions: [...measureFields(), ...itemFields()],
-  example: manyExample,
-  offersJob: true,
-});
+export const clusterView = () =>
+  computationView({
+    operation: 'matrix',
+    title: 'Cluster many inputs',
+    summary: 'Measures every pair, and draws a heat map and a tree. Files in one subfolder share a label.',
+    verb: 'Cluster',
+    inputs: [
+      {
+        field: 'files',
+        title: 'Inputs',
+        hint: 'Drop a folder, an archive, a FASTA file or a table',
+        missing: 'Add the files to cluster.',
+        many: true,
+        corpus: 'corpus',
+      },
+    ],
+    moreInputs: [TEMPLATE, LABELS_FILE, AGAINST],
+    options: ['codec', 'prepare'],
+    example: manyExample,
+  });

@@ -1,17 +1,19 @@
-import { codecField, measureFields } from '../controls/fields.js';
-import { picker } from '../controls/picker.js';
 import { compareExample } from '../examples.js';
-import { computationView } from './computation.js';
+import { computationView, TEMPLATE } from './computation.js';
 
-const hint = 'Paste text, or drop a file';
+const side = { hint: 'Paste text, or drop a file', missing: 'Paste a text or choose a file here.', typed: true };
 
-export const compareView = () => computationView({
-  kind: 'ncd',
-  title: 'Compare two inputs',
-  summary: 'The normalized compression distance says how alike they are, by how well they compress together.',
-  verb: 'Compare',
-  inputs: [picker({ field: 'x', title: 'First input, x', hint, typed: true }), picker({ field: 'y', title: 'Second input, y', hint, typed: true })],
-  options: [codecField()],
-  moreOptions: measureFields(),
-  example: compareExample,
-});
+export const compareView = () =>
+  computationView({
+    operation: 'ncd',
+    title: 'Compare two inputs',
+    summary: 'Says how alike they are, by how well they compress together, and shows what they share.',
+    verb: 'Compare',
+    inputs: [
+      { field: 'x', title: 'First input, x', ...side },
+      { field: 'y', title: 'Second input, y', ...side },
+    ],
+    moreInputs: [TEMPLATE],
+    options: ['codec', 'prepare'],
+    example: compareExample,
+  });

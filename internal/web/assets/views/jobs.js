@@ -1,55 +1,65 @@
-// Lists the jobs, and keeps the unfinished ones up to date.
+// Lists the jobs, and keeps the list up to date.
 
-import { json, pathOf, pause, send } from '../lib/api.js';
+import { isOutage, pathOf, pause, send } from '../lib/api.js';
 import { curlPanel } from '../lib/curl.js';
 import { el } from '../lib/dom.js';
-import { pagedTable } from '../lib/pages.js';
+import { waiting } from '../lib/notices.js';
+import { pagedTable, rowAction } from '../lib/pages.js';
 import { page } from './computation.js';
-import { isActive, progressOf, when } from './progress.js';
-
-/** @typedef {import('api').Job} Job */
+import { isActive, progressOf, settingsOf, subjectOf, when } from './progress.js';
 
 /** @returns {import('../main.js').View} */
 export function jobsView() {
-  const call = { path: 'jobs' };
-  const list = pagedTable({ call, key: 'jobs', columns: ['Job', 'State', 'Sent', { number: '' }], cells, empty: 'There is no job. “Run as a job” in a view starts one.' });
-  /** @type {Map<string, (job: Job) => void>} Rows are changed in place, so that the keyboard's focus stays. */
-  const unfinished = new Map();
+  const call = () => ({ path: 'jobs' });
+  const list = pagedTable({
+    call,
+    key: 'jobs',
+    columns: ['Job', 'State', 'Sent', { number: '' }],
+    cells,
+    empty: () => 'There is no job. “Run as a job” in a view starts one.',
+  });
+  const outage = Object.assign(waiting('The server is away, so this list may be old. Trying again…'), { hidden: true });
 
   /**
-   * @param {Job} job
+   * @param {import('api').Job} job
    * @returns {import('../lib/dom.js').Child[]}
    */
   function cells(job) {
     const path = pathOf('jobs', job.id);
-    const state = el('span');
-    const cancel = list.action('Cancel', job.id, async () => update(await json({ method: 'POST', path: `${path}/cancel` })));
-    const remove = list.action('Delete', job.id, async () => {
-      if (!confirm('Delete this job and its result?')) return;
-      await send({ method: 'DELETE', path });
-      unfinished.delete(job.id);
+    const cancel = rowAction('Cancel', job.id, async () => {
+      await send({ method: 'POST', path: `${path}/cancel` });
       await list.load();
     });
-    /** @param {Job} now */
-    function update(now) {
-      state.replaceChildren(progressOf(now));
-      cancel.hidden = !isActive(now);
-      if (cancel.hidden) unfinished.delete(job.id);
-    }
-    unfinished.set(job.id, update);
-    update(job);
-    return [el('a', { href: `#${path}` }, `${job.kind} `, el('code', {}, job.id)), state, when(job.created_at), el('span', 'row-actions', cancel, remove)];
+    const remove = rowAction('Delete', job.id, async () => {
+      if (!confirm('Delete this job and its result?')) return;
+      await send({ method: 'DELETE', path });
+      await list.load();
+    });
+    const title = el('a', { href: `#${path}` }, subjectOf(job));
+    return [
+      el('div', {}, title, el('div', 'note', settingsOf(job))),
+      progressOf(job),
+      when(job.created_at),
+      el('span', 'row-actions', isActive(job) && cancel, remove),
+    ];
   }
 
   return {
-    element: page('Jobs', 'A job goes on when this page is closed, and its link stays good until the job expires.',
-      el('div', 'card stack', list.element, curlPanel(() => call).element)),
+    element: page(
+      'Jobs',
+      'A job goes on when this page is closed, and its link stays good until the job expires.',
+      el('div', 'card stack', outage, list.element, curlPanel(call).element),
+    ),
     async show(signal) {
-      unfinished.clear();
-      await list.load();
-      for (await pause(); !signal.aborted; await pause()) {
-        if (unfinished.size === 0) continue;
-        for (const job of (await json(call, signal)).jobs) unfinished.get(job.id)?.(job);
+      for (; !signal.aborted; await pause()) {
+        if (document.hidden) continue;
+        try {
+          await list.load();
+          outage.hidden = true;
+        } catch (error) {
+          if (!isOutage(error)) throw error;
+          outage.hidden = false;
+        }
       }
     },
   };
