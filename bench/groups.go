@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/ncdserver/ncdserver/api"
+	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/rig"
 )
 
@@ -23,14 +24,14 @@ type groupsCommand struct {
 	Texts   string   `type:"existingfile" help:"Real texts, one a line after any tab. All sections need them but genomes and executables."`
 	Genomes string   `type:"existingdir" help:"A folder of FASTA files, each a genome."`
 	Python  string   `default:"python3" help:"An interpreter that has the module datasketch."`
-	Only    []string `help:"Some of: minhash, recall, search, million, essays, genomes, executables."`
+	Only    []string `help:"Some of: minhash, recall, garbled, search, million, essays, genomes, executables."`
 }
 
 func (cmd *groupsCommand) Run(l *lab) error {
 	with := func(run func(*lab)) func() { return func() { run(l) } }
 	return l.runSections(cmd.Only,
 		section{"minhash", with(cmd.againstMinHash)}, section{"recall", with(cmd.recall)},
-		section{"search", with(cmd.searchUnderThreshold)}, section{"million", with(cmd.million)},
+		section{"garbled", with(cmd.garbled)}, section{"search", with(cmd.searchUnderThreshold)}, section{"million", with(cmd.million)},
 		section{"essays", with(cmd.essays)}, section{"genomes", with(cmd.genomes)},
 		section{"executables", l.executables})
 }
@@ -161,6 +162,22 @@ func (cmd *groupsCommand) recall(l *lab) {
 			row(fmt.Sprintf("%s, %d", set.name, all.Items), threshold, len(within.Pairs), pairsOf(within).shareIn(pairsOf(indexed)),
 				percent(int(indexed.PairsMeasured), int(all.PairsMeasured)), quick, slow)
 		}
+	}
+}
+
+// garbled shows where the index gives out: on copies whose changes are spread so evenly that few strings survive.
+func (cmd *groupsCommand) garbled(l *lab) {
+	server := l.start()
+	texts, _ := cmd.planted(300, 150)
+	header("Wrong letters", "Copies of 1 kB within 0.5", "The index finds")
+	for _, oneIn := range []int{20, 10, 7, 5} {
+		var contents [][]byte
+		for i, text := range texts {
+			contents = append(contents, []byte(text), testkit.Edited(i, []byte(text), oneIn))
+		}
+		all, _ := groupsOf(server, "exhaustive=true", numbered(contents))
+		indexed, _ := groupsOf(server, "exhaustive=false", numbered(contents))
+		row(fmt.Sprint("One in ", oneIn), len(all.Pairs), pairsOf(all).shareIn(pairsOf(indexed)))
 	}
 }
 

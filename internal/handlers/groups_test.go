@@ -190,3 +190,19 @@ func TestThePairsOfGroupsHaveTheFiguresOfTheirOverlaps(t *testing.T) {
 		t.Errorf("the job differs: %.300s", job)
 	}
 }
+
+func TestTheIndexGivesTheWarningsOfItemsThatItDoesNotMeasure(t *testing.T) {
+	s := newTestServer(t)
+	contents := [][]byte{
+		testkit.Text(1, 500), nil, append(testkit.DNA(1, 300), bytes.Repeat([]byte("N"), 900)...),
+		append([]byte("\xff\xd8\xff\xe0"), testkit.Noise(1, 500)...), []byte("Un caf\xe9 cr\xe8me, s'il vous pla\xeet."),
+	}
+	files := asParts("files", contents)
+	want := decoded[api.Matrix](s.upload("/v1/matrix", files...)).Warnings
+	grouped := decoded[api.Groups](s.upload("/v1/groups?exhaustive=false", files...))
+	searched := decoded[api.Search](s.upload("/v1/search?threshold=0.5&exhaustive=false",
+		append(asParts("corpus_files", contents), files[0])...))
+	if len(want) != 4 || !reflect.DeepEqual(grouped.Warnings, want) || warningCodes(searched.Warnings) != warningCodes(want) {
+		t.Errorf("groups has %v, the search %v, and the matrix %v", grouped.Warnings, searched.Warnings, want)
+	}
+}

@@ -7,11 +7,6 @@ import (
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 )
 
-// Doubtful reports whether a warning concerns an item, whatever it is compared with.
-func Doubtful(s *distance.Subject) bool {
-	return s.Compressed != "" || s.Bytes == 0 || len(s.Doubts) > 0
-}
-
 // Unmeasured returns the subject of an item that no codec has read, with its length for its C(x).
 func Unmeasured(s distance.Subject) distance.Subject {
 	s.Size = float64(s.Bytes)
@@ -68,7 +63,7 @@ func (j *Join) subjects(found *Found, items Items) []distance.Subject {
 		subject := items.Subject(item)
 		if self, assessed := selves[first]; assessed {
 			subjects = append(subjects, self.Onto(subject, j.Measure))
-		} else if Doubtful(&subject) {
+		} else if subject.Doubtful() {
 			subjects = append(subjects, Unmeasured(subject))
 		}
 		if item < j.rows() {

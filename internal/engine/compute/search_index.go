@@ -27,6 +27,13 @@ type memberSketch struct {
 	doubt *distance.Subject
 }
 
+func (m memberSketch) bytes() int64 {
+	if m.doubt == nil {
+		return m.Footprint()
+	}
+	return m.Footprint() + int64(cap(m.doubt.Data))
+}
+
 // searchedCorpus loads the members of a corpus as they are needed, each once.
 type searchedCorpus struct {
 	builder *plan.Builder
@@ -81,12 +88,13 @@ func (c *searchedCorpus) index(settings sketch.Settings, template distance.Templ
 			subject := *member.doubt
 			subject.Name = c.members[place].Name
 			x.doubtful[int32(place)] = subject
+			x.bytes += member.bytes()
 		}
 	}
 	if x.Index, err = groups.BuildIndex(b, sketches); err != nil {
 		return nil, err
 	}
-	x.bytes = sketch.IndexBytes(sketches)
+	x.bytes += sketch.IndexBytes(sketches)
 	cache.Put(x, x.bytes)
 	return x, nil
 }
@@ -106,7 +114,7 @@ func (c *searchedCorpus) sketches(settings sketch.Settings) ([]memberSketch, err
 		var found bool
 		members[place], found = c.cacheFor(int32(place)).Get()
 		if found {
-			cachedBytes += members[place].Footprint()
+			cachedBytes += members[place].bytes()
 		} else {
 			missing = append(missing, int32(place))
 		}
@@ -124,11 +132,11 @@ func (c *searchedCorpus) sketches(settings sketch.Settings) ([]memberSketch, err
 	}
 	for i, place := range missing {
 		member := memberSketch{Sketch: sketches[i]}
-		if subject := items[i].Subject(0); groups.Doubtful(&subject) {
+		if subject := items[i].Subject(0); subject.Doubtful() {
 			member.doubt = new(subject)
 		}
 		members[place] = member
-		c.cacheFor(place).Put(member, member.Footprint())
+		c.cacheFor(place).Put(member, member.bytes())
 	}
 	return members, nil
 }
