@@ -59,7 +59,8 @@ func TestRecipeForNearCopies(t *testing.T) {
 		"documents/report": report, "documents/old/report v2": testkit.Edited(1, report, 500), "documents/other": testkit.Text(2, 20_000), "documents/third": testkit.Text(3, 9000),
 	})
 	found := s.run(recipe(t, "docs/commands.md", "Near-copies in a folder"))
-	if wantAll(t, found, "old/report v2"); strings.Count(found, "\n") != 2 || strings.Contains(found, "other") {
+	wantAll(t, found, "old/report v2", "1 pair within 0.3")
+	if strings.Contains(found, "other") {
 		t.Error(found)
 	}
 }
