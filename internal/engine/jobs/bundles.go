@@ -62,13 +62,13 @@ func (m *Manager) begin(ctx context.Context, tx store.Tx, job *store.Job, p *pla
 	if err != nil {
 		return err
 	}
-	return m.advance(ctx, tx, job, p, pace{window: window, minWork: shortestBundle})
+	return m.advance(ctx, tx, job, p, pace{window: window, overestimate: 1})
 }
 
-// pace says how many bundles to queue, and the least estimated work that is worth one.
+// pace says how many bundles to queue, and by what factor their estimates seem to be too high.
 type pace struct {
-	window  int
-	minWork time.Duration
+	window       int
+	overestimate float64
 }
 
 func (m *Manager) window(tx store.Tx) (int, error) {
@@ -82,10 +82,9 @@ func (m *Manager) window(tx store.Tx) (int, error) {
 	return minWindow + windowPerCore*cores, nil
 }
 
-// minWorkAfter returns the estimate of a bundle that will really take shortestBundle, going by one that has run.
-func minWorkAfter(b bundle, took time.Duration) time.Duration {
-	overestimate := b.Work.Seconds() / max(took, time.Microsecond).Seconds()
-	return time.Duration(float64(shortestBundle) * min(max(overestimate, 1), maxOverestimate))
+// overestimate returns the factor for the bundles that follow one that has run.
+func overestimate(b bundle, took time.Duration) float64 {
+	return min(max(b.Work.Seconds()/max(took, time.Microsecond).Seconds(), 1), maxOverestimate)
 }
 
 // advance fills a locked job's window, and saves it.
@@ -93,7 +92,7 @@ func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *p
 	place := placeOf(p)
 	var inserts []river.InsertManyParams
 	for job.Bundles < pace.window {
-		next, ready := nextBundle(job, p, pace.minWork)
+		next, ready := nextBundle(job, p, pace.overestimate)
 		if !ready {
 			break
 		}
@@ -110,7 +109,7 @@ func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *p
 }
 
 // nextBundle cuts the tiles that follow those queued, if they wait for nothing.
-func nextBundle(job *store.Job, p *plan.Plan, minWork time.Duration) (next bundle, ready bool) {
+func nextBundle(job *store.Job, p *plan.Plan, overestimate float64) (next bundle, ready bool) {
 	next = bundle{Job: job.ID, Generation: job.Generation, Version: job.Version, From: job.Queued, To: job.Queued}
 	if job.Queued == job.Total || p.TotalWork() <= shortJob {
 		next.To, next.Last, next.Work = job.Total, true, p.TotalWork()
@@ -120,7 +119,8 @@ func nextBundle(job *store.Job, p *plan.Plan, minWork time.Duration) (next bundl
 		return next, job.Bundles == 0
 	}
 	workLeft := p.TotalWork() / time.Duration(job.Total) * time.Duration(job.Total-job.Queued)
-	target := max(min(workLeft/bundleParts, longestBundle), minWork)
+	asEstimated := func(actual time.Duration) time.Duration { return time.Duration(float64(actual) * overestimate) }
+	target := min(max(workLeft/bundleParts, asEstimated(shortestBundle)), asEstimated(longestBundle))
 	for _, stage := range p.Stages() {
 		if next.From == stage.From && job.Bundles > 0 && p.ReadsEarlier(stage) {
 			return next, false

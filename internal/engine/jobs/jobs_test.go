@@ -32,7 +32,7 @@ func TestBundlesHaveEachTileOnceAndWaitForWhatTheyRead(t *testing.T) {
 		must(t, err)
 		job, bundles := &store.Job{Total: p.Tiles()}, 0
 		for last := false; !last; {
-			next, ready := nextBundle(job, p, shortestBundle)
+			next, ready := nextBundle(job, p, 1)
 			if !ready {
 				if job.Bundles == 0 {
 					t.Fatalf("%s waits for nothing at tile %d", kind, job.Queued)

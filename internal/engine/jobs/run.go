@@ -168,7 +168,7 @@ func (m *Manager) commit(
 		if err := passTrial(tx, job, d); err != nil {
 			return err
 		}
-		return m.advance(ctx, tx, job, p, pace{window: window, minWork: minWorkAfter(d.Args, took)})
+		return m.advance(ctx, tx, job, p, pace{window: window, overestimate: overestimate(d.Args, took)})
 	})
 }
 
