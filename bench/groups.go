@@ -21,7 +21,7 @@ import (
 var minHashScript string
 
 type groupsCommand struct {
-	Texts   string   `type:"existingfile" help:"Real texts, one a line after any tab. All sections need them but genomes and executables."`
+	Texts   string   `type:"existingfile" help:"Real texts, one a line after any tab. Most sections need them."`
 	Genomes string   `type:"existingdir" help:"A folder of FASTA files, each a genome."`
 	Python  string   `default:"python3" help:"An interpreter that has the module datasketch."`
 	Only    []string `help:"Some of: minhash, recall, garbled, search, million, essays, genomes, executables."`
@@ -31,7 +31,8 @@ func (cmd *groupsCommand) Run(l *lab) error {
 	with := func(run func(*lab)) func() { return func() { run(l) } }
 	return l.runSections(cmd.Only,
 		section{"minhash", with(cmd.againstMinHash)}, section{"recall", with(cmd.recall)},
-		section{"garbled", with(cmd.garbled)}, section{"search", with(cmd.searchUnderThreshold)}, section{"million", with(cmd.million)},
+		section{"garbled", with(cmd.garbled)}, section{"search", with(cmd.searchUnderThreshold)},
+		section{"million", with(cmd.million)},
 		section{"essays", with(cmd.essays)}, section{"genomes", with(cmd.genomes)},
 		section{"executables", l.executables})
 }
@@ -158,8 +159,10 @@ func (cmd *groupsCommand) recall(l *lab) {
 					within.Pairs = append(within.Pairs, pair)
 				}
 			}
-			indexed, quick := groupsOf(server, fmt.Sprint("exhaustive=false&max_pairs=1000000&threshold=", threshold), set.body)
-			row(fmt.Sprintf("%s, %d", set.name, all.Items), threshold, len(within.Pairs), pairsOf(within).shareIn(pairsOf(indexed)),
+			query := fmt.Sprint("exhaustive=false&max_pairs=1000000&threshold=", threshold)
+			indexed, quick := groupsOf(server, query, set.body)
+			row(fmt.Sprintf("%s, %d", set.name, all.Items), threshold, len(within.Pairs),
+				pairsOf(within).shareIn(pairsOf(indexed)),
 				percent(int(indexed.PairsMeasured), int(all.PairsMeasured)), quick, slow)
 		}
 	}

@@ -37,7 +37,9 @@ func (cmd *groupsCommand) essays(l *lab) {
 		name   string
 		second func(i int) string
 	}{
-		{"Is a copy with 5% of the words changed", func(i int) string { return reworded(random, own[i], 0.05, vocabulary) }},
+		{"Is a copy with 5% of the words changed", func(i int) string {
+			return reworded(random, own[i], 0.05, vocabulary)
+		}},
 		{"Is a copy with 20% changed", func(i int) string { return reworded(random, own[i], 0.2, vocabulary) }},
 		{"Has half of the first, and half of its own", func(i int) string {
 			return own[i][:len(own[i])/2] + spare[i][:len(own[i])/2]
@@ -72,7 +74,8 @@ func (cmd *groupsCommand) genomes(l *lab) {
 			return strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".gz"), extension)
 		}) {
 			name := fmt.Sprint(len(files), "-", entry.Name())
-			paths, files = append(paths, path), append(files, rig.File{Part: "files", Name: name, Data: must(os.ReadFile(path))})
+			paths = append(paths, path)
+			files = append(files, rig.File{Part: "files", Name: name, Data: must(os.ReadFile(path))})
 		}
 		return err
 	}))
@@ -88,7 +91,8 @@ func (cmd *groupsCommand) genomes(l *lab) {
 		var distances []float64
 		for i, line := range rows {
 			for j, cell := range strings.Split(line, "\t")[1:] {
-				if identity := 100 * (1 - must(strconv.ParseFloat(cell, 64))); identity >= least && identity < bounds[band] {
+				identity := 100 * (1 - must(strconv.ParseFloat(cell, 64)))
+				if identity >= least && identity < bounds[band] {
 					distances = append(distances, ours[i][j])
 				}
 			}

@@ -10,9 +10,9 @@ import (
 
 func ExampleGroups() {
 	tickets := []ncd.Item{
-		{Name: "first", Data: []byte("The export button does nothing when the table has more than a thousand rows.")},
+		{Name: "first", Data: []byte("The export button does nothing when the table has over 900 rows.")},
 		{Name: "other", Data: []byte("Please let us choose which day of the week the calendar starts on.")},
-		{Name: "again", Data: []byte("The export button does nothing when the table has more than a thousand rows. Any news?")},
+		{Name: "again", Data: []byte("The export button does nothing when the table has over 900 rows. Any news?")},
 	}
 	result, err := ncd.Groups(context.Background(), tickets, ncd.Threshold(0.4))
 	if err != nil {

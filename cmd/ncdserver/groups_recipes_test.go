@@ -14,7 +14,9 @@ import (
 func TestRecipeForCopiedEssays(t *testing.T) {
 	prose := testkit.Text(1, 30_000)
 	assignment := prose[:8000]
-	essay := func(own ...[]byte) []byte { return slices.Concat(assignment[:6000], slices.Concat(own...), assignment[6000:]) }
+	essay := func(own ...[]byte) []byte {
+		return slices.Concat(assignment[:6000], slices.Concat(own...), assignment[6000:])
+	}
 	s := newShell(t, map[string][]byte{
 		"assignment.txt":    assignment,
 		"essays/source.txt": essay(prose[10_000:12_000]),
@@ -33,7 +35,8 @@ func TestRecipeForDereplicatingGenomes(t *testing.T) {
 	nucleotide.ReverseComplement(reverse, testkit.Edited(1, genome[:48_000], 500))
 	files := map[string][]byte{}
 	for name, bases := range map[string][]byte{
-		"complete": genome, "draft": reverse, "cousin": testkit.Edited(2, genome, 10), "stranger": testkit.DNA(2, 50_000),
+		"complete": genome, "draft": reverse, "cousin": testkit.Edited(2, genome, 10),
+		"stranger": testkit.DNA(2, 50_000),
 	} {
 		files["genomes/"+name+".fasta"] = fmt.Appendf(nil, ">%s\n%s\n", name, bases)
 	}
@@ -48,9 +51,10 @@ func TestRecipeForFamiliesOfExecutables(t *testing.T) {
 	must(t, err)
 	// Real machine code, of which two programs link the same library.
 	piece := func(i int) []byte { return code[(i+1)<<20:][:30_000] }
+	library := slices.Concat(piece(0), piece(1), piece(2))
 	s := newShell(t, map[string][]byte{
-		"programs/first":  slices.Concat(piece(0), piece(1), piece(2), piece(3)),
-		"programs/second": slices.Concat(piece(4)[:10_000], testkit.Edited(1, slices.Concat(piece(0), piece(1), piece(2)), 100)),
+		"programs/first":  slices.Concat(library, piece(3)),
+		"programs/second": slices.Concat(piece(4)[:10_000], testkit.Edited(1, library, 100)),
 		"programs/other":  slices.Concat(piece(5), piece(6), piece(7)),
 	})
 	members := s.run(recipe(t, "docs/groups.md", "Families of executables"))

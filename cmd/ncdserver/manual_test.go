@@ -72,7 +72,8 @@ func TestThePythonRecipesRun(t *testing.T) {
 		"test.csv":  table(texts[20:]),
 	})
 	var script string
-	for _, block := range regexp.MustCompile("(?s)```python\n(.*?)```").FindAllStringSubmatch(readDoc(t, "docs/python.md"), -1) {
+	blocks := regexp.MustCompile("(?s)```python\n(.*?)```")
+	for _, block := range blocks.FindAllStringSubmatch(readDoc(t, "docs/python.md"), -1) {
 		script += block[1]
 	}
 	script = strings.Replace(script, "http://127.0.0.1:8080", start(t, t.TempDir()).URL, 1)

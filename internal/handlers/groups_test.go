@@ -181,7 +181,8 @@ func TestThePairsOfGroupsHaveTheFiguresOfTheirOverlaps(t *testing.T) {
 		_, _ = fmt.Sscanf(pair.X+pair.Y, "t%4dt%4d", &x, &y)
 		want := decoded[api.Overlap](s.upload("/v1/overlap", part{"x", "x", texts[x]}, part{"y", "y", texts[y]}))
 		if *pair.XInY != want.XInY || *pair.YInX != want.YInX || *pair.Identity != want.Identity || want.XInY < 0.8 {
-			t.Errorf("%s and %s have %v, %v and %v; want %+v", pair.X, pair.Y, *pair.XInY, *pair.YInX, *pair.Identity, want)
+			t.Errorf("%s and %s have %v, %v and %v; want %+v",
+				pair.X, pair.Y, *pair.XInY, *pair.YInX, *pair.Identity, want)
 		}
 	}
 	decoded[api.Import](s.upload("/v1/corpora/c/import", table))
@@ -195,14 +196,16 @@ func TestTheIndexGivesTheWarningsOfItemsThatItDoesNotMeasure(t *testing.T) {
 	s := newTestServer(t)
 	contents := [][]byte{
 		testkit.Text(1, 500), nil, append(testkit.DNA(1, 300), bytes.Repeat([]byte("N"), 900)...),
-		append([]byte("\xff\xd8\xff\xe0"), testkit.Noise(1, 500)...), []byte("Un caf\xe9 cr\xe8me, s'il vous pla\xeet."),
+		append([]byte("\xff\xd8\xff\xe0"), testkit.Noise(1, 500)...),
+		[]byte("Un caf\xe9 cr\xe8me, s'il vous pla\xeet."),
 	}
 	files := asParts("files", contents)
 	want := decoded[api.Matrix](s.upload("/v1/matrix", files...)).Warnings
 	grouped := decoded[api.Groups](s.upload("/v1/groups?exhaustive=false", files...))
 	searched := decoded[api.Search](s.upload("/v1/search?threshold=0.5&exhaustive=false",
 		append(asParts("corpus_files", contents), files[0])...))
-	if len(want) != 4 || !reflect.DeepEqual(grouped.Warnings, want) || warningCodes(searched.Warnings) != warningCodes(want) {
+	if len(want) != 4 || !reflect.DeepEqual(grouped.Warnings, want) ||
+		warningCodes(searched.Warnings) != warningCodes(want) {
 		t.Errorf("groups has %v, the search %v, and the matrix %v", grouped.Warnings, searched.Warnings, want)
 	}
 }

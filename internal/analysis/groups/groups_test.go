@@ -90,7 +90,8 @@ func everyPair(t *testing.T, r Request) []Pair {
 	pairs, rows := []Pair{}, len(r.Contents)-r.Against
 	for x := range rows {
 		for y := max(x+1, rows*min(r.Against, 1)); y < len(r.Contents); y++ {
-			if ncd := r.Measure.NCD(must(codec.Pair(t.Context(), r.Measure, r.Contents[x], r.Contents[y]))); ncd <= r.Threshold {
+			ncd := r.Measure.NCD(must(codec.Pair(t.Context(), r.Measure, r.Contents[x], r.Contents[y])))
+			if ncd <= r.Threshold {
 				pairs = append(pairs, Pair{X: strconv.Itoa(x), Y: strconv.Itoa(y), NCD: ncd})
 			}
 		}
@@ -125,13 +126,15 @@ func TestBothMethodsFindThePairsThatMeasuringEachAloneDoes(t *testing.T) {
 				result := solve(t, r, 7, 1000)
 				got := slices.Clone(result.Pairs)
 				for i, pair := range got {
-					if members := result.Groups[pair.Group].Names; !slices.Contains(members, pair.X) || !slices.Contains(members, pair.Y) {
+					members := result.Groups[pair.Group].Names
+					if !slices.Contains(members, pair.X) || !slices.Contains(members, pair.Y) {
 						t.Errorf("%v is not in its group %v", pair, members)
 					}
 					got[i].Group = 0
 				}
 				if len(want) < 10 || !reflect.DeepEqual(got, want) || result.Exhaustive != (r.Method == Exhaustive) {
-					t.Errorf("%s, %s, against %d, method %d:\n got %v\nwant %v", m.Name, m.Formula, against, r.Method, got, want)
+					t.Errorf("%s, %s, against %d, method %d:\n got %v\nwant %v",
+						m.Name, m.Formula, against, r.Method, got, want)
 				}
 			}
 		}
@@ -141,7 +144,9 @@ func TestBothMethodsFindThePairsThatMeasuringEachAloneDoes(t *testing.T) {
 func TestAChainOfPairsIsOneGroup(t *testing.T) {
 	noise, other := testkit.Noise(1, 5000), testkit.Noise(2, 1000)
 	contents := [][]byte{other, noise[:1000], noise[600:1600], other[:900], noise[300:1300], noise[3000:4000]}
-	want := []Group{{Names: []string{"1", "2", "4"}, Representative: "4"}, {Names: []string{"0", "3"}, Representative: "0"}}
+	want := []Group{
+		{Names: []string{"1", "2", "4"}, Representative: "4"}, {Names: []string{"0", "3"}, Representative: "0"},
+	}
 	if got := solve(t, Request{Contents: contents}, 1, 10); !reflect.DeepEqual(got.Groups, want) || !got.Exhaustive {
 		t.Errorf("%+v", got)
 	}
@@ -161,8 +166,8 @@ func TestEqualItemsArePairedOnlyWithTheFirst(t *testing.T) {
 		}
 	}
 	many := solve(t, Request{Contents: slices.Repeat([][]byte{text}, 10_000)}, 100, 100)
-	if many.PairsMeasured != 0 || many.PairsFound != 9999 || len(many.Pairs) != 100 || len(many.Groups[0].Names) != 10_000 ||
-		!slices.Equal(codes(many), []answer.Code{answer.PairsLeftOut}) {
+	if many.PairsMeasured != 0 || many.PairsFound != 9999 || len(many.Pairs) != 100 ||
+		len(many.Groups[0].Names) != 10_000 || !slices.Equal(codes(many), []answer.Code{answer.PairsLeftOut}) {
 		t.Error(many.PairsMeasured, many.PairsFound, len(many.Pairs), many.Warnings)
 	}
 }
@@ -185,7 +190,8 @@ func TestACrowdOfNearCopiesIsOneGroupOfBoundedWork(t *testing.T) {
 func TestFootersRunsAndRepeatsCostLinearWork(t *testing.T) {
 	const count = 2000
 	for name, shared := range map[string][]byte{
-		"footer": testkit.Noise(-1, 250), "run": make([]byte, 3000), "tandem repeat": bytes.Repeat([]byte("drdobbs"), 400),
+		"footer": testkit.Noise(-1, 250), "run": make([]byte, 3000),
+		"tandem repeat": bytes.Repeat([]byte("drdobbs"), 400),
 	} {
 		contents := make([][]byte, count)
 		for i := range contents {
@@ -194,7 +200,8 @@ func TestFootersRunsAndRepeatsCostLinearWork(t *testing.T) {
 		contents[count-1] = testkit.Edited(1, contents[5][:500], 50)
 		contents[count-1] = append(contents[count-1], shared...)
 		result := solve(t, Request{Contents: contents}, 100, 50)
-		if result.PairsMeasured > 4*minPatience*count || fmt.Sprint(names(result.Pairs), codes(result)) != "[5-1999] []" {
+		if result.PairsMeasured > 4*minPatience*count ||
+			fmt.Sprint(names(result.Pairs), codes(result)) != "[5-1999] []" {
 			t.Error(name, result.PairsMeasured, names(result.Pairs), result.Warnings)
 		}
 	}
@@ -203,7 +210,8 @@ func TestFootersRunsAndRepeatsCostLinearWork(t *testing.T) {
 func TestDroppingEdgesKeepsTheClosestAndTheGroups(t *testing.T) {
 	found := Found{Edges: []Edge{{0, 2, 0.3}, {3, 4, 0.5}, {0, 1, 0.1}, {2, 3, 0.4}, {1, 2, 0.2}, {0, 3, 0.45}}}
 	found.keepClosest(3)
-	if want := []Edge{{0, 1, 0.1}, {1, 2, 0.2}, {0, 2, 0.3}, {2, 3, 0.4}, {3, 4, 0.5}}; !slices.Equal(found.Edges, want) || found.Dropped != 1 {
+	want := []Edge{{0, 1, 0.1}, {1, 2, 0.2}, {0, 2, 0.3}, {2, 3, 0.4}, {3, 4, 0.5}}
+	if !slices.Equal(found.Edges, want) || found.Dropped != 1 {
 		t.Error(found)
 	}
 }

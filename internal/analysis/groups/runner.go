@@ -24,7 +24,7 @@ const (
 )
 
 // eachRun cuts items into runs of about equal length, and visits them.
-func eachRun(r Runner, items int, length func(item int) int, visit func(ctx context.Context, from, to int) error) error {
+func eachRun(r Runner, items int, length func(int) int, visit func(ctx context.Context, from, to int) error) error {
 	starts, total := []int{0}, 0
 	for item := range items {
 		total += length(item) + itemBytes

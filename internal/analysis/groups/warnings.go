@@ -14,10 +14,10 @@ func Unmeasured(s distance.Subject) distance.Subject {
 }
 
 // Onto returns an item's subject with what was measured of it.
-func (self Self) Onto(s distance.Subject, m *distance.Measure) distance.Subject {
-	s.Size = self.Size
+func (measured Self) Onto(s distance.Subject, m *distance.Measure) distance.Subject {
+	s.Size = measured.Size
 	if m.Reaches(s.Bytes, s.Bytes) {
-		s.SelfNCD = self.NCD
+		s.SelfNCD = measured.NCD
 	}
 	return s
 }

@@ -76,7 +76,8 @@ func scalesFor(content []byte) []scale {
 	return byteScales
 }
 
-// mayBeSequence spares short prose the full tests: a sequence has next to no spaces. A long one may have a wordy header.
+// mayBeSequence spares short prose the full tests: a sequence has next to no spaces.
+// A long one may have a wordy header.
 func mayBeSequence(content []byte) bool {
 	const sampleBytes, maxSpaces, longBytes = 128, 8, 4096
 	return len(content) > longBytes || bytes.Count(content[:min(len(content), sampleBytes)], []byte(" ")) <= maxSpaces

@@ -184,7 +184,8 @@ func TestRepeatsCountOnce(t *testing.T) {
 	} {
 		sketch := NewSketcher(Settings{}).Sketch([]byte(content))
 		if sketch.Size < want*0.7 || sketch.Size > want*1.3 || sketch.Footprint() > 2000 {
-			t.Errorf("%d bytes have the size %g, want %g, in %d bytes", len(content), sketch.Size, want, sketch.Footprint())
+			t.Errorf("%d bytes have the size %g, want %g, in %d bytes",
+				len(content), sketch.Size, want, sketch.Footprint())
 		}
 	}
 }
