@@ -14,7 +14,7 @@ import (
 )
 
 type overlapCommand struct {
-	Genomes string `arg:"" type:"existingdir" help:"A folder of FASTA files. Their names start with the species and a hyphen."`
+	Genomes string `arg:"" type:"existingdir" help:"A folder of FASTA files, named SPECIES-STRAIN."`
 }
 
 // Run compares each genome with the next of its species, one pair a call for both programs.

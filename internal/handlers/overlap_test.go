@@ -19,7 +19,8 @@ func TestAnOverlapNamesRecordsAndKeepsUsersTextAsText(t *testing.T) {
 	s := newTestServer(t)
 	genome := testkit.DNA(1, 9000)
 	const record = "=<script>"
-	contigs := fmt.Appendf(nil, ">first\n%s\n>%s\n%s%s\n", genome[:3000], record, testkit.DNA(2, 500), genome[3000:6000])
+	contigs := fmt.Appendf(nil, ">first\n%s\n>%s\n%s%s\n",
+		genome[:3000], record, testkit.DNA(2, 500), genome[3000:6000])
 	parts := []part{{"x", "<b>&.fa", contigs}, {"y", "y", genome}}
 	got := decoded[api.Overlap](s.upload("/v1/overlap", parts...))
 	if len(got.Passages) != 2 || got.Passages[1].XRecord != record || *got.Passages[1].XOffset > 500 ||
@@ -54,7 +55,8 @@ func TestAnOverlapAsAJobHasEveryFormat(t *testing.T) {
 		strings.Count(string(page), "&lt;i&gt;é</mark>") != 2 {
 		t.Errorf("the job's page is %s", page)
 	}
-	if got := decoded[api.Overlap](s.postJSON("/v1/overlap?texts=true", body)); len(got.XText) != 2 || len(got.YText) != 1 {
+	got := decoded[api.Overlap](s.postJSON("/v1/overlap?texts=true", body))
+	if len(got.XText) != 2 || len(got.YText) != 1 {
 		t.Errorf("the texts are %+v and %+v", got.XText, got.YText)
 	}
 }
@@ -69,7 +71,8 @@ func TestEveryComputationGivesThePairsDistanceBehindATemplate(t *testing.T) {
 		distances := decoded[api.Matrix](s.upload("/v1/matrix?"+query, files...)).Distances
 		nearest := decoded[api.Search](s.upload("/v1/search?k=1&"+query,
 			append(asParts("corpus_files", works[1:]), part{"files", "query", works[0]}, given)...))
-		pair := decoded[api.Distance](s.upload("/v1/ncd?"+query, part{"x", "x", works[0]}, part{"y", "y", works[2]}, given))
+		pair := decoded[api.Distance](s.upload("/v1/ncd?"+query,
+			part{"x", "x", works[0]}, part{"y", "y", works[2]}, given))
 		if pair.NCD != distances[0][2] || pair.NCD != nearest.Results[0].Neighbors[0].NCD || pair.NCD > 0.3 ||
 			distances[0][1] < 0.85 || !pair.Reliable {
 			t.Errorf("%s: the pair is %+v, the row %v, the search %+v", query, pair, distances[0], nearest.Results)
@@ -87,11 +90,13 @@ func TestWorkBehindOneTemplateIsNotTakenFromTheCacheForAnother(t *testing.T) {
 			`[]`: nil, `[{"ref": "c/first"}]`: first, `[{"ref": "c/second"}]`: second,
 			fmt.Sprintf(`[{"text": %q}]`, second): second,
 		} {
-			want := decoded[api.Distance](s.upload("/v1/ncd", part{"x", "x", x}, part{"y", "y", y}, part{"given", "g", template}))
+			want := decoded[api.Distance](s.upload("/v1/ncd",
+				part{"x", "x", x}, part{"y", "y", y}, part{"given", "g", template}))
 			body := `{"x": {"ref": "c/x"}, "y": {"ref": "c/y"}, "given": ` + given + `}`
 			var ofJob api.Distance
 			must(t, json.Unmarshal(s.result(s.submit("/v1/ncd", body)), &ofJob))
-			if direct := decoded[api.Distance](s.postJSON("/v1/ncd", body)); direct.NCD != want.NCD || ofJob.NCD != want.NCD {
+			direct := decoded[api.Distance](s.postJSON("/v1/ncd", body))
+			if direct.NCD != want.NCD || ofJob.NCD != want.NCD {
 				t.Errorf("given %.30s: got %v and %v, want %v", given, direct.NCD, ofJob.NCD, want.NCD)
 			}
 		}

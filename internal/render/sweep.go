@@ -64,7 +64,8 @@ func describeNearCopies(w io.Writer, r *sweep.Result) {
 	if !slices.ContainsFunc(r.Series, func(s sweep.Series) bool { return len(s.NearCopyPoints) > 0 }) {
 		return
 	}
-	fmt.Fprintf(w, "\nNCD from a copy with %g%% of its bytes changed, by the share of the file:\n", 100*sweep.NearCopyShare)
+	fmt.Fprintf(w, "\nNCD from a copy with %g%% of its bytes changed, by the share of the file:\n",
+		100*sweep.NearCopyShare)
 	t := terminal.NewTable(w, "FILE", "CODEC", "1/16", "1/8", "1/4", "1/2", "ALL")
 	for _, s := range r.Series {
 		if len(s.NearCopyPoints) == 0 {

@@ -12,7 +12,7 @@ import (
 const (
 	// BlindAbove is the distance of an input from itself past which a codec tells nothing about it.
 	BlindAbove = 0.6
-	// Fixed costs of over one part in FixedShare of a size bring unrelated inputs under about 0.75.
+	// FixedShare bounds the fixed costs: over one part in so many of a size brings unrelated inputs under about 0.75.
 	FixedShare = 4
 	// A codec that takes N for a base adds the share of N to a distance. That counts from one base in missingShare.
 	missingShare = 200
@@ -127,7 +127,8 @@ func (m *Measure) divisor(s *Subject) float64 {
 
 func (m *Measure) templateRule() rule {
 	return rule{answer.AllTemplate, m.isAllTemplate, func(s *Subject) string {
-		return fmt.Sprintf("%q adds next to nothing to the template, so its distances mean nothing; leave it out", s.Name)
+		return fmt.Sprintf("%q adds next to nothing to the template, so its distances mean nothing; leave it out",
+			s.Name)
 	}}
 }
 

@@ -82,7 +82,8 @@ func InputWarnings(subjects []Subject) []answer.Warning {
 		answer.EmptyInput,
 		func(s *Subject) bool { return s.Bytes == 0 },
 		func(s *Subject) string {
-			return fmt.Sprintf("%q is empty, so it shares nothing with any other input; check that the right file was sent",
+			return fmt.Sprintf("%q is empty, so it shares nothing with any other input; "+
+				"check that the right file was sent",
 				s.Name)
 		},
 	})...)

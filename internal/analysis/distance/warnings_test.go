@@ -104,7 +104,8 @@ func TestUnrelatedShortTextsAreFarApartOrFlagged(t *testing.T) {
 				}
 			}
 			if trusted > 0 && sum/float64(trusted) < 0.7 || n == 600 && trusted < pairs {
-				t.Errorf("%s, %d bytes: %d of %d pairs pass, at a mean of %.2f", m.Name, n, trusted, pairs, sum/float64(trusted))
+				t.Errorf("%s, %d bytes: %d of %d pairs pass, at a mean of %.2f",
+					m.Name, n, trusted, pairs, sum/float64(trusted))
 			}
 		}
 	}

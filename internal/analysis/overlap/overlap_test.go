@@ -154,7 +154,8 @@ func TestATemplateIsNoPassage(t *testing.T) {
 		t.Errorf("honest works share %+v, with %+v", r.Passages, r.Warnings)
 	}
 	copied := slices.Concat(template, testkit.Text(2, 600), testkit.Text(4, 600))
-	if r := (pair{x: work(2), y: copied, template: template}).find(t); !near(r.XInY, 0.5, 0.03) || !near(r.YInX, 0.5, 0.03) {
+	r := pair{x: work(2), y: copied, template: template}.find(t)
+	if !near(r.XInY, 0.5, 0.03) || !near(r.YInX, 0.5, 0.03) {
 		t.Errorf("half of the own work is copied, and got %.3f and %.3f", r.XInY, r.YInX)
 	}
 	if r := (pair{x: work(2), y: template, template: template}).find(t); !warns(r, answer.AllTemplate) {
@@ -169,7 +170,8 @@ func TestRepeatsGiveABoundedAnswerThatSaysSo(t *testing.T) {
 		letters = slices.Concat(letters, testkit.Noise(i, 200), footer)
 	}
 	r := pair{x: footer, y: letters, maxPassages: 10}.find(t)
-	if len(r.Passages) != 10 || r.PassagesFound != 300 || !near(r.YInX, 0.5, 0.01) || !warns(r, answer.PassagesLeftOut) {
+	if len(r.Passages) != 10 || r.PassagesFound != 300 || !near(r.YInX, 0.5, 0.01) ||
+		!warns(r, answer.PassagesLeftOut) {
 		t.Errorf("%d of %d passages cover %.3f, with %+v", len(r.Passages), r.PassagesFound, r.YInX, r.Warnings)
 	}
 	for _, unit := range []string{"\x00", "a", "ab", "TTAGGG", "A", "ACGT", string(footer)} {
@@ -244,7 +246,8 @@ func TestALongTextLosesOnlyTheMiddlesOfItsStretches(t *testing.T) {
 	r := pair{x: book, y: book[300_000:303_000]}.find(t)
 	at, given := 0, 0
 	for _, s := range r.XText {
-		if s.Start != at || s.Text != string(book[at:][:len(s.Text)]) || s.Tail != string(book[s.End-len(s.Tail):s.End]) ||
+		if s.Start != at || s.Text != string(book[at:][:len(s.Text)]) ||
+			s.Tail != string(book[s.End-len(s.Tail):s.End]) ||
 			len(s.Text)+s.LeftOut+len(s.Tail) != s.End-s.Start || len(s.Passages) > 0 && s.LeftOut > 0 {
 			t.Fatalf("the stretch from %d to %d leaves out %d", s.Start, s.End, s.LeftOut)
 		}

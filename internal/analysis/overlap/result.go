@@ -142,7 +142,8 @@ func (s *Shared) warnings(r *Result) (warnings []answer.Warning) {
 		warnings = append(warnings, answer.Warning{
 			Code: answer.PassagesLeftOut,
 			Message: fmt.Sprintf("the longest %d of %d passages are listed, and the figures count them all; "+
-				"to list more, send max_passages=%d", len(r.Passages), r.PassagesFound, min(r.PassagesFound, MaxListed)),
+				"to list more, send max_passages=%d",
+				len(r.Passages), r.PassagesFound, min(r.PassagesFound, MaxListed)),
 		})
 	}
 	return warnings

@@ -60,7 +60,8 @@ func (in *Input) stretches(listed []passage, place func(*passage) span) []Stretc
 		marked = append(marked, Stretch{Start: s.start, End: s.end, Passages: []int{i}})
 	}
 	for _, s := range longest(in.template, maxTemplateStretches, span.bytes) {
-		marked = append(marked, Stretch{Start: in.characterStart(s.start), End: in.characterStart(s.end), Template: true})
+		start, end := in.characterStart(s.start), in.characterStart(s.end)
+		marked = append(marked, Stretch{Start: start, End: end, Template: true})
 	}
 	slices.SortStableFunc(marked, func(a, b Stretch) int { return cmp.Compare(a.Start, b.Start) })
 	var all []Stretch
@@ -117,7 +118,8 @@ func (in *Input) fill(all []Stretch) {
 		if bytes := kept(s); bytes < s.End-s.Start {
 			headEnd, tailStart = in.characterStart(s.Start+bytes/2), in.characterStart(s.End-bytes/2)
 		}
-		s.Text, s.LeftOut, s.Tail = textOf(in.data[s.Start:headEnd]), tailStart-headEnd, textOf(in.data[tailStart:s.End])
+		s.Text, s.Tail = textOf(in.data[s.Start:headEnd]), textOf(in.data[tailStart:s.End])
+		s.LeftOut = tailStart - headEnd
 	}
 }
 

@@ -31,19 +31,6 @@ func NewContent(ctx context.Context, data []byte) (Content, error) {
 // Data returns what was given to NewContent.
 func (y Content) Data() []byte { return y.object.data }
 
-// Copies is CopiesFrom for a single pair.
-func Copies(ctx context.Context, x, y []byte, yield func(Copy) bool) error {
-	first, err := NewContent(ctx, x)
-	if err != nil {
-		return err
-	}
-	second, err := NewContent(ctx, y)
-	if err != nil {
-		return err
-	}
-	return second.CopiesFrom(ctx, first, yield)
-}
-
 // CopiesFrom calls yield, until it returns false, with each copy from x in the code of y, in y's order. They do not
 // overlap in y. This is the parse of the distance, but that y's repeats of itself are not free, so each is listed.
 func (y Content) CopiesFrom(ctx context.Context, x Content, yield func(Copy) bool) error {

@@ -2,6 +2,7 @@ package mix
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 	"testing"
@@ -115,7 +116,7 @@ func TestACopyMovesToTheBetterOfTwoSources(t *testing.T) {
 func TestATandemRepeatIsCopiedFromTheStrandThatFitsBest(t *testing.T) {
 	for _, unit := range []string{"CAG", "AAT", "ACGTT", "AC", "GGGTTA"} {
 		x, equal := bytes.Repeat([]byte(unit), 10_000), 0
-		err := Copies(t.Context(), x, testkit.Edited(1, x[1:], 1000), func(c Copy) bool {
+		err := eachCopy(t.Context(), x, testkit.Edited(1, x[1:], 1000), func(c Copy) bool {
 			equal += c.Equal
 			return true
 		})
@@ -136,7 +137,7 @@ func TestCopiesSayWhereAndHowAlike(t *testing.T) {
 		{XStart: 3000, XEnd: 8000, YStart: len(y) - 5000, YEnd: len(y)},
 	}
 	found := 0
-	err := Copies(t.Context(), x, y, func(c Copy) bool {
+	err := eachCopy(t.Context(), x, y, func(c Copy) bool {
 		w, equal := want[found], 0
 		for _, off := range []int{c.XStart - w.XStart, c.XEnd - w.XEnd, c.YStart - w.YStart, c.YEnd - w.YEnd} {
 			within(t, "an end", float64(off), -16, 16)
@@ -162,4 +163,16 @@ func TestCopiesSayWhereAndHowAlike(t *testing.T) {
 	if err != nil || found != len(want) {
 		t.Errorf("%d copies, and %v", found, err)
 	}
+}
+
+func eachCopy(ctx context.Context, x, y []byte, yield func(Copy) bool) error {
+	first, err := NewContent(ctx, x)
+	if err != nil {
+		return err
+	}
+	second, err := NewContent(ctx, y)
+	if err != nil {
+		return err
+	}
+	return second.CopiesFrom(ctx, first, yield)
 }

@@ -33,7 +33,7 @@ func codecRows(s *sweep.Result) (rows []codecRow) {
 	return rows
 }
 
-// SweepAdvice says which codecs suit every input. It claims nothing past the size that was tested, or against a warning.
+// SweepAdvice says which codecs suit every input. It claims nothing past the size tested, or against a warning.
 func SweepAdvice(s *sweep.Result) string {
 	if s.Summary[0].TestedUpTo == 0 {
 		return "There was nothing to measure, so no codec can be advised."
