@@ -11,6 +11,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
 	"github.com/ncdserver/ncdserver/internal/engine/metrics"
 	"github.com/ncdserver/ncdserver/internal/handlers"
+	"github.com/ncdserver/ncdserver/internal/handlers/problem"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/store/catalog"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
@@ -61,6 +62,7 @@ func (f nodeFlags) run(ctx context.Context, n node) (err error) {
 	if n.worksOnJobs {
 		n.jobs.Workers = config.Pool.Workers
 	}
+	n.jobs.Detail = problem.Detail
 	manager, err := jobs.Start(n.jobs)
 	if err != nil {
 		return fmt.Errorf("cannot start the job queue: %w", err)

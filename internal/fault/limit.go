@@ -18,6 +18,7 @@ const (
 	Memory
 	Queue
 	Jobs
+	StorageQuota
 )
 
 // Fault is as New, for a fault that the limit causes.

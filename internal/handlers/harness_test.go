@@ -24,6 +24,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
 	"github.com/ncdserver/ncdserver/internal/engine/metrics"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
+	"github.com/ncdserver/ncdserver/internal/handlers/problem"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/store/catalog"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
@@ -76,6 +77,7 @@ func newServerOn(t *testing.T, where store.Config, jobWorkers int, setups ...set
 	config.Jobs, err = jobs.Start(jobs.Config{
 		Engine: config.Engine, Store: data, Catalog: config.Catalog, Logger: config.Logger, Metrics: registry,
 		Workers: jobWorkers, KeepFor: time.Hour, MaxUnfinished: 20, RetryDelay: time.Millisecond,
+		Detail: problem.Detail,
 	})
 	must(t, err)
 	t.Cleanup(func() { must(t, config.Jobs.Stop()) })

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
@@ -223,6 +224,19 @@ func TestAJobRunsInTheMemoryThatTheDirectCallDoes(t *testing.T) {
 		t.Error("the job differs")
 	}
 	withMemory(scratch-1).postJSON(riggedMatrix, "{}", "Prefer", "respond-async").refused(413, "memory_limit")
+}
+
+func TestAJobThatMeetsALimitNamesItsFlag(t *testing.T) {
+	rig(t, func(context.Context) error { return fault.Memory.Fault(fault.TooLarge, "memory_limit", "too much") })
+	s := newTestServer(t)
+	s.importTexts("c", 10, 500)
+	location := s.submit(riggedMatrix, "{}")
+	events := s.events(location)
+	failure := events[len(events)-1].Error
+	if failure == nil || failure.Detail != "too much (the limit is set by --memory)" {
+		t.Errorf("the job's error is %+v", failure)
+	}
+	s.get(location+"/result").refused(409, "job_failed", "--memory")
 }
 
 func TestALongTreeKeepsNoOtherWorkWaiting(t *testing.T) {

@@ -109,7 +109,7 @@ func (c *Change) checkQuota() error {
 	if c.quotaBytes == 0 || c.storedBytes <= max(c.quotaBytes, c.bytesBefore) {
 		return nil
 	}
-	return fault.New(fault.StorageFull, "quota_exceeded",
-		"this would pass the storage quota of %s (--storage-quota), of which %s is in use; "+
+	return fault.StorageQuota.Fault(fault.StorageFull, "quota_exceeded",
+		"this would pass the storage quota of %s, of which %s is in use; "+
 			"delete corpora or jobs first", fault.Bytes(c.quotaBytes), fault.Bytes(c.bytesBefore))
 }

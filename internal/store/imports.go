@@ -12,9 +12,9 @@ const importMemory = 24 * time.Hour
 
 var (
 	errImportStored = fault.New(fault.Conflict, "already_stored",
-		"the import with this Idempotency-Key has already been stored")
+		"the import with this idempotency key has already been stored")
 	errImportCancelled = fault.New(fault.Conflict, "import_cancelled",
-		"the import with this Idempotency-Key was cancelled, and nothing was stored")
+		"the import with this idempotency key was cancelled, and nothing was stored")
 )
 
 // CancelImport makes sure that the import with an idempotency key is never stored, unless that is too late.

@@ -46,8 +46,8 @@ func (c *Change) AdmitJob(j *Job) error {
 	if c.quotaBytes == 0 || c.storedBytes <= limit {
 		return nil
 	}
-	return fault.New(fault.StorageFull, "quota_exceeded",
-		"this job and its result would take %s, and %s is %s (--storage-quota), of which %s is in use; "+
+	return fault.StorageQuota.Fault(fault.StorageFull, "quota_exceeded",
+		"this job and its result would take %s, and %s is %s, of which %s is in use; "+
 			"delete jobs first, or send this as a direct call",
 		fault.Bytes(c.storedBytes-c.bytesBefore), whose, fault.Bytes(limit), fault.Bytes(c.bytesBefore))
 }

@@ -137,7 +137,7 @@ func (s *Store) CountJobs(ctx context.Context) (map[api.JobState]int, error) {
 
 // ErrKeyTaken says that a job with the same idempotency key came first.
 var ErrKeyTaken = fault.New(fault.Conflict, "idempotency_key_taken",
-	"another request has just used this Idempotency-Key; send this again")
+	"another request has just used this idempotency key; send this again")
 
 // AddJob numbers and writes a new job, and charges the quota its ChargedBytes. key may be empty.
 func (c *Change) AddJob(j *Job, key string) error {

@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/ncdserver/ncdserver/internal/engine"
+	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/store/catalog"
 )
@@ -46,6 +47,9 @@ type Config struct {
 	MaxUnfinished int
 	// RetryDelay is the pause before a bundle is tried again. It is a second by default.
 	RetryDelay time.Duration
+	// Detail words the fault that a job fails with, as the server would in answer to a direct call. By default it is
+	// the fault's own detail.
+	Detail func(*fault.Error) string
 }
 
 // Manager accepts jobs, works on them and reports on them. It is safe for concurrent use.
@@ -73,6 +77,9 @@ type Manager struct {
 func Start(config Config) (*Manager, error) {
 	if config.RetryDelay == 0 {
 		config.RetryDelay = time.Second
+	}
+	if config.Detail == nil {
+		config.Detail = (*fault.Error).Error
 	}
 	m := &Manager{
 		config: config, store: config.Store, metrics: newMetrics(config.Metrics),

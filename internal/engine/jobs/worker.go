@@ -108,7 +108,7 @@ func (w *bundleWorker) fail(ctx context.Context, b bundle, cause error) error {
 		if err := b.stillNeeded(job); err != nil {
 			return err
 		}
-		job.State, job.ErrorCode, job.ErrorDetail = api.JobStateFailed, found.Code, found.Detail
+		job.State, job.ErrorCode, job.ErrorDetail = api.JobStateFailed, found.Code, w.config.Detail(found)
 		return nil
 	})
 	if err == nil || isMoot(err) {

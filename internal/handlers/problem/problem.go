@@ -21,16 +21,17 @@ const RequestIDHeader = "X-Request-Id"
 
 // flags say how the operator sets each limit.
 var flags = map[fault.Limit]string{
-	fault.ObjectSize:  "--max-object-size",
-	fault.RequestSize: "--max-request-size",
-	fault.Items:       "--max-items",
-	fault.ImportSize:  "--max-import-size",
-	fault.ImportItems: "--max-import-items",
-	fault.DirectWork:  "--max-direct-work",
-	fault.JobWork:     "--max-job-work",
-	fault.Memory:      "--memory",
-	fault.Queue:       "--queue",
-	fault.Jobs:        "--max-jobs",
+	fault.ObjectSize:   "--max-object-size",
+	fault.RequestSize:  "--max-request-size",
+	fault.Items:        "--max-items",
+	fault.ImportSize:   "--max-import-size",
+	fault.ImportItems:  "--max-import-items",
+	fault.DirectWork:   "--max-direct-work",
+	fault.JobWork:      "--max-job-work",
+	fault.Memory:       "--memory",
+	fault.Queue:        "--queue",
+	fault.Jobs:         "--max-jobs",
+	fault.StorageQuota: "--storage-quota",
 }
 
 var statuses = map[fault.Kind]int{
@@ -59,7 +60,7 @@ func Fail(logger *slog.Logger, w http.ResponseWriter, r *http.Request, err error
 		if err.Error() != found.Detail { // there is a cause behind it that users may not see
 			logger.Error("request refused", "request_id", w.Header().Get(RequestIDHeader), "error", err)
 		}
-		Write(w, statuses[found.Kind], found.Code, detailOf(found))
+		Write(w, statuses[found.Kind], found.Code, Detail(found))
 	case r.Context().Err() != nil:
 		Write(w, statusHungUp, "hung_up", "the client closed the connection")
 	default:
@@ -69,8 +70,8 @@ func Fail(logger *slog.Logger, w http.ResponseWriter, r *http.Request, err error
 	}
 }
 
-// detailOf adds to a fault's detail what only a server knows: its headers and its flags.
-func detailOf(f *fault.Error) string {
+// Detail adds to a fault's detail what only a server knows: its headers and its flags.
+func Detail(f *fault.Error) string {
 	detail := f.Detail
 	if f.Limit == fault.DirectWork {
 		detail += " with the header `Prefer: respond-async`"
