@@ -26,8 +26,8 @@ const (
 )
 
 // ballast makes the collector take the heap for at least minHeapBytes. An idle heap is a few MB, so without it each
-// request of a few more would start a collection: a pair of 500 kB takes 15% more CPU. Its pages are never touched, and
-// so take no memory.
+// request of a few more would start a collection (BenchmarkBallast). Its pages are never touched, and so take no
+// memory.
 var ballast = make([]byte, minHeapBytes)
 
 // heapBytes returns what the heap may have of a process's memory.
@@ -44,8 +44,8 @@ func machineMemory() (int64, error) {
 }
 
 func tuneRuntime(workers int, memoryBytes int64) {
-	// With a thread to spare, a small request wakes at once, and does not wait for a busy worker to be preempted.
-	// Beside a long matrix, that takes its median from 20 ms to 4 ms.
+	// With a thread to spare, a small request wakes at once, and does not wait for a busy worker to be preempted
+	// (BenchmarkSpareThread).
 	if workers >= runtime.GOMAXPROCS(0) && os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(workers + 1)
 	}
@@ -54,8 +54,8 @@ func tuneRuntime(workers int, memoryBytes int64) {
 	}
 }
 
-// TrimWhenIdle gives memory back to the system once work has stopped, which the runtime would take minutes to do.
-// After one upload of 60 MB, an idle server holds 36 MB with it and 196 MB without.
+// TrimWhenIdle gives memory back to the system once work has stopped, which the runtime would take minutes to do
+// (BenchmarkTrim).
 func TrimWhenIdle(ctx context.Context, workers *pool.Pool) {
 	const every, idleBytes = 5 * time.Second, 1 << 20
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
@@ -69,10 +69,14 @@ func TrimWhenIdle(ctx context.Context, workers *pool.Pool) {
 		metrics.Read(allocated)
 		now := allocated[0].Value.Uint64()
 		if now-atLastTick < idleBytes && now-atLastTrim > minHeapBytes && workers.Busy() == 0 {
-			runtime.GC() // pooled scratch space outlives one collection
-			debug.FreeOSMemory()
+			trim()
 			atLastTrim = now
 		}
 		atLastTick = now
 	}
+}
+
+func trim() {
+	runtime.GC() // pooled scratch space outlives one collection
+	debug.FreeOSMemory()
 }
