@@ -7,11 +7,16 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - lll
     - misspell
     - nilerr
     - revive
     - rowserrcheck
     - unconvert
+  settings:
+    lll:
+      line-length: 120
+      tab-width: 4
   exclusions:
     presets:
       - std-error-handling

@@ -31,7 +31,9 @@ var kinds = []kind{
 	{"noise", func(bytes int) []byte { return testkit.Noise(1, bytes) }},
 }
 
-var goRoot = sync.OnceValue(func() string { return strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))) })
+var goRoot = sync.OnceValue(func() string {
+	return strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output())))
+})
 
 func sourceCode(bytes int) []byte { return goFiles("src", ".go", bytes) }
 
@@ -58,8 +60,10 @@ func logs(size int) (text []byte) {
 	popular := rand.NewZipf(random, 1.2, 1, 5000)
 	for millisecond := 0; len(text) < size; millisecond += random.IntN(400) {
 		client := popular.Uint64()
-		text = fmt.Appendf(text, "%010d.%03d 192.0.2.%d %s /items/%d?page=%d %d %dms request=%016x\n", millisecond/1000, millisecond%1000, client%256,
-			[]string{"GET", "GET", "GET", "POST"}[random.IntN(4)], popular.Uint64(), random.IntN(9), []int{200, 200, 200, 304, 404}[random.IntN(5)],
+		text = fmt.Appendf(text, "%010d.%03d 192.0.2.%d %s /items/%d?page=%d %d %dms request=%016x\n",
+			millisecond/1000, millisecond%1000, client%256,
+			[]string{"GET", "GET", "GET", "POST"}[random.IntN(4)], popular.Uint64(), random.IntN(9),
+			[]int{200, 200, 200, 304, 404}[random.IntN(5)],
 			int(random.ExpFloat64()*30), random.Uint64())
 	}
 	return text[:size]
@@ -90,7 +94,8 @@ func pieces(data []byte, count int) [][]byte {
 // tinyTexts returns lines of the Go sources' comments.
 func tinyTexts(count int) (texts [][]byte) {
 	for line := range bytes.Lines(sourceCode(min(2000*count, 60e6))) {
-		if comment, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte("// ")); ok && len(comment) > 50 && len(comment) < 200 && utf8.Valid(comment) {
+		comment, ok := bytes.CutPrefix(bytes.TrimSpace(line), []byte("// "))
+		if ok && len(comment) > 50 && len(comment) < 200 && utf8.Valid(comment) {
 			texts = append(texts, comment)
 		}
 	}

@@ -12,11 +12,11 @@ import (
 )
 
 type commandLine struct {
-	Speed       speedCommand       `cmd:"" default:"withargs" help:"Time every feature, codec, interface and format, beside the peers."`
-	Quality     qualityCommand     `cmd:"" help:"Score the default codec on kin, on known divergences, and on genomes beside Mash."`
+	Speed       speedCommand       `cmd:"" default:"withargs" help:"Time every feature, beside the peers."`
+	Quality     qualityCommand     `cmd:"" help:"Score the default codec on kin, known divergences and genomes."`
 	Labels      labelsCommand      `cmd:"" help:"Classify labelled texts, beside a linear model."`
-	Groups      groupsCommand      `cmd:"" help:"Find near-copies beside MinHash, TLSH and ssdeep, and measure the recall and the thresholds."`
-	Preparation preparationCommand `cmd:"" help:"Time the preparation of text, sequences and source code, and of PDFs beside pdftotext."`
+	Groups      groupsCommand      `cmd:"" help:"Find near-copies beside MinHash, TLSH and ssdeep; measure thresholds."`
+	Preparation preparationCommand `cmd:"" help:"Time the preparation of text, sequences, source code and PDFs."`
 	Overlap     overlapCommand     `cmd:"" help:"Find the identity of genomes beside FastANI."`
 	Load        loadCommand        `cmd:"" help:"Put the server under many clients, bad input and a shutdown."`
 	Durability  durabilityCommand  `cmd:"" help:"Kill servers, workers and the database, and time imports and jobs."`

@@ -43,10 +43,14 @@ func oversizedTar() (packed []byte) {
 
 func oversizedZip() []byte {
 	var deflated, archive bytes.Buffer
-	zeros, deflater, writer := make([]byte, memberBytes), must(flate.NewWriter(&deflated, flate.DefaultCompression)), zip.NewWriter(&archive)
+	zeros, writer := make([]byte, memberBytes), zip.NewWriter(&archive)
+	deflater := must(flate.NewWriter(&deflated, flate.DefaultCompression))
 	must(deflater.Write(zeros))
 	check(deflater.Close())
-	header := zip.FileHeader{Method: zip.Deflate, CRC32: crc32.ChecksumIEEE(zeros), CompressedSize64: uint64(deflated.Len()), UncompressedSize64: memberBytes}
+	header := zip.FileHeader{
+		Method: zip.Deflate, CRC32: crc32.ChecksumIEEE(zeros), CompressedSize64: uint64(deflated.Len()),
+		UncompressedSize64: memberBytes,
+	}
 	for i := range members {
 		header.Name = fmt.Sprint(i)
 		must(must(writer.CreateRaw(new(header))).Write(deflated.Bytes()))
@@ -84,7 +88,8 @@ func (l *lab) refusals() {
 			check(json.NewDecoder(response.Body).Decode(&problem))
 		})
 		expect(problem.Status/100 == 4, "%s: %+v", name, problem)
-		row(name, strings.Split(path, "?")[0], took, fmt.Sprint(problem.Status, " ", problem.Code), flagPattern.FindString(problem.Detail))
+		row(name, strings.Split(path, "?")[0], took, fmt.Sprint(problem.Status, " ", problem.Code),
+			flagPattern.FindString(problem.Detail))
 	}
 	sendForm := func(name, path string, body rig.Body) { send(name, path, body.Type, bytes.NewReader(body.Data)) }
 	const toImport = "/v1/corpora/c/import"
@@ -92,16 +97,21 @@ func (l *lab) refusals() {
 	for range 50 {
 		nested = gzipped(nested)
 	}
-	for _, file := range []rig.File{{Name: "100 GB.tar.gz", Data: oversizedTar()}, {Name: "100 GB.zip", Data: oversizedZip()}, {Name: "50 layers.gz", Data: nested}} {
+	for _, file := range []rig.File{
+		{Name: "100 GB.tar.gz", Data: oversizedTar()}, {Name: "100 GB.zip", Data: oversizedZip()},
+		{Name: "50 layers.gz", Data: nested},
+	} {
 		sendForm(file.Name, "/v1/ncd", rig.Pair(file.Data, nil))
 		file.Part = "files"
 		sendForm(file.Name, "/v1/matrix", rig.Form(file))
 		sendForm(file.Name, toImport, rig.Form(file))
 	}
 	endless := func(start string) io.Reader {
-		return io.MultiReader(strings.NewReader(start), io.LimitReader(repeated(bytes.Repeat([]byte("a"), 1<<16)), 8<<30))
+		return io.MultiReader(strings.NewReader(start),
+			io.LimitReader(repeated(bytes.Repeat([]byte("a"), 1<<16)), 8<<30))
 	}
-	const form, filePart = "multipart/form-data; boundary=b", "--b\r\nContent-Disposition: form-data; name=\"files\"; filename=\"f\"\r\n\r\n"
+	const form = "multipart/form-data; boundary=b"
+	const filePart = "--b\r\nContent-Disposition: form-data; name=\"files\"; filename=\"f\"\r\n\r\n"
 	send("An endless part", "/v1/matrix", form, endless(filePart))
 	send("An endless part", toImport, form, endless(filePart))
 	send("An endless body", "/v1/objects", "text/plain", endless(""))
@@ -109,7 +119,8 @@ func (l *lab) refusals() {
 	for _, path := range []string{"/v1/matrix", toImport} {
 		send("A million parts", path, form, strings.NewReader(strings.Repeat(filePart+"a\r\n", 1e6)+"--b--"))
 	}
-	send("JSON a million deep", "/v1/tree", "application/json", strings.NewReader(`{"matrix": `+strings.Repeat("[", 1e6)))
+	send("JSON a million deep", "/v1/tree", "application/json",
+		strings.NewReader(`{"matrix": `+strings.Repeat("[", 1e6)))
 	sendForm("50,000 items", "/v1/matrix", rig.Form(rig.Files("files", tinyTexts(50_000))...))
 	sendForm("Hours of work", "/v1/matrix?codec=bzip2", rig.Form(rig.Files("files", pieces(logs(20e6), 1000))...))
 	sending.Store(false)

@@ -9,10 +9,10 @@ import (
 	"github.com/ncdserver/ncdserver/internal/testkit/rig"
 )
 
-// Work is repeated until it has taken enoughTime, or been run mostRuns times.
+// Work is repeated until it has taken enoughTime, or been run maxRuns times.
 const (
 	enoughTime = 700 * time.Millisecond
-	mostRuns   = 7
+	maxRuns    = 7
 )
 
 func once(work func()) time.Duration {
@@ -24,7 +24,7 @@ func once(work func()) time.Duration {
 // median repeats a measurement.
 func median(measure func() time.Duration) time.Duration {
 	var runs []time.Duration
-	for start := time.Now(); len(runs) == 0 || len(runs) < mostRuns && time.Since(start) < enoughTime; {
+	for start := time.Now(); len(runs) == 0 || len(runs) < maxRuns && time.Since(start) < enoughTime; {
 		runs = append(runs, measure())
 	}
 	return percentile(runs, 50)

@@ -59,7 +59,8 @@ func TestACommandGivesTheSameHereOnAServerAndAsAJob(t *testing.T) {
 		wantAll(t, s.run("ncdserver "+command), shows)
 		here := s.run("ncdserver " + command + " --format json")
 		for _, where := range []string{"", " --job"} {
-			if there := s.run("NCD_TOKEN=secret ncdserver " + command + " --format json --server " + server.URL + where); there != here {
+			there := s.run("NCD_TOKEN=secret ncdserver " + command + " --format json --server " + server.URL + where)
+			if there != here {
 				t.Errorf("%s%s:\n%.300s\n%.300s", command, where, there, here)
 			}
 		}
@@ -76,9 +77,11 @@ func TestACommandGivesTheSameHereOnAServerAndAsAJob(t *testing.T) {
 func TestCommandsOnStoredData(t *testing.T) {
 	s := newShell(t, families())
 	on := "export NCD_SERVER=" + start(t, t.TempDir()).URL + "; "
-	wantAll(t, s.run(on+"ncdserver corpus import c set; ncdserver corpus; ncdserver corpus show c; ncdserver corpus objects c"), "Stored 6 objects", "CORPUS", "  b ", "b/5")
+	wantAll(t, s.run(on+"ncdserver corpus import c set; ncdserver corpus; "+
+		"ncdserver corpus show c; ncdserver corpus objects c"), "Stored 6 objects", "CORPUS", "  b ", "b/5")
 	s.run(on + "ncdserver corpus get c a/0 -o got.bin; cmp got.bin set/a/0")
-	wantAll(t, s.run(on+"ncdserver ncd --ref c/a/0 c/a/0; ncdserver search --corpus c -k 1 - <set/b/1"), "0.0000  a/0", "0.0000  stdin  b/1")
+	wantAll(t, s.run(on+"ncdserver ncd --ref c/a/0 c/a/0; ncdserver search --corpus c -k 1 - <set/b/1"), "0.0000  a/0",
+		"0.0000  stdin  b/1")
 	job := strings.TrimSpace(s.run(on + "ncdserver tree --corpus c --detach"))
 	if s.run(on+"ncdserver jobs result "+job+" -o t.nwk; cat t.nwk") != s.run("ncdserver tree set -f newick") {
 		t.Error("the stored corpus gives another tree")
@@ -90,7 +93,10 @@ func TestCommandsOnStoredData(t *testing.T) {
 }
 
 func TestAFailedCommandSaysWhyAndLeavesNoFile(t *testing.T) {
-	s := newShell(t, map[string][]byte{"a": testkit.Text(1, 50_000), "cut.gz": []byte("\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x4b"), "old.json": []byte("old")})
+	s := newShell(t, map[string][]byte{
+		"a": testkit.Text(1, 50_000), "cut.gz": []byte("\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x4b"),
+		"old.json": []byte("old"),
+	})
 	s.fails("ncdserver ncd a missing -o new.json", 1, "cannot read missing")
 	s.fails("ncdserver ncd a cut.gz -o old.json", 2, "cut.gz")
 	s.fails("ncdserver ncd a a -o new.png", 2, "format")
@@ -104,7 +110,8 @@ func TestAFailedCommandSaysWhyAndLeavesNoFile(t *testing.T) {
 	if left := s.run("ls -A; cat old.json"); left != "a\ncut.gz\nold.json\nold" {
 		t.Errorf("%q", left)
 	}
-	if got := s.try("NCD_CODEC=mix ncdserver ncd a a -c gzip --strict"); got.status != 3 || !strings.HasPrefix(got.stderr, "warning: gzip:9") || !strings.HasPrefix(got.stdout, "0.9") {
+	got := s.try("NCD_CODEC=mix ncdserver ncd a a -c gzip --strict")
+	if got.status != 3 || !strings.HasPrefix(got.stderr, "warning: gzip:9") || !strings.HasPrefix(got.stdout, "0.9") {
 		t.Errorf("%+v", got)
 	}
 }
@@ -112,7 +119,8 @@ func TestAFailedCommandSaysWhyAndLeavesNoFile(t *testing.T) {
 func TestArgumentsAreTakenAsTyped(t *testing.T) {
 	s := newShell(t, map[string][]byte{"a": []byte("\xe9\xe8\xe7"), "b": []byte("\xf1\xf2\xf3")})
 	const options = " -c zlib --overhead -6 | cut -c 1-6"
-	if typed, read := s.run(`ncdserver ncd --text "$(cat a)" "$(cat b)"`+options), s.run("ncdserver ncd a b"+options); typed != read || read != "0.6000\n" {
+	typed, read := s.run(`ncdserver ncd --text "$(cat a)" "$(cat b)"`+options), s.run("ncdserver ncd a b"+options)
+	if typed != read || read != "0.6000\n" {
 		t.Errorf("%q as text, %q as files", typed, read)
 	}
 	wantAll(t, s.run("ncdserver help tree; ncdserver --version"), "--method", "ncdserver ")
@@ -121,9 +129,12 @@ func TestArgumentsAreTakenAsTyped(t *testing.T) {
 }
 
 func TestNamesCannotSteerTheTerminal(t *testing.T) {
-	s := newShell(t, map[string][]byte{"set/\x1b[2Jwipe": {}, "set/\u202Eback\nward": []byte("two"), `set/q"uote`: []byte("three")})
+	s := newShell(t, map[string][]byte{
+		"set/\x1b[2Jwipe": {}, "set/\u202Eback\nward": []byte("two"), `set/q"uote`: []byte("three"),
+	})
 	for _, command := range []string{"matrix set", "tree set", "sweep set", "search --corpus set", "audit set"} {
-		if got := s.try("ncdserver " + command); got.status != 0 || strings.ContainsAny(got.stdout+got.stderr, "\x1b\u202E") {
+		got := s.try("ncdserver " + command)
+		if got.status != 0 || strings.ContainsAny(got.stdout+got.stderr, "\x1b\u202E") {
 			t.Errorf("%s: %+q", command, got.stdout+got.stderr)
 		}
 	}
@@ -151,7 +162,8 @@ func TestAnInterruptCancelsTheWork(t *testing.T) {
 		must(t, command.Start())
 		eventually(t, "the work begins", begun)
 		must(t, command.Process.Signal(os.Interrupt))
-		if _ = command.Wait(); command.ProcessState.ExitCode() != 130 || s.run("ls -A") != "long\n" {
+		_ = command.Wait()
+		if command.ProcessState.ExitCode() != 130 || s.run("ls -A") != "long\n" {
 			t.Errorf("%s: %v, and left %q", script, command.ProcessState, s.run("ls -A"))
 		}
 		eventually(t, "the server stops working", func() bool { return !busy() })

@@ -29,12 +29,14 @@ func recipe(t *testing.T, path, heading string) string {
 func TestRecipeForATreeFromFASTAFiles(t *testing.T) {
 	files := map[string][]byte{}
 	for i, name := range []string{"cats/lion", "cats/tiger", "dogs/fox", "dogs/wolf"} {
-		files["genomes/"+name+".fasta"] = fmt.Appendf(nil, ">%s\n%s\n", name, testkit.Edited(i, testkit.DNA(i/2, 5000), 50))
+		files["genomes/"+name+".fasta"] = fmt.Appendf(nil, ">%s\n%s\n", name,
+			testkit.Edited(i, testkit.DNA(i/2, 5000), 50))
 	}
 	s := newShell(t, files)
 	s.run(recipe(t, "docs/commands.md", "A tree from FASTA files"))
 	wantAll(t, s.run("cat tree.svg"), "<svg", "dogs/wolf")
-	if newick := s.run("cat tree.nwk"); !regexp.MustCompile(`\('?cats/[^(),]*,'?cats/[^(),]*\)|\('?dogs/[^(),]*,'?dogs/[^(),]*\)`).MatchString(newick) {
+	newick := s.run("cat tree.nwk")
+	if !regexp.MustCompile(`\('?cats/[^(),]*,'?cats/[^(),]*\)|\('?dogs/[^(),]*,'?dogs/[^(),]*\)`).MatchString(newick) {
 		t.Error(newick)
 	}
 }
@@ -44,7 +46,9 @@ func TestRecipeForClassifyingTexts(t *testing.T) {
 		rows := []byte("id,text,label\n")
 		for i := from; i < to; i++ {
 			label := map[bool]string{true: "topic" + fmt.Sprint(i%2)}[labelled]
-			rows = fmt.Appendf(rows, "n%d,%q,%s\n", i, strings.Fields(string(testkit.Text(i, 30)))[0]+" "+strings.Join(strings.Fields(string(testkit.Text(100+i%2, 300))), " "), label)
+			ownWord := strings.Fields(string(testkit.Text(i, 30)))[0]
+			topic := strings.Join(strings.Fields(string(testkit.Text(100+i%2, 300))), " ")
+			rows = fmt.Appendf(rows, "n%d,%q,%s\n", i, ownWord+" "+topic, label)
 		}
 		return rows
 	}
@@ -56,7 +60,8 @@ func TestRecipeForClassifyingTexts(t *testing.T) {
 func TestRecipeForNearCopies(t *testing.T) {
 	report := testkit.Text(1, 20_000)
 	s := newShell(t, map[string][]byte{
-		"documents/report": report, "documents/old/report v2": testkit.Edited(1, report, 500), "documents/other": testkit.Text(2, 20_000), "documents/third": testkit.Text(3, 9000),
+		"documents/report": report, "documents/old/report v2": testkit.Edited(1, report, 500),
+		"documents/other": testkit.Text(2, 20_000), "documents/third": testkit.Text(3, 9000),
 	})
 	found := s.run(recipe(t, "docs/commands.md", "Near-copies in a folder"))
 	wantAll(t, found, "old/report v2", "1 pair within 0.3")
@@ -82,7 +87,8 @@ func TestABackupRestoresAsTheDocsSay(t *testing.T) {
 func TestTheDocsListEveryLimitWithItsDefault(t *testing.T) {
 	page := readDoc(t, "docs/limits.md")
 	for _, flag := range newParser(t.Context()).Model.DefaultCmd.Flags {
-		isLimit := flag.Group != nil && flag.Group.Key == "Limits" || regexp.MustCompile(`^(max|keep)-|-(quota|timeout|delay)$`).MatchString(flag.Name)
+		isLimit := flag.Group != nil && flag.Group.Key == "Limits" ||
+			regexp.MustCompile(`^(max|keep)-|-(quota|timeout|delay)$`).MatchString(flag.Name)
 		if isLimit {
 			wantAll(t, page, "| `--"+flag.Name+"` | "+flag.Default)
 		}

@@ -10,22 +10,10 @@ import (
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
-// fuse is a context that is cancelled once it has been looked at a number of times.
-type fuse struct {
-	context.Context
-	looks, allowed int
-}
-
-func (f *fuse) Err() error {
-	if f.looks++; f.looks > f.allowed {
-		return context.Canceled
-	}
-	return nil
-}
-
 // calls returns each method that does work, as a call that returns its sizes.
 func calls(c codec.Codec, x codec.Object, ys []codec.Object) map[string]func(context.Context) ([]float64, error) {
-	row := func(method func(context.Context, codec.Object, []codec.Object, []float64, []float64) error) func(context.Context) ([]float64, error) {
+	type rowMethod func(ctx context.Context, x codec.Object, ys []codec.Object, xy, yx []float64) error
+	row := func(method rowMethod) func(context.Context) ([]float64, error) {
 		return func(ctx context.Context) ([]float64, error) {
 			sizes := make([]float64, 2*len(ys))
 			return sizes, method(ctx, x, ys, sizes[:len(ys)], sizes[len(ys):])
@@ -70,8 +58,8 @@ func TestACancelledCallGivesUpAndSpoilsNothing(t *testing.T) {
 			want, err := call(t.Context())
 			must(t, err)
 			for allowed := 0; allowed < 5; allowed = 3*allowed + 1 {
-				ctx := &fuse{Context: t.Context(), allowed: allowed}
-				if _, err := call(ctx); (allowed == 0 || ctx.looks > allowed) && !errors.Is(err, context.Canceled) {
+				ctx := testkit.CancelAfter(t.Context(), allowed)
+				if _, err := call(ctx); (allowed == 0 || ctx.Checks > allowed) && !errors.Is(err, context.Canceled) {
 					t.Errorf("%s, cancelled after %d looks at the context, returns %v", name, allowed, err)
 				}
 				if got, err := call(t.Context()); err != nil || !slices.Equal(got, want) {
@@ -83,7 +71,7 @@ func TestACancelledCallGivesUpAndSpoilsNothing(t *testing.T) {
 }
 
 func TestLongCallsKeepLookingAtTheContext(t *testing.T) {
-	const leastLooks = 3
+	const minChecks = 3
 	text := testkit.Text(4, 4<<20)
 	for _, family := range families {
 		t.Run(family.Name, func(t *testing.T) {
@@ -96,8 +84,8 @@ func TestLongCallsKeepLookingAtTheContext(t *testing.T) {
 			}
 			objects := analyze(t, e.Codec, text[:n], text[n:2*n])
 			for name, call := range calls(e.Codec, objects[0], objects[1:]) {
-				if _, err := call(&fuse{Context: t.Context(), allowed: leastLooks - 1}); !errors.Is(err, context.Canceled) {
-					t.Errorf("%s reads %d bytes with under %d looks at the context: %v", name, n, leastLooks, err)
+				if _, err := call(testkit.CancelAfter(t.Context(), minChecks-1)); !errors.Is(err, context.Canceled) {
+					t.Errorf("%s reads %d bytes with under %d looks at the context: %v", name, n, minChecks, err)
 				}
 			}
 		})

@@ -83,7 +83,8 @@ func TestCostAndFootprintCoverTheMemoryHeld(t *testing.T) {
 				runtime.GC()
 			}
 			footprints := objects[0].Footprint() + objects[1].Footprint()
-			if held := liveBytesWithoutPools() - before; held > footprints+runtimeBytes || footprints > cost.ObjectBytes || cost.Time <= 0 {
+			if held := liveBytesWithoutPools() - before; held > footprints+runtimeBytes ||
+				footprints > cost.ObjectBytes || cost.Time <= 0 {
 				t.Errorf("two objects of %d bytes hold %d and claim %d, at a cost of %+v", n, held, footprints, cost)
 			}
 			runtime.KeepAlive(objects)

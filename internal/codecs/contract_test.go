@@ -63,17 +63,20 @@ func checkRow(t *testing.T, c codec.Codec, x codec.Object, ys []codec.Object) {
 	row, err := c.Prime(t.Context(), x)
 	must(t, err)
 	defer row.Close()
-	if must(t, row.Joint(t.Context(), ys, xy)); !slices.Equal(xy, wantXY) {
+	must(t, row.Joint(t.Context(), ys, xy))
+	if !slices.Equal(xy, wantXY) {
 		t.Errorf("a row gives %v, and the pairs alone %v", xy, wantXY)
 	}
 	for i := range slices.Backward(ys) {
-		if must(t, row.Joint(t.Context(), ys[i:i+1], yx[:1])); yx[0] != wantXY[i] {
+		must(t, row.Joint(t.Context(), ys[i:i+1], yx[:1]))
+		if yx[0] != wantXY[i] {
 			t.Errorf("a used row gives %v for y%d, and the pair alone %v", yx[0], i, wantXY[i])
 		}
 	}
 	if twoWay, ok := c.(codec.TwoWay); ok {
 		clear(xy)
-		if must(t, twoWay.JointBothWays(t.Context(), x, ys, xy, yx)); !slices.Equal(xy, wantXY) || !slices.Equal(yx, wantYX) {
+		must(t, twoWay.JointBothWays(t.Context(), x, ys, xy, yx))
+		if !slices.Equal(xy, wantXY) || !slices.Equal(yx, wantYX) {
 			t.Errorf("both ways gives %v and %v, and the pairs alone %v and %v", xy, yx, wantXY, wantYX)
 		}
 	}
@@ -81,7 +84,8 @@ func checkRow(t *testing.T, c codec.Codec, x codec.Object, ys []codec.Object) {
 		must(t, bounder.Floors(t.Context(), x, ys, xy, yx))
 		for i := range ys {
 			if !(xy[i] <= wantXY[i] && yx[i] <= wantYX[i]) {
-				t.Errorf("the floors for y%d are %v and %v, above the sizes %v and %v", i, xy[i], yx[i], wantXY[i], wantYX[i])
+				t.Errorf("the floors for y%d are %v and %v, above the sizes %v and %v", i, xy[i], yx[i], wantXY[i],
+					wantYX[i])
 			}
 		}
 	}
@@ -95,7 +99,8 @@ func checkSweep(t *testing.T, c codec.Codec, x, y []byte, lengths ...int) {
 		return
 	}
 	points, err := sweeper.Sweep(t.Context(), x, y, lengths)
-	if must(t, err); len(points) != len(lengths) {
+	must(t, err)
+	if len(points) != len(lengths) {
 		t.Fatalf("a sweep gives %d points for %d lengths", len(points), len(lengths))
 	}
 	for i, n := range lengths {
@@ -127,7 +132,8 @@ func TestEveryMethodAgreesWithThePairAlone(t *testing.T) {
 		checkSweep(t, e.Codec, long, edited[:9000], 0, 20, 3000, 8000)
 		checkSweep(t, e.Codec, nil, nil, 0)
 		for i, want := range smallInputs() {
-			if !codec.SameSlice(objects[i].Data(), inputs[i]) || !bytes.Equal(inputs[i][:cap(inputs[i])], want[:cap(want)]) {
+			if !codec.SameSlice(objects[i].Data(), inputs[i]) ||
+				!bytes.Equal(inputs[i][:cap(inputs[i])], want[:cap(want)]) {
 				t.Errorf("input %d was copied or changed", i)
 			}
 		}

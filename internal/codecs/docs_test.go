@@ -45,11 +45,13 @@ func TestTheDocsListEveryCodecAsItIs(t *testing.T) {
 		if family.Levels > 0 {
 			levels = fmt.Sprint("1–", family.Levels)
 		}
-		want = append(want, fmt.Sprintf("| `%s` | %s | %s | %d |", family.Name, levels, reaches(family), family.OverheadBytes))
+		want = append(want,
+			fmt.Sprintf("| `%s` | %s | %s | %d |", family.Name, levels, reaches(family), family.OverheadBytes))
 	}
 	page, err := os.ReadFile("../../docs/codecs.md")
 	must(t, err)
-	if got := regexp.MustCompile("(?m)^\\| `\\w+` \\|[^|]+\\|[^|]+\\| \\d+ \\|").FindAllString(string(page), -1); !slices.Equal(got, want) {
+	got := regexp.MustCompile("(?m)^\\| `\\w+` \\|[^|]+\\|[^|]+\\| \\d+ \\|").FindAllString(string(page), -1)
+	if !slices.Equal(got, want) {
 		t.Errorf("the rows of the table in docs/codecs.md must start:\n%s", strings.Join(want, "\n"))
 	}
 }

@@ -75,7 +75,8 @@ func FuzzCodecs(f *testing.F) {
 		checkSweep(t, e.Codec, x, x, len(x)/2, len(x))
 		if module, exact := pythonModules[e.Family.Name]; exact {
 			size := func(parts ...[]byte) float64 { return cSize(t, module, e.Level, slices.Concat(parts...)) }
-			if got, want := alone(t, e.Codec, x, y), (codec.Sizes{X: size(x), Y: size(y), XY: size(x, y), YX: size(y, x)}); got != want {
+			got, want := alone(t, e.Codec, x, y), (codec.Sizes{X: size(x), Y: size(y), XY: size(x, y), YX: size(y, x)})
+			if got != want {
 				t.Errorf("%s gives %v, and the C library %v", e.Name, got, want)
 			}
 		}

@@ -48,7 +48,8 @@ func Lookup(spec string) (Entry, error) {
 	name, word, _ := strings.Cut(strings.ToLower(strings.TrimSpace(spec)), ":")
 	first := slices.IndexFunc(All(), func(e Entry) bool { return e.Family.Name == name })
 	if first < 0 {
-		return Entry{}, fault.New(fault.Invalid, "unknown_codec", "there is no codec %q; use one of %s", name, familyNames())
+		return Entry{}, fault.New(fault.Invalid, "unknown_codec",
+			"there is no codec %q; use one of %s", name, familyNames())
 	}
 	levels := All()[first].Family.Levels
 	number, err := strconv.Atoi(word)
@@ -60,7 +61,8 @@ func Lookup(spec string) (Entry, error) {
 	case levels == 0:
 		return Entry{}, fault.New(fault.Invalid, "unknown_level", "%s has no levels; send codec=%s", name, name)
 	case err != nil || number < 1 || number > levels:
-		return Entry{}, fault.New(fault.Invalid, "unknown_level", "%s has no level %q; use 1 to %d, fast or best", name, word, levels)
+		return Entry{}, fault.New(fault.Invalid, "unknown_level",
+			"%s has no level %q; use 1 to %d, fast or best", name, word, levels)
 	}
 	return All()[first+number-1], nil
 }

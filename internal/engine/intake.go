@@ -44,7 +44,7 @@ func (in *intake) run(computation *compute.Computation) error {
 		}
 		if declared.Role == role.Items && peers != nil {
 			use.Queries, use.KeepsRows = true, use.KeepsRows || computation.Takes(role.Corpus)
-			use.PeerBytes = typicalSize(peers)
+			use.PeerBytes = medianSize(peers)
 		}
 		if declared.Role == role.Corpus && len(in.task.Inputs[role.Items]) == 0 { // its items are the queries too
 			use.KeepsRows = true
@@ -161,8 +161,8 @@ func (in *intake) split(inputs []object.Input, sources []Source, use ingest.Use)
 	return items, nil
 }
 
-// typicalSize is the median of a sample.
-func typicalSize(inputs []object.Input) int64 {
+// medianSize is the median of a sample.
+func medianSize(inputs []object.Input) int64 {
 	const sampled = 100
 	var sizes []int64
 	for i := 0; i < len(inputs); i += len(inputs)/sampled + 1 {

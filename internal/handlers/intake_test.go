@@ -74,7 +74,8 @@ func TestAnAnswerSaysWhatWasSplitAndLeftOut(t *testing.T) {
 	direct := s.upload("/v1/matrix", archive)
 	m := decoded[api.Matrix](direct)
 	said := fmt.Sprint(m.Split, m.Skipped, m.SkippedCount, " ", warningCodes(m.Warnings), " ", m.Reliable)
-	if want := "[{set.tar files 2}] [{.git/HEAD hidden} {~$a.docx an editor's lock file}] 2 left_out true"; said != want {
+	want := "[{set.tar files 2}] [{.git/HEAD hidden} {~$a.docx an editor's lock file}] 2 left_out true"
+	if said != want {
 		t.Errorf("got %s, want %s", said, want)
 	}
 	if header := s.upload("/v1/matrix?format=csv", archive).header; !strings.Contains(header.Get("NCD-Split"),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/go-chi/chi/v5"
+	chimiddleware "github.com/go-chi/chi/v5/middleware"
 
 	"github.com/ncdserver/ncdserver/internal/engine/compute"
 	"github.com/ncdserver/ncdserver/internal/fault"
@@ -14,8 +15,6 @@ import (
 	"github.com/ncdserver/ncdserver/internal/handlers/request"
 	"github.com/ncdserver/ncdserver/internal/web"
 )
-
-import chimiddleware "github.com/go-chi/chi/v5/middleware"
 
 // route is one operation of openapi.yaml, to which a test holds the table.
 type route struct {

@@ -161,7 +161,8 @@ func TestAPanicIsLoggedAndNotShown(t *testing.T) {
 	s := newTestServer(t)
 	s.router.Get("/broken", func(http.ResponseWriter, *http.Request) { panic("the inner cause") })
 	r := s.send(http.MethodGet, "/broken", nil, problem.RequestIDHeader, "trace-1")
-	if r.refused(500, "internal_error"); strings.Contains(string(r.body), "inner") ||
+	r.refused(500, "internal_error")
+	if strings.Contains(string(r.body), "inner") ||
 		!strings.Contains(s.log.String(), `request_id=trace-1 error="panic: the inner cause`) {
 		t.Errorf("%s\n%s", r.body, s.log)
 	}

@@ -29,7 +29,8 @@ func (s Spool) Entries(yield func(Entry, error) bool) {
 	reader := bufio.NewReaderSize(all, scratchBufferBytes)
 	for err == nil {
 		var entry Entry
-		if entry, err = readEntry(reader); err == nil && !yield(entry, nil) {
+		entry, err = readEntry(reader)
+		if err == nil && !yield(entry, nil) {
 			return
 		}
 	}

@@ -36,7 +36,8 @@ const longestPage = 10_000
 func allPages[Entry any](page func(after *string, limit *int) ([]Entry, string, error)) ([]Entry, error) {
 	for all, after := []Entry{}, ""; ; {
 		entries, next, err := page(&after, new(longestPage))
-		if all, after = append(all, entries...), next; err != nil || next == "" {
+		all, after = append(all, entries...), next
+		if err != nil || next == "" {
 			return all, err
 		}
 	}

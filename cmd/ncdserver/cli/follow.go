@@ -32,7 +32,8 @@ func followNewJob(
 		_, err := fmt.Println(terminal.Plain(job.ID))
 		return err
 	}
-	if err = fetchResult(ctx, connection, job, flags.Output, out, bar); ctx.Err() == nil {
+	err = fetchResult(ctx, connection, job, flags.Output, out, bar)
+	if ctx.Err() == nil {
 		return err
 	}
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), cancelPatience)

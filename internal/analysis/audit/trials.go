@@ -11,14 +11,14 @@ type trials struct {
 	names    []string
 	// failures counts the failed trials that each input is in.
 	failures []int
-	// mostUsed is the share of its allowance that the worst trial uses.
-	mostUsed float64
+	// maxUsed is the share of its allowance that the worst trial uses.
+	maxUsed float64
 }
 
 func (e Evidence) newTrials(property string, unit Unit, statement string) *trials {
 	return &trials{
 		property: Property{Property: property, Unit: unit, Statement: statement, Verdict: Holds},
-		names:    e.Names, failures: make([]int, len(e.Names)), mostUsed: math.Inf(-1),
+		names:    e.Names, failures: make([]int, len(e.Names)), maxUsed: math.Inf(-1),
 	}
 }
 
@@ -34,8 +34,8 @@ func (t *trials) add(deviation, allowed float64, inputs ...int) {
 			t.failures[input]++
 		}
 	}
-	if used := deviation / allowed; used > t.mostUsed {
-		t.mostUsed, p.WorstDeviation, p.Allowance = used, max(deviation, 0), allowed
+	if used := deviation / allowed; used > t.maxUsed {
+		t.maxUsed, p.WorstDeviation, p.Allowance = used, max(deviation, 0), allowed
 		p.Witnesses = []string{}
 		for _, input := range inputs {
 			p.Witnesses = append(p.Witnesses, t.names[input])

@@ -189,7 +189,8 @@ func TestTrainingStops(t *testing.T) {
 	for allowed := 0; ; allowed++ {
 		calls := 0
 		_, err := Train(t.Context(), corpus, func(int64) error {
-			if calls++; calls > allowed {
+			calls++
+			if calls > allowed {
 				return full
 			}
 			return nil

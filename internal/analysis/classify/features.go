@@ -228,7 +228,8 @@ func (e *extractor) addKmers(ctx context.Context, sequence []byte) {
 
 // decode returns the first character of data. A byte that is not UTF-8 stands for its character in Latin-1.
 func decode(data []byte) (r rune, size int) {
-	if r, size = utf8.DecodeRune(data); size == 1 {
+	r, size = utf8.DecodeRune(data)
+	if size == 1 {
 		return rune(data[0]), 1
 	}
 	return r, size

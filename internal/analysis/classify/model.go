@@ -89,7 +89,8 @@ func (c *Classifier) Classify(ctx context.Context, data []byte, count int) (code
 	if known == 0 {
 		return nil, 0, nil
 	}
-	if coverage = known / all; coverage < MinCoverage {
+	coverage = known / all
+	if coverage < MinCoverage {
 		return nil, coverage, nil
 	}
 	c.vector = m.vectorOf(terms)

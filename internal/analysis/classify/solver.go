@@ -19,8 +19,8 @@ const (
 	// softness is 1/2C in the usual terms. More lets items miss the margin, for smaller weights.
 	softness  = 0.5
 	maxRivals = 24
-	// A visit that would change no push by more than leastStep is not worth a write to the weights.
-	leastStep = 0.01
+	// A visit that would change no push by more than minStep is not worth a write to the weights.
+	minStep = 0.01
 )
 
 // rival is a label that scores too near an item's own.
@@ -84,7 +84,7 @@ func (s *solver) visit(it item, old []rival) []rival {
 		s.steps[r.label] -= r.push
 		s.steps[it.label] += r.push
 	}
-	if !slices.ContainsFunc(s.steps, func(step float32) bool { return step > leastStep || step < -leastStep }) {
+	if !slices.ContainsFunc(s.steps, func(step float32) bool { return step > minStep || step < -minStep }) {
 		return old
 	}
 	s.weights.add(it.vector, s.steps)

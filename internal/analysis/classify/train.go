@@ -63,9 +63,9 @@ func QueryWork(length, labels int) time.Duration {
 // TrainingWork estimates what an item of the given length adds to the time of training.
 func TrainingWork(length, labels int) time.Duration { return 3 * QueryWork(length, labels) }
 
-// MostBytes bounds the memory that an item of the given length takes, in training or as a query. It allows for five new
+// MaxBytes bounds the memory that an item of the given length takes, in training or as a query. It allows for five new
 // features a byte, and tables that have just doubled. Prose takes a hundredth of it.
-func MostBytes(length int) int64 { return 1000 * int64(length+1) }
+func MaxBytes(length int) int64 { return 1000 * int64(length+1) }
 
 // trainer makes one model.
 type trainer struct {
@@ -186,7 +186,8 @@ func hold(terms []term, holders, met []uint32) []uint32 {
 	met = slices.Grow(met, len(terms))[:count+len(terms)]
 	for _, t := range terms {
 		met[count] = t.at
-		if holders[t.at]++; holders[t.at] == 1 {
+		holders[t.at]++
+		if holders[t.at] == 1 {
 			count++
 		}
 	}
@@ -195,7 +196,8 @@ func hold(terms []term, holders, met []uint32) []uint32 {
 
 // makeRoom returns space for the terms of an item, and lets the dictionary take as many new features.
 func (t *trainer) makeRoom(count, corpusBytes int) ([]term, error) {
-	if t.terms += count; t.terms > maxTerms {
+	t.terms += count
+	if t.terms > maxTerms {
 		return nil, fault.New(fault.TooLarge, "corpus_too_large",
 			"the corpus has over %d features, which is the limit; train on a part of it", maxTerms)
 	}
@@ -303,10 +305,10 @@ func newScales(items int) scales {
 // Those are the Kullback-Leibler divergence of its labels from the corpus's, after one more item is spread over them as
 // the corpus is.
 func (c scales) of(s spread) float32 {
-	const leastBits = 1e-4 // so that no item's vector is 0
+	const minBits = 1e-4 // so that no item's vector is 0
 	log := c.logOfNext(s.items)
 	rarity := 1 + float32((c.logItems-log)*math.Ln2)
-	bits := max(s.evidence/float32(s.items+1)-log, leastBits)
+	bits := max(s.evidence/float32(s.items+1)-log, minBits)
 	return rarity * float32(math.Sqrt(math.Sqrt(float64(bits))))
 }
 

@@ -53,8 +53,8 @@ func unexplained(rest, size float64) float64 {
 	return rest / size
 }
 
-// mostXY returns the XY past which the distance is above ncd, whatever YX is.
-func (f Formula) mostXY(x, y, ncd float64) float64 {
+// maxXY returns the XY past which the distance is above ncd, whatever YX is.
+func (f Formula) maxXY(x, y, ncd float64) float64 {
 	switch f {
 	case Max:
 		return x + ncd*max(x, y)

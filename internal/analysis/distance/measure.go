@@ -38,14 +38,14 @@ func (m *Measure) Adjusted(c codec.Sizes) codec.Sizes {
 // NCD returns the distance for the codec's own sizes.
 func (m *Measure) NCD(c codec.Sizes) float64 { return m.Formula.NCD(m.Adjusted(c)) }
 
-// MostXY returns a C(xy) past which inputs of sizes x and y are surely farther apart than ncd.
-func (m *Measure) MostXY(x, y, ncd float64) float64 {
+// MaxXY returns a C(xy) past which inputs of sizes x and y are surely farther apart than ncd.
+func (m *Measure) MaxXY(x, y, ncd float64) float64 {
 	const roundingBytes = 1e-3
 	x, y = m.AdjustedSize(x), m.AdjustedSize(y)
 	if max(x, y) == 0 {
 		return math.Inf(1)
 	}
-	return max(m.Formula.mostXY(x, y, ncd), 0) - m.Offset + roundingBytes
+	return max(m.Formula.maxXY(x, y, ncd), 0) - m.Offset + roundingBytes
 }
 
 // SelfNCD returns the distance of an input from itself, given C(x) and C(xx).

@@ -46,7 +46,8 @@ func (m *Measure) SetTemplate(ctx context.Context, t Template) error {
 	if m.Offset == -float64(m.Family.OverheadBytes) {
 		m.Offset = 0
 	}
-	if m.Family.FixedBytes -= m.Family.OverheadBytes; g.Size() > FixedShare*float64(m.Family.FixedBytes) {
+	m.Family.FixedBytes -= m.Family.OverheadBytes
+	if g.Size() > FixedShare*float64(m.Family.FixedBytes) {
 		m.Family.FixedBytes = 0 // the template has paid for the tables of codes too
 	}
 	m.Family.OverheadBytes, m.Template = 0, t

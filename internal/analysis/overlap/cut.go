@@ -59,7 +59,8 @@ func (c *cutter) add(whole *chain) {
 // endPart makes a passage of the pieces so far, unless they are too few, and returns the bytes that it took.
 func (c *cutter) endPart(reverse bool) (taken int) {
 	part := c.trimmed(c.part, reverse)
-	if c.part = c.part[:0]; len(part) == 0 {
+	c.part = c.part[:0]
+	if len(part) == 0 {
 		return 0
 	}
 	first, last := &part[0], &part[len(part)-1]

@@ -64,7 +64,8 @@ func missingRuns(data []byte) (runs spans) {
 		for run.end < len(data) && data[run.end] == nucleotide.Missing {
 			run.end++
 		}
-		if at = run.end; run.bytes() >= missingRunBytes {
+		at = run.end
+		if run.bytes() >= missingRunBytes {
 			runs = append(runs, run)
 		}
 	}

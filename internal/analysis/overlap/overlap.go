@@ -81,7 +81,8 @@ func Find(ctx context.Context, x, y *Input, minBytes int) (*Shared, error) {
 		sum = columnsOf(repeats)
 	}
 	swapSides(repeats)
-	if passages = append(passages, repeats...); swapped {
+	passages = append(passages, repeats...)
+	if swapped {
 		swapSides(passages)
 	}
 	return &Shared{

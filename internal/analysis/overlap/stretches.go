@@ -95,7 +95,8 @@ func (in *Input) fill(all []Stretch) {
 		if len(s.Passages) == 0 {
 			most /= contextShare
 		}
-		if most = max(most, minKeptBytes); s.End-s.Start > most+minKeptBytes {
+		most = max(most, minKeptBytes)
+		if s.End-s.Start > most+minKeptBytes {
 			return most
 		}
 		return s.End - s.Start

@@ -80,7 +80,7 @@ func (s *Scanner) nearest(ctx context.Context, x codec.Object, row codec.Row, k,
 		for i := from; i < to; i++ {
 			s.caps[i-from], s.yx[i] = math.Inf(1), math.Inf(-1)
 			if len(best) == k {
-				s.caps[i-from] = s.measure.MostXY(x.Size(), s.alone[i], best[k-1].NCD)
+				s.caps[i-from] = s.measure.MaxXY(x.Size(), s.alone[i], best[k-1].NCD)
 			}
 		}
 		if err = capped.JointUpTo(ctx, s.corpus[from:to], s.caps[:to-from], s.xy[from:to]); err == nil {

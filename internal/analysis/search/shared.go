@@ -26,7 +26,8 @@ func CountShared(queries, corpus [][]byte, times int) int {
 			continue
 		}
 		if found := contents[maphash.Bytes(seed, data)]; found != nil && bytes.Equal(found.data, data) {
-			if found.stands++; found.stands == times {
+			found.stands++
+			if found.stands == times {
 				shared += found.asked
 			}
 		}

@@ -59,7 +59,8 @@ func (j *joiner) neighbors() (a, b int) {
 				least, at = value, k
 			}
 		}
-		if j.floors[i] = least; least-u[i] < best {
+		j.floors[i] = least
+		if least-u[i] < best {
 			best, a, b = least-u[i], min(i, at), max(i, at)
 		}
 	}

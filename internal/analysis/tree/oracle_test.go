@@ -74,7 +74,8 @@ func TestTreesAgreeWithDendroPyBiopythonAndSciPy(t *testing.T) {
 		t.Fatalf("%s: %v", output, err)
 	}
 	for peer, difference := range worst {
-		if t.Logf("%s: %.1g", peer, difference); difference > 1e-6 {
+		t.Logf("%s: %.1g", peer, difference)
+		if difference > 1e-6 {
 			t.Errorf("a path differs from that of %s by %g", peer, difference)
 		}
 	}

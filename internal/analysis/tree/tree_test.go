@@ -129,7 +129,8 @@ func TestScoreAgreesWithItsDefinitionAndQuartetScoresBest(t *testing.T) {
 		for method := range methods {
 			grown := grow(t, method, d)
 			got, ok, err := Score(t.Context(), d, grown)
-			if scores[method] = got; !ok || err != nil || math.Abs(got-scoreByDefinition(d, grown)) > 1e-8 {
+			scores[method] = got
+			if !ok || err != nil || math.Abs(got-scoreByDefinition(d, grown)) > 1e-8 {
 				t.Fatalf("%s, %d items: got %v, want %v", method, n, got, scoreByDefinition(d, grown))
 			}
 		}

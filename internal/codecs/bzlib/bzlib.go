@@ -22,8 +22,9 @@ const streamBytes = 4 + 6 + 4
 
 // Family is the codec's row in the table.
 var Family = codec.Family{
-	Name:          "bzlib",
-	Summary:       "The length of libbz2's stream, to the byte: pick it to reproduce bzip2 distances from CompLearn, Python or R.",
+	Name: "bzlib",
+	Summary: "The length of libbz2's stream, to the byte: " +
+		"pick it to reproduce bzip2 distances from CompLearn, Python or R.",
 	Version:       "1",
 	Levels:        9,
 	OverheadBytes: streamBytes + blockHeaderBits/8,
@@ -40,7 +41,7 @@ func streamSize(bits int64) float64 { return float64(streamBytes + (bits+7)/8) }
 
 type compressor struct{ blockBytes int }
 
-// object is an input with the two things that outlast its own compression.
+// object is an input with what its pairs can reuse: the size of its full blocks, and the order of its last one.
 type object struct {
 	data []byte
 	size float64
@@ -92,7 +93,7 @@ const (
 func (c compressor) Cost(xBytes, yBytes int) codec.Cost {
 	// Runs of exactly four grow by a quarter.
 	packed := func(bytes, blocks int) int64 { return int64(min(bytes+bytes/4, blocks*(c.blockBytes+maxPieceBytes))) }
-	// An object keeps five bytes for each of its last block, and the allocator rounds up by a quarter at most.
+	// An object keeps five bytes for each byte of its last block, and the allocator rounds up by a quarter at most.
 	kept := func(bytes int) int64 { return 2*objectBytes + 5*packed(bytes, 1)*5/4 }
 	both := xBytes + yBytes
 	return codec.Cost{

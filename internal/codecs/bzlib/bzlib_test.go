@@ -87,9 +87,11 @@ func TestRunsAcrossBlockEdgesEqualLibbz2(t *testing.T) {
 	for short := -1; short <= 6; short++ {
 		for _, run := range []int{1, 2, 3, 4, 5, 255, 256, 600} {
 			ending := slices.Concat(data[:full-short], bytes.Repeat([]byte("z"), run))
-			c.alone(fmt.Sprintf("run of %d from %d before the edge", run, short), slices.Concat(ending, data[:run%2*50]))
+			c.alone(fmt.Sprintf("run of %d from %d before the edge", run, short),
+				slices.Concat(ending, data[:run%2*50]))
 			if run <= 3 && short%3 == 0 {
-				c.row(fmt.Sprintf("seam in a run from %d before the edge", short), ending, slices.Concat([]byte("zz"), data[:900]))
+				c.row(fmt.Sprintf("seam in a run from %d before the edge", short), ending,
+					slices.Concat([]byte("zz"), data[:900]))
 			}
 		}
 	}
@@ -101,7 +103,8 @@ func TestRunsAcrossTheSeamEqualLibbz2(t *testing.T) {
 	var ends, starts [][]byte
 	for i, run := range []int{0, 1, 2, 3, 4, 5, 251, 254, 255, 256, 258, 510, 700} {
 		z := bytes.Repeat([]byte("z"), run)
-		ends, starts = append(ends, slices.Concat(testkit.DNA(i, 1500), z)), append(starts, slices.Concat(z, testkit.DNA(50+i, 1500)), z)
+		ends, starts = append(ends, slices.Concat(testkit.DNA(i, 1500), z)),
+			append(starts, slices.Concat(z, testkit.DNA(50+i, 1500)), z)
 	}
 	for i, x := range ends {
 		c.row(fmt.Sprint("ending ", i), x, starts...)
@@ -117,13 +120,15 @@ func TestRowsEqualLibbz2(t *testing.T) {
 	}
 	for i, shape := range shapes {
 		x := shape.make(6, 4000)
-		c.row(shape.name, x, append(small, nil, x[:1], x, bytes.Clone(x), x[:2000], x[2000:], testkit.Edited(i, x, 50))...)
+		c.row(shape.name, x,
+			append(small, nil, x[:1], x, bytes.Clone(x), x[:2000], x[2000:], testkit.Edited(i, x, 50))...)
 	}
 	c.row("empty", nil, small...)
 	for _, shape := range shapes[:4] {
 		data := shape.make(7, 260_000)
 		x := data[:70_000]
-		c.row("long "+shape.name, x, x, testkit.Edited(8, x, 500), data[70_000:90_000], data[90_000:150_000], data[150_000:])
+		c.row("long "+shape.name, x, x, testkit.Edited(8, x, 500), data[70_000:90_000], data[90_000:150_000],
+			data[150_000:])
 	}
 	c.judge()
 }

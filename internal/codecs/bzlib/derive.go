@@ -6,17 +6,19 @@ import (
 	"encoding/binary"
 	"slices"
 	"sort"
+
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
 
 // Most blocks of a matrix or sweep are one or two stretches of text that has been sorted before. A rotation is settled
 // if the rest of its stretch occurs nowhere else in those sources: two settled rotations differ before either stretch
-// ends, so they keep the order that they had. The others, which are loose, are put in by binary search. On most data
+// ends, so they keep the order that they had. The unsettled ones are inserted by binary search. On most data
 // they are a few dozen. Where they are many or slow to compare, the block is sorted afresh, so time stays linear.
 const (
 	// minDerivedBytes is the length below which sorting is as quick.
 	minDerivedBytes = 256
-	// looseCost is roughly how many rotations can be sorted in the time that it takes to place a loose one.
-	looseCost = 16
+	// unsettledCost is roughly how many rotations can be sorted in the time that it takes to place an unsettled one.
+	unsettledCost = 16
 	// scanGain is roughly how many entries of a source can be scanned in the time that it takes to sort one.
 	scanGain = 16
 	// comparedPerByte limits the bytes compared for each byte of the block, to a fraction of the time of a sort.
@@ -29,11 +31,11 @@ type sortedText struct {
 	order []uint32
 }
 
-// compare compares the endless rotation of an entry with a pattern, as far as the pattern goes.
+// compare compares an entry's rotation, repeated as often as needed, with a pattern, as far as the pattern goes.
 func (s *sortedText) compare(entry uint32, pattern []byte) int {
-	for arc := s.text[entry>>startShift:]; len(pattern) > 0; arc = s.text {
-		n := min(len(arc), len(pattern))
-		if sign := bytes.Compare(arc[:n], pattern[:n]); sign != 0 {
+	for rest := s.text[entry>>startShift:]; len(pattern) > 0; rest = s.text {
+		n := min(len(rest), len(pattern))
+		if sign := bytes.Compare(rest[:n], pattern[:n]); sign != 0 {
 			return sign
 		}
 		pattern = pattern[n:]
@@ -57,7 +59,8 @@ func (s *sortedText) occurrences(pattern []byte) (n int) {
 	return n
 }
 
-// stretch says that a block from at is a source from from. As a hint it has no lengths, and may be wrong.
+// stretch says that block[at:] starts as source.text[from:] does. A hint is a stretch that has no lengths yet, and
+// may be wrong.
 type stretch struct {
 	source   *sortedText
 	from, at int
@@ -66,23 +69,27 @@ type stretch struct {
 	length, settled int
 }
 
-// sieve picks a stretch's settled rotations from the entries of its source.
-type sieve struct{ first, width, shift uint32 }
+// entryFilter picks a stretch's settled rotations from the entries of its source.
+type entryFilter struct{ first, width, shift uint32 }
 
-func (s stretch) sieve() sieve {
-	return sieve{uint32(s.from+1) << startShift, uint32(s.settled) << startShift, uint32(s.at-s.from) << startShift}
+func (s stretch) entryFilter() entryFilter {
+	return entryFilter{
+		first: uint32(s.from+1) << startShift,
+		width: uint32(s.settled) << startShift,
+		shift: uint32(s.at-s.from) << startShift,
+	}
 }
 
-func (s sieve) keeps(entry uint32) int { return count(entry-s.first < s.width) }
+func (s entryFilter) keeps(entry uint32) int { return oneIf(entry-s.first < s.width) }
 
 type deriver struct {
-	// twice is the block followed by itself, in which every rotation is a slice.
-	twice []byte
-	// allowance is the number of bytes that may still be compared.
-	allowance      int
-	settled, loose []uint32
-	ranks          []uint32
-	index          rankIndex
+	// doubled is the block followed by itself, in which every rotation is a slice.
+	doubled []byte
+	// budget is the number of bytes that may still be compared.
+	budget             int
+	settled, unsettled []uint32
+	ranks              []uint32
+	index              rankIndex
 }
 
 // derive fills in a block's last column if up to two hints, in the block's order, make that quicker than sorting.
@@ -94,31 +101,32 @@ func (d *deriver) derive(column, block []byte, hints []stretch) bool {
 	if !ok {
 		return false
 	}
-	d.twice = append(append(d.twice[:0], block...), block...)
-	d.allowance = comparedPerByte * len(block)
+	d.doubled = append(append(d.doubled[:0], block...), block...)
+	d.budget = comparedPerByte * len(block)
 	if first.source == second.source {
-		d.sift(first, second)
+		d.filterSettled(first, second)
 	} else if !d.merge(first, second) {
 		return false
 	}
-	d.loose = d.loose[:0]
+	d.unsettled = d.unsettled[:0]
 	start := 0
 	for _, s := range [...]stretch{first, second, {at: len(block) - 1}} {
 		for ; start <= s.at; start++ {
-			d.loose = append(d.loose, uint32(start))
+			d.unsettled = append(d.unsettled, uint32(start))
 		}
 		start += s.settled
 	}
-	return d.placeLoose(column)
+	return d.placeUnsettled(column)
 }
 
-// settle measures the hints, and reports whether they cover enough of the block. Where one is of use, second is empty.
+// settle measures the hints, and reports whether they cover enough of the block. If only one is of use, second is
+// empty.
 func settle(block []byte, hints []stretch) (first, second stretch, ok bool) {
 	var room [2]stretch
-	found, end, spare := room[:0], len(block), len(block)/looseCost
+	found, end, spare := room[:0], len(block), len(block)/unsettledCost
 	for _, s := range slices.Backward(hints) {
 		if s.at < end && s.from < len(s.source.text) {
-			s.length = commonPrefix(block[s.at:end], s.source.text[s.from:])
+			s.length = codec.CommonPrefix(block[s.at:end], s.source.text[s.from:])
 			found, end = append(found, s), s.at
 		}
 	}
@@ -129,7 +137,7 @@ func settle(block []byte, hints []stretch) (first, second stretch, ok bool) {
 	if len(found) == 1 {
 		second.length = 0
 	}
-	sourceBytes := len(first.source.text) + len(second.source.text)*count(first.source != second.source)
+	sourceBytes := len(first.source.text) + len(second.source.text)*oneIf(first.source != second.source)
 	spare -= len(block) - first.length - second.length
 	if spare < 0 || sourceBytes > scanGain*len(block) {
 		return first, second, false
@@ -140,7 +148,7 @@ func settle(block []byte, hints []stretch) (first, second stretch, ok bool) {
 }
 
 // settle finds the settled rotations, and returns the number of the rest. It gives up once those pass spare.
-func (s *stretch) settle(other *sortedText, spare int) (loose int) {
+func (s *stretch) settle(other *sortedText, spare int) (unsettled int) {
 	text := s.source.text[s.from : s.from+s.length]
 	for n := 6; n < len(text) && n <= spare; n *= 2 {
 		ending := text[len(text)-n:]
@@ -152,20 +160,8 @@ func (s *stretch) settle(other *sortedText, spare int) (loose int) {
 	return s.length - s.settled
 }
 
-func commonPrefix(a, b []byte) int {
-	const chunk = 256
-	n, most := 0, min(len(a), len(b))
-	for n+chunk <= most && bytes.Equal(a[n:n+chunk], b[n:n+chunk]) {
-		n += chunk
-	}
-	for n < most && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
-// sift lists the settled rotations of two stretches of one source.
-func (d *deriver) sift(first, second stretch) {
+// filterSettled lists the settled rotations of two stretches of one source.
+func (d *deriver) filterSettled(first, second stretch) {
 	// Where the stretches overlap in the source, an entry stands for two rotations. They agree to the end of the
 	// overlap, so the same stretch comes first every time.
 	if last := min(first.from+first.settled, second.from+second.settled); last > max(first.from, second.from) &&
@@ -173,10 +169,10 @@ func (d *deriver) sift(first, second stretch) {
 		first, second = second, first
 	}
 	settled := resize(&d.settled, first.settled+second.settled+1)
-	d.settled = settled[:siftEntries(settled, first.source.order, first.sieve(), second.sieve())]
+	d.settled = settled[:filterEntries(settled, first.source.order, first.entryFilter(), second.entryFilter())]
 }
 
-func siftEntries(kept, order []uint32, a, b sieve) (n int) {
+func filterEntries(kept, order []uint32, a, b entryFilter) (n int) {
 	for _, entry := range order {
 		kept[n] = entry + a.shift
 		n += a.keeps(entry)
@@ -188,28 +184,28 @@ func siftEntries(kept, order []uint32, a, b sieve) (n int) {
 	return n
 }
 
-// placeLoose writes the last bytes of the settled and the loose rotations in order, unless the allowance runs out.
-func (d *deriver) placeLoose(column []byte) bool {
-	slices.SortFunc(d.loose, d.compare)
+// placeUnsettled writes the last bytes of the settled and the unsettled rotations in order, unless the budget runs out.
+func (d *deriver) placeUnsettled(column []byte) bool {
+	slices.SortFunc(d.unsettled, d.compare)
 	settled, blockBytes := d.settled, len(column)
-	for _, start := range d.loose {
+	for _, start := range d.unsettled {
 		n := sort.Search(len(settled), func(i int) bool { return d.compare(settled[i]>>startShift, start) >= 0 })
 		copyLastBytes(column, settled[:n])
-		column[n] = d.twice[int(start)+blockBytes-1]
+		column[n] = d.doubled[int(start)+blockBytes-1]
 		column, settled = column[n+1:], settled[n:]
 	}
 	copyLastBytes(column, settled)
-	return d.allowance >= 0
+	return d.budget >= 0
 }
 
-// compare orders the block's rotations at two starts. Its result means nothing once the allowance is spent.
+// compare orders the block's rotations at two starts. Its result means nothing once the budget is spent.
 func (d *deriver) compare(i, j uint32) int {
-	blockBytes := len(d.twice) / 2
-	a, b := d.twice[i:][:blockBytes], d.twice[j:][:blockBytes]
+	blockBytes := len(d.doubled) / 2
+	a, b := d.doubled[i:][:blockBytes], d.doubled[j:][:blockBytes]
 	sign := cmp.Compare(binary.BigEndian.Uint64(a), binary.BigEndian.Uint64(b))
-	for n := 64; sign == 0 && len(a) > 0 && d.allowance >= 0; n *= 2 {
+	for n := 64; sign == 0 && len(a) > 0 && d.budget >= 0; n *= 2 {
 		n = min(n, len(a))
-		d.allowance -= n
+		d.budget -= n
 		sign, a, b = bytes.Compare(a[:n], b[:n]), a[n:], b[n:]
 	}
 	return sign

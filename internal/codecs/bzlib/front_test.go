@@ -23,7 +23,8 @@ func TestBothMovesToFrontRankAsAPlainListDoes(t *testing.T) {
 			}
 			for _, move := range []func([]uint32, []byte){moveToFront, moveToFrontGo} {
 				got := slices.Clone(runs)
-				if move(got, used); !slices.Equal(got, want) {
+				move(got, used)
+				if !slices.Equal(got, want) {
 					t.Errorf("%d runs of %d bytes get other ranks", n, distinct)
 				}
 			}

@@ -83,7 +83,7 @@ func (h *huffman) pop(size uint) uint64 {
 	at := uint(1)
 	for {
 		left, right := h.heap[2*at%maxNodes], h.heap[(2*at+1)%maxNodes]
-		child := (2*at + uint(count(lighter(right, left)))) % maxNodes
+		child := (2*at + uint(oneIf(lighter(right, left)))) % maxNodes
 		if lighter(sinking, h.heap[child]) {
 			break
 		}

@@ -39,8 +39,8 @@ func (x *rankIndex) build(source *sortedText) bool {
 	}
 	stripCells, distinct := len(source.text)/cellRows+1, 0
 	for b, found := range &occurs {
-		distinct += count(found)
-		x.bytes[b].strip = uint32(count(found) * distinct * stripCells)
+		distinct += oneIf(found)
+		x.bytes[b].strip = uint32(oneIf(found) * distinct * stripCells)
 	}
 	x.source, x.cells = source, x.cells[:0]
 	if indexBytes(len(source.text), distinct) > maxIndexBytes {
@@ -53,7 +53,8 @@ func (x *rankIndex) build(source *sortedText) bool {
 	}
 	below := uint32(0)
 	for b, found := range &occurs {
-		if x.bytes[b].below = below; found {
+		x.bytes[b].below = below
+		if found {
 			below += countRows(cells[x.bytes[b].strip:][:stripCells])
 		}
 	}
@@ -107,13 +108,13 @@ func (d *deriver) merge(first, second stretch) bool {
 	d.index.rankSuffixes(ranks, second.source.text[second.from:][:second.length])
 	merged := resize(&d.settled, len(first.source.order)+second.settled)
 	clear(merged)
-	scatter(merged, second.source.order, ranks, second.sieve())
-	d.settled = merged[:fillGaps(merged, first.source.order, first.sieve())]
+	scatter(merged, second.source.order, ranks, second.entryFilter())
+	d.settled = merged[:fillGaps(merged, first.source.order, first.entryFilter())]
 	return true
 }
 
 // scatter puts each kept entry of the second order in its place. None is 0, since no settled rotation starts a block.
-func scatter(merged, order, ranks []uint32, s sieve) {
+func scatter(merged, order, ranks []uint32, s entryFilter) {
 	var placed uint32
 	for _, entry := range order {
 		if s.keeps(entry) == 1 {
@@ -123,12 +124,13 @@ func scatter(merged, order, ranks []uint32, s sieve) {
 	}
 }
 
-// fillGaps puts the first order in the places that are left, drops its entries that are not kept, and returns the length.
-func fillGaps(merged, order []uint32, s sieve) (n int) {
+// fillGaps puts the first order in the places that are left, drops its entries that are not kept, and returns the
+// length.
+func fillGaps(merged, order []uint32, s entryFilter) (n int) {
 	from := 0
 	for next := 0; next < len(order); from++ {
 		scattered, entry := merged[from], order[next]
-		gap := count(scattered == 0)
+		gap := oneIf(scattered == 0)
 		merged[n] = scattered | (entry+s.shift)&uint32(-gap)
 		n += 1 - gap&^s.keeps(entry)
 		next += gap

@@ -16,16 +16,16 @@ type ranker struct {
 const digitsAtOnce = 4
 
 // rank returns the symbols of a column that is not empty, and the bytes that occur in it, in ascending order.
-// Each byte of the column stands for so many copies.
+// Each byte of the column counts copies times.
 func (r *ranker) rank(column []byte, copies int) (symbols []uint16, used []byte) {
 	runs := findRuns(resize(&r.runs, len(column)+1), column, copies)
 	used = r.findUsed(runs[:len(runs)-1])
 	moveToFront(runs[:len(runs)-1], used)
 	// A first byte that is already in front only lengthens the first series. Its own symbol is dropped.
-	inFront := count(column[0] == used[0])
+	inFront := oneIf(column[0] == used[0])
 	runs[0] -= uint32(inFront) << 8
 	symbols = resize(&r.symbols, copies*len(column)+2+digitsAtOnce)
-	n := spell(symbols, runs)
+	n := encodeRuns(symbols, runs)
 	symbols[n] = uint16(len(used) + 1)
 	return symbols[inFront : n+1], used
 }
@@ -37,7 +37,7 @@ func findRuns(runs []uint32, column []byte, copies int) []uint32 {
 	n, previous, start, step := 0, ^column[0], uint32(1)<<8, uint32(copies)<<8
 	for _, b := range column {
 		runs[n] = start | uint32(b)
-		n += count(b != previous)
+		n += oneIf(b != previous)
 		previous, start = b, start+step
 	}
 	runs[n] = start
@@ -52,13 +52,13 @@ func (r *ranker) findUsed(runs []uint32) []byte {
 	n := 0
 	for b, found := range &occurs {
 		r.used[n] = byte(b)
-		n += count(found)
+		n += oneIf(found)
 	}
 	return r.used[:n]
 }
 
-// spell writes the symbols of ranked runs, and returns their number.
-func spell(symbols []uint16, runs []uint32) int {
+// encodeRuns writes the symbols of ranked runs, and returns their number.
+func encodeRuns(symbols []uint16, runs []uint32) int {
 	n, run := 0, runs[0]
 	for _, next := range runs[1:] {
 		length := next>>8 - run>>8

@@ -76,22 +76,23 @@ func (c compressor) joint(ctx context.Context, w *workspace, x, y *object) (floa
 			hints = append(hints, w.locate(window{&y.last, 0, y.data}, from+b.seamBytes, from+b.tailBytes, b.tailAt))
 		}
 		bits += w.blockBits(b.text, hints)
-		if head, from = nil, from+b.tailBytes; from == len(y.data) {
+		head, from = nil, from+b.tailBytes
+		if from == len(y.data) {
 			return streamSize(bits), nil
 		}
 	}
 }
 
-// window is input that lies, packed, in a source from at.
+// window is a part of an input whose packed form starts at source.text[at].
 type window struct {
 	source *sortedText
 	at     int
 	data   []byte
 }
 
-// locate returns the hint for a block that holds a window's data[from:to], packed, from at.
+// locate returns the hint for a block in which the packed form of in.data[from:to] starts at the offset at.
 func (w *workspace) locate(in window, from, to, at int) stretch {
-	// The two may have cut the first run into different pieces, but they agree from its end.
+	// The block and the source may have cut the first run into different pieces, but they agree from its end.
 	run := 0
 	if from < to {
 		run = runLength(in.data[from:to], in.data[from], noLimit)

@@ -86,7 +86,8 @@ func (c *claims) alone(name string, data []byte) codec.Object {
 func (c *claims) row(name string, x []byte, ys ...[]byte) {
 	first, others := c.alone(name+": x", x), make([]codec.Object, len(ys))
 	for i, y := range ys {
-		if others[i] = first; !codec.SameSlice(x, y) {
+		others[i] = first
+		if !codec.SameSlice(x, y) {
 			others[i] = c.alone(fmt.Sprint(name, ": y", i), y)
 		}
 	}
@@ -126,7 +127,8 @@ func (c *claims) judge() {
 	sizes := testkit.CSizes(c.t, "bz2", c.level, distinct)
 	for i, input := range c.inputs {
 		if want := sizes[places[string(input)]]; c.sizes[i] != float64(want) {
-			c.t.Errorf("level %d, %s (%d bytes): size %v, libbz2 gives %d", c.level, c.names[i], len(input), c.sizes[i], want)
+			c.t.Errorf("level %d, %s (%d bytes): size %v, libbz2 gives %d", c.level, c.names[i], len(input), c.sizes[i],
+				want)
 		}
 	}
 }

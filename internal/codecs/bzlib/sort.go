@@ -2,23 +2,23 @@ package bzlib
 
 import "unsafe"
 
-// Rotations are sorted by induction (Nong, Zhang and Chan, "Two Efficient Algorithms for Linear Time Suffix Array
-// Construction", 2011), here on a circle and so with no sentinel. A rotation rises if it is less than the one that
-// starts a place later, and falls otherwise. A valley is a rising rotation after a falling one. The order of the
-// valleys induces that of all the rest, and is itself the order of the rotations of a text at most half as long.
+// Rotations are sorted by SA-IS (Nong, Zhang and Chan, "Two Efficient Algorithms for Linear Time Suffix Array
+// Construction", 2011), here on a circle and so with no sentinel. A rotation is S-type if it is smaller than the one
+// that starts a place later, and L-type otherwise. An LMS (leftmost S) rotation is an S-type one after an L-type one.
+// The order of the LMS rotations induces that of all the rest, and is found by sorting a text at most half as long.
 // Time and memory are linear on every input. Equal rotations come in any order, since their last bytes are equal too.
 //
 // An entry of an order holds, from the top: the rotation's start, two flags, and the symbol before the start. With
-// that symbol at hand, induction never waits for the text to learn where it writes, and needs no branch.
+// that symbol in the entry, induction finds its bucket without a cache miss in the text, and needs no branch.
 const (
-	afterRise = 1 // the rotation that starts a place earlier rises
-	rises     = 2
-	flagBits  = 2
+	afterSType = 1 // the rotation that starts a place earlier is S-type
+	isSType    = 2
+	flagBits   = 2
 
 	// startShift is where the start lies in an entry for a text of bytes. It leaves room for a text of 4 MiB.
 	startShift = 8 + flagBits
 
-	// sortBytesPerByte covers the sorter's buffers at all depths, where every second rotation is a valley.
+	// sortBytesPerByte covers the sorter's buffers at all depths, where every second rotation is LMS.
 	sortBytesPerByte = 44
 )
 
@@ -35,10 +35,10 @@ type level[S symbol, E entry] struct {
 	order []E
 	// The rotations that start with symbol s lie from bounds[s] to bounds[s+1]. The next one goes to cursors[s].
 	bounds, cursors []uint32
-	// valleys are in the text's order, and ranked in the best order known so far.
-	valleys, ranked []uint32
-	// notes has a place for each valley, at half of its start.
-	notes   []uint32
+	// lms has the starts of the LMS rotations in the text's order, and ranked in the best order known so far.
+	lms, ranked []uint32
+	// byStart has each LMS substring's length, and later its name, at half of its start.
+	byStart []uint32
 	names   []uint32
 	shorter *level[uint32, uint64]
 }
@@ -65,31 +65,31 @@ func (l *level[S, E]) sort(text []S) []E { return l.sortOver(text, 256) }
 
 // sortOver returns the order of the rotations of a text whose symbols are below alphabet.
 func (l *level[S, E]) sortOver(text []S, alphabet int) []E {
-	// The last entry takes the writes that induce nothing.
+	// The extra last entry is a dummy: writing there replaces a branch where nothing is to be induced.
 	order := resize(&l.order, len(text)+1)[:len(text)]
-	if !l.findValleys(text) {
+	if !l.findLMS(text) {
 		for i, s := range text {
 			order[i] = E(i)<<(symbolBits[S]()+flagBits) | E(s)
 		}
 		return order
 	}
 	l.findBounds(text, alphabet)
-	l.induce(text, l.valleys)
-	l.gatherValleys()
-	if distinct := l.nameValleys(text); distinct < len(l.valleys) {
+	l.induce(text, l.lms)
+	l.gatherLMS()
+	if distinct := l.nameLMS(text); distinct < len(l.lms) {
 		if l.shorter == nil {
 			l.shorter = new(level[uint32, uint64])
 		}
 		for i, e := range l.shorter.sortOver(l.names, distinct) {
-			l.ranked[i] = l.valleys[e>>(32+flagBits)]
+			l.ranked[i] = l.lms[e>>(32+flagBits)]
 		}
 	}
 	l.induce(text, l.ranked)
 	return order
 }
 
-// findValleys reports whether there are any, which is so unless all symbols are the same.
-func (l *level[S, E]) findValleys(text []S) bool {
+// findLMS lists the LMS rotations. It returns false if there are none, as when all symbols are the same.
+func (l *level[S, E]) findLMS(text []S) bool {
 	change := 1
 	for change < len(text) && text[change] == text[0] {
 		change++
@@ -99,21 +99,21 @@ func (l *level[S, E]) findValleys(text []S) bool {
 	}
 	found := resize(&l.ranked, len(text)/2+1)
 	free := len(found) - 1
-	next, nextRises := int(text[0]), count(text[0] < text[change])
-	firstRises := nextRises
+	next, nextIsS := int(text[0]), oneIf(text[0] < text[change])
+	firstIsS := nextIsS
 	last := int(text[len(text)-1])
-	next, nextRises = last, count(last < next+nextRises)
-	firstIsValley := firstRises &^ nextRises
+	next, nextIsS = last, oneIf(last < next+nextIsS)
+	firstIsLMS := firstIsS &^ nextIsS
 	for i := len(text) - 2; i >= 0; i-- {
 		s := int(text[i])
-		rising := count(s < next+nextRises)
+		isS := oneIf(s < next+nextIsS)
 		found[free] = uint32(i + 1)
-		free -= nextRises &^ rising
-		next, nextRises = s, rising
+		free -= nextIsS &^ isS
+		next, nextIsS = s, isS
 	}
 	found[free] = 0
-	found = found[free+1-firstIsValley:]
-	copy(resize(&l.valleys, len(found)), found)
+	found = found[free+1-firstIsLMS:]
+	copy(resize(&l.lms, len(found)), found)
 	return true
 }
 
@@ -131,96 +131,98 @@ func (l *level[S, E]) findBounds(text []S, alphabet int) {
 	resize(&l.cursors, alphabet)
 }
 
-// induce fills the order from the valleys. If they are sorted, so is the result. If not, it is sorted by the text
-// from each start to the next valley.
-func (l *level[S, E]) induce(text []S, valleys []uint32) {
+// induce fills the order from the LMS rotations. If they are sorted, so is the result. If not, it is sorted by the text
+// from each start to the next LMS position.
+func (l *level[S, E]) induce(text []S, lms []uint32) {
 	order, cursors, width := l.order, l.cursors, symbolBits[S]()
-	order[0] = afterRise << width
+	order[0] = afterSType << width
 	for filled := 1; filled < len(order); filled *= 2 {
 		copy(order[filled:], order[:filled])
 	}
 	copy(cursors, l.bounds[1:])
-	for i := len(valleys) - 1; i >= 0; i-- {
-		start := int(valleys[i])
+	for i := len(lms) - 1; i >= 0; i-- {
+		start := int(lms[i])
 		s := text[start]
 		cursors[s]--
 		order[cursors[s]] = E(start)<<(width+flagBits) | E(text[before(start, len(text))])
 	}
 	copy(cursors, l.bounds)
-	induceFalling(text, order, cursors)
+	induceLTypes(text, order, cursors)
 	copy(cursors, l.bounds[1:])
-	induceRising(text, order, cursors)
+	induceSTypes(text, order, cursors)
 }
 
-func induceFalling[S symbol, E entry](text []S, order []E, cursors []uint32) {
+func induceLTypes[S symbol, E entry](text []S, order []E, cursors []uint32) {
 	n, width := len(text), symbolBits[S]()
 	for _, e := range order[:n] {
-		s, skip := S(e), uint32(e>>width)&afterRise
+		s, skip := S(e), uint32(e>>width)&afterSType
 		start := before(int(e>>(width+flagBits)), n)
 		previous := text[before(start, n)]
 		to := cursors[s]
 		cursors[s] = to + 1 - skip
-		order[to^(to^uint32(n))&-skip] = E(start<<flagBits|count(previous < s))<<width | E(previous)
+		order[to^(to^uint32(n))&-skip] = E(start<<flagBits|oneIf(previous < s))<<width | E(previous)
 	}
 }
 
-func induceRising[S symbol, E entry](text []S, order []E, cursors []uint32) {
+func induceSTypes[S symbol, E entry](text []S, order []E, cursors []uint32) {
 	n, width := len(text), symbolBits[S]()
 	for i := n - 1; i >= 0; i-- {
 		e := order[i]
-		s, take := S(e), uint32(e>>width)&afterRise
+		s, take := S(e), uint32(e>>width)&afterSType
 		start := before(int(e>>(width+flagBits)), n)
 		previous := text[before(start, n)]
 		to := cursors[s] - take
 		cursors[s] = to
-		order[uint32(n)^(to^uint32(n))&-take] = E(start<<flagBits|rises|count(previous <= s))<<width | E(previous)
+		order[uint32(n)^(to^uint32(n))&-take] = E(start<<flagBits|isSType|oneIf(previous <= s))<<width | E(previous)
 	}
 }
 
-// gatherValleys ranks the valleys as they lie in the order.
-func (l *level[S, E]) gatherValleys() {
-	ranked, n, width := resize(&l.ranked, len(l.valleys)+1), 0, symbolBits[S]()
+// gatherLMS lists the LMS rotations as they lie in the order.
+func (l *level[S, E]) gatherLMS() {
+	ranked, n, width := resize(&l.ranked, len(l.lms)+1), 0, symbolBits[S]()
 	for _, e := range l.order[:len(l.order)-1] {
 		ranked[n] = uint32(e >> (width + flagBits))
-		n += count(e>>width&(rises|afterRise) == rises)
+		n += oneIf(e>>width&(isSType|afterSType) == isSType)
 	}
 	l.ranked = ranked[:n]
 }
 
-// nameValleys makes the shorter text, in which each valley is the rank of the text from it to the next valley.
+// nameLMS makes the shorter text, in which each LMS substring (from one LMS position to the next) is its rank.
 // It returns the number of distinct names.
-func (l *level[S, E]) nameValleys(text []S) int {
-	notes := resize(&l.notes, len(text)/2+1)
-	next := l.valleys[0] + uint32(len(text))
-	for i := len(l.valleys) - 1; i >= 0; i-- {
-		start := l.valleys[i]
-		notes[start/2], next = next-start+1, start
+func (l *level[S, E]) nameLMS(text []S) int {
+	byStart := resize(&l.byStart, len(text)/2+1)
+	next := l.lms[0] + uint32(len(text))
+	for i := len(l.lms) - 1; i >= 0; i-- {
+		start := l.lms[i]
+		byStart[start/2], next = next-start+1, start
 	}
 	var distinct, previous, previousLength uint32
 	for _, start := range l.ranked {
-		length := notes[start/2]
-		if length != previousLength || !sameArc(text, int(start), int(previous), int(length)) {
+		length := byStart[start/2]
+		if length != previousLength || !samePrefix(text, int(start), int(previous), int(length)) {
 			distinct++
 		}
-		notes[start/2], previous, previousLength = distinct-1, start, length
+		byStart[start/2], previous, previousLength = distinct-1, start, length
 	}
-	names := resize(&l.names, len(l.valleys))
-	for i, start := range l.valleys {
-		names[i] = notes[start/2]
+	names := resize(&l.names, len(l.lms))
+	for i, start := range l.lms {
+		names[i] = byStart[start/2]
 	}
 	return int(distinct)
 }
 
-// sameArc reports whether the rotations at i and j start with the same length symbols.
-func sameArc[S symbol](text []S, i, j, length int) bool {
+// samePrefix reports whether the rotations at i and j agree in their first symbols, as many as length.
+func samePrefix[S symbol](text []S, i, j, length int) bool {
 	for range length {
 		if text[i] != text[j] {
 			return false
 		}
-		if i++; i == len(text) {
+		i++
+		if i == len(text) {
 			i = 0
 		}
-		if j++; j == len(text) {
+		j++
+		if j == len(text) {
 			j = 0
 		}
 	}

@@ -10,15 +10,15 @@ import (
 // A sweep first lists the distinct blocks of all its streams. Those that start in the same block of an input overlap
 // heavily, so one base text that covers them all is sorted, and each derives its order from that.
 const (
-	// maxBaseBlocks bounds a base: the block in which its cuts start, the next one, and the start of the other input.
+	// maxBaseBlocks bounds a base: the block in which its ranges start, the next one, and the start of the other input.
 	maxBaseBlocks = 3
 	// lengthsPerPlan bounds the memory of a plan. Each plan sorts its bases anew.
 	lengthsPerPlan    = 128
 	planBytesPerBlock = lengthsPerPlan * 256
 )
 
-// cut names a block: bytes from to to of one input, followed by the first over bytes of the other.
-type cut struct{ from, to, over int }
+// blockRange names a block: data[from:to] of one input, followed by data[:otherBytes] of the other.
+type blockRange struct{ from, to, otherBytes int }
 
 // sweptInput is x or y, with the blocks that start in it.
 type sweptInput struct {
@@ -26,8 +26,8 @@ type sweptInput struct {
 	other *sweptInput
 	// starts are where the blocks of data alone start.
 	starts []int
-	// cuts has the blocks that start in each of those, with the sums of bits that they are part of.
-	cuts []map[cut][]*int64
+	// ranges has the blocks that start in each of those, each with the totals to which its bits must be added.
+	ranges []map[blockRange][]*int64
 }
 
 type sweep struct {
@@ -70,8 +70,8 @@ func (s *sweep) run(ctx context.Context, x, y []byte, lengths []int) ([]codec.Si
 		}
 	}
 	for _, in := range inputs {
-		for i, cuts := range in.cuts {
-			if err := s.measure(ctx, in, in.starts[i], cuts); err != nil {
+		for i, ranges := range in.ranges {
+			if err := s.measure(ctx, in, in.starts[i], ranges); err != nil {
 				return nil, err
 			}
 		}
@@ -80,7 +80,7 @@ func (s *sweep) run(ctx context.Context, x, y []byte, lengths []int) ([]codec.Si
 	for i, p := range points {
 		sizes[i] = codec.Sizes{
 			X: streamSize(p.alone[0]), Y: streamSize(p.alone[last]),
-			XY: streamSize(p.joint[0]), YX: streamSize(p.joint[count(!p.commutes)]),
+			XY: streamSize(p.joint[0]), YX: streamSize(p.joint[oneIf(!p.commutes)]),
 		}
 	}
 	return sizes, nil
@@ -93,8 +93,9 @@ type point struct {
 }
 
 func (s *sweep) findStarts(ctx context.Context, in *sweptInput) error {
-	for from := 0; from < len(in.data) && ctx.Err() == nil; from += s.pack(in.data[from:], nil, s.blockBytes).headBytes {
-		in.starts, in.cuts = append(in.starts, from), append(in.cuts, map[cut][]*int64{})
+	for from := 0; from < len(in.data) && ctx.Err() == nil; {
+		in.starts, in.ranges = append(in.starts, from), append(in.ranges, map[blockRange][]*int64{})
+		from += s.pack(in.data[from:], nil, s.blockBytes).headBytes
 	}
 	return ctx.Err()
 }
@@ -106,73 +107,77 @@ func (s *sweep) planPoint(ctx context.Context, inputs []*sweptInput, n int, p *p
 	}
 	p.commutes = len(inputs) == 1
 	for i, in := range inputs {
-		from := in.needClosed(n, &p.alone[i])
-		in.need(cut{from, n, 0}, &p.alone[i])
+		from := in.planFullBlocks(n, &p.alone[i])
+		in.planBlock(blockRange{from, n, 0}, &p.alone[i])
 		if i > 0 && p.commutes {
 			break
 		}
-		in.needClosed(n, &p.joint[i])
+		in.planFullBlocks(n, &p.joint[i])
 		b := s.pack(in.data[from:n], in.other.data[:n], s.blockBytes)
-		in.need(cut{from, n, b.tailBytes}, &p.joint[i])
-		if from == 0 && b.tailBytes == n && len(b.text) <= s.blockBytes && sameRotations(in.data[:n], in.other.data[:n]) {
+		in.planBlock(blockRange{from, n, b.tailBytes}, &p.joint[i])
+		if from == 0 && b.tailBytes == n && len(b.text) <= s.blockBytes &&
+			sameRotations(in.data[:n], in.other.data[:n]) {
 			p.commutes = true
 		}
 		for from = b.tailBytes; from < n && ctx.Err() == nil; from += b.headBytes {
 			b = s.pack(in.other.data[from:n], nil, s.blockBytes)
-			in.other.need(cut{from, from + b.headBytes, 0}, &p.joint[i])
+			in.other.planBlock(blockRange{from, from + b.headBytes, 0}, &p.joint[i])
 		}
 	}
 	return ctx.Err()
 }
 
-// needClosed adds to sum all but the last block of the first n bytes, and returns where the last one starts.
-func (in *sweptInput) needClosed(n int, sum *int64) (from int) {
+// planFullBlocks adds to sum all but the last block of the first n bytes, and returns where the last one starts.
+func (in *sweptInput) planFullBlocks(n int, sum *int64) (from int) {
 	for _, to := range in.starts[1:] {
 		if to >= n {
 			break
 		}
-		in.need(cut{from, to, 0}, sum)
+		in.planBlock(blockRange{from, to, 0}, sum)
 		from = to
 	}
 	return from
 }
 
-// need notes that a block's bits are to be added to sum.
-func (in *sweptInput) need(c cut, sum *int64) {
+// planBlock notes that a block's bits are to be added to sum.
+func (in *sweptInput) planBlock(c blockRange, sum *int64) {
 	after, _ := slices.BinarySearch(in.starts, c.from+1)
-	in.cuts[after-1][c] = append(in.cuts[after-1][c], sum)
+	in.ranges[after-1][c] = append(in.ranges[after-1][c], sum)
 }
 
-// measure adds the bits of cuts, none of which starts before from, to their sums.
-func (s *sweep) measure(ctx context.Context, in *sweptInput, from int, cuts map[cut][]*int64) error {
-	cover, total := cut{from: from}, 0
-	for c := range cuts {
-		cover.to, cover.over = max(cover.to, c.to), max(cover.over, c.over)
-		total += c.to - c.from + c.over
+// measure adds the bits of the blocks, none of which starts before from, to their sums.
+func (s *sweep) measure(ctx context.Context, in *sweptInput, from int, ranges map[blockRange][]*int64) error {
+	cover, total := blockRange{from: from}, 0
+	for c := range ranges {
+		cover.to, cover.otherBytes = max(cover.to, c.to), max(cover.otherBytes, c.otherBytes)
+		total += c.to - c.from + c.otherBytes
 	}
-	shared := in.other == in && cover.over > cover.from
+	shared := in.other == in && cover.otherBytes > cover.from
 	if shared {
-		cover = cut{0, max(cover.to, cover.over), 0}
+		cover = blockRange{0, max(cover.to, cover.otherBytes), 0}
 	}
 	head := window{source: &s.base, data: in.data[cover.from:cover.to]}
 	tail := head
-	worthBase := 2*total > 3*(len(head.data)+cover.over)
+	worthBase := 2*total > 3*(len(head.data)+cover.otherBytes)
 	if worthBase && ctx.Err() == nil {
 		s.base.text, _ = appendPieces(s.base.text[:0], head.data, nil, noLimit)
 		if !shared {
-			tail = window{&s.base, len(s.base.text), in.other.data[:cover.over]}
+			tail = window{&s.base, len(s.base.text), in.other.data[:cover.otherBytes]}
 			s.base.text, _ = appendPieces(s.base.text, tail.data, nil, noLimit)
 		}
 		s.base.order = append(s.base.order[:0], s.sorter.sort(s.base.text)...)
 	}
-	for c, sums := range cuts {
+	for c, sums := range ranges {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		b := s.pack(in.data[c.from:c.to], in.other.data[:c.over], noLimit)
+		b := s.pack(in.data[c.from:c.to], in.other.data[:c.otherBytes], noLimit)
 		var hints []stretch
 		if worthBase {
-			hints = []stretch{s.locate(head, c.from-cover.from, c.to-cover.from, 0), s.locate(tail, b.seamBytes, c.over, b.tailAt)}
+			hints = []stretch{
+				s.locate(head, c.from-cover.from, c.to-cover.from, 0),
+				s.locate(tail, b.seamBytes, c.otherBytes, b.tailAt),
+			}
 		}
 		bits := s.blockBits(b.text, hints)
 		for _, sum := range sums {

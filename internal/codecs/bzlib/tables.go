@@ -58,7 +58,7 @@ func countSymbols(frequencies *[paddedAlphabet]int32, symbols []uint16) {
 }
 
 func tablesFor(symbols int) int {
-	return 2 + count(symbols >= 200) + count(symbols >= 600) + count(symbols >= 1200) + count(symbols >= 2400)
+	return 2 + oneIf(symbols >= 200) + oneIf(symbols >= 600) + oneIf(symbols >= 1200) + oneIf(symbols >= 2400)
 }
 
 // startFromBands gives each table, from the last, a band of the alphabet with an equal share of the symbols left.
@@ -75,7 +75,7 @@ func (t *tables) startFromBands(symbols int) {
 			taken -= int(frequencies[to])
 		}
 		for s := range t.alphabet {
-			t.lengths[table][s] = uint8(outOfBandBits * count(s < from || s >= to))
+			t.lengths[table][s] = uint8(outOfBandBits * oneIf(s < from || s >= to))
 		}
 		from, symbols = to, symbols-taken
 	}

@@ -71,7 +71,7 @@ func (w *workspace) columnBits(column []byte, copies int) int64 {
 	// Each range of 16 byte values that occurs has a map of its own.
 	ranges := 1
 	for i := 1; i < len(used); i++ {
-		ranges += count(used[i]/16 != used[i-1]/16)
+		ranges += oneIf(used[i]/16 != used[i-1]/16)
 	}
 	return int64(blockHeaderBits + 16*ranges + w.tables.bits(symbols, len(used)+2))
 }
@@ -86,8 +86,8 @@ func resize[T any](buffer *[]T, n int) []T {
 	return *buffer
 }
 
-// count returns 1 for true and 0 for false. It compiles to no branch, which inner loops on unpredictable data rely on.
-func count(condition bool) int {
+// oneIf returns 1 for true and 0 for false. It compiles to no branch, which inner loops on unpredictable data rely on.
+func oneIf(condition bool) int {
 	if condition {
 		return 1
 	}

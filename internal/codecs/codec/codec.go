@@ -71,6 +71,7 @@ type Bounder interface {
 
 // CappedRow is a Row that saves time on the sizes that pass a cap, which a search has no use for.
 type CappedRow interface {
-	// JointUpTo is Joint, except that where C(x ys[i]) is above caps[i], xy[i] may be anything above the cap, up to that size.
+	// JointUpTo is Joint, except that where C(x ys[i]) is above caps[i], xy[i] may be anything above the cap, up to
+	// that size.
 	JointUpTo(ctx context.Context, ys []Object, caps, xy []float64) error
 }

@@ -21,6 +21,7 @@ type Family struct {
 	// Reach returns the measured number of bytes of x and y together within which a level still finds x in y.
 	// It is nil for a codec that has no window and no block.
 	Reach func(level int) int64
-	// New returns the codec at a level, which is 0 where there are none. It must be cheap: tables are built on first use.
+	// New returns the codec at a level, which is 0 where there are none. It must be cheap: tables are built on first
+	// use.
 	New func(level int) Codec
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
 
-// pieceBytes is how much is written between looks at the context. Pieces are cut from the concatenation, so that where x
-// ends cannot change a size.
+// pieceBytes is how much is written between looks at the context. Pieces are cut from the concatenation, so that where
+// x ends cannot change a size.
 const pieceBytes = 64 << 10
 
 type encoder interface {
@@ -60,7 +60,8 @@ func (a *adapter) size(ctx context.Context, x, y []byte) (float64, error) {
 			x, y = y, nil
 		}
 		piece := x[:min(len(x), pieceBytes)]
-		if x = x[len(piece):]; len(piece) < pieceBytes && len(y) > 0 {
+		x = x[len(piece):]
+		if len(piece) < pieceBytes && len(y) > 0 {
 			rest := min(len(y), pieceBytes-len(piece))
 			s.seam = append(append(s.seam[:0], piece...), y[:rest]...)
 			piece, y = s.seam, y[rest:]
@@ -116,5 +117,8 @@ func (r row) Joint(ctx context.Context, ys []codec.Object, xy []float64) (err er
 func (row) Close() {}
 
 func (a *adapter) Cost(xBytes, yBytes int) codec.Cost {
-	return codec.Cost{Time: a.setUp + a.perByte*time.Duration(xBytes+yBytes), ScratchBytes: a.encoderBytes(xBytes+yBytes) + pieceBytes}
+	return codec.Cost{
+		Time:         a.setUp + a.perByte*time.Duration(xBytes+yBytes),
+		ScratchBytes: a.encoderBytes(xBytes+yBytes) + pieceBytes,
+	}
 }

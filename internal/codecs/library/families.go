@@ -55,7 +55,8 @@ func newZstd(speed zstd.EncoderLevel, tableBytes int64, perByte time.Duration) *
 	const historyBytes = 17 * miB
 	return &adapter{
 		open: func() (encoder, error) {
-			return zstd.NewWriter(nil, zstd.WithEncoderLevel(speed), zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+			return zstd.NewWriter(nil, zstd.WithEncoderLevel(speed), zstd.WithEncoderConcurrency(1),
+				zstd.WithZeroFrames(true))
 		},
 		setUp: 5 * time.Microsecond, perByte: perByte, encoderBytes: fixed(tableBytes + historyBytes),
 	}
@@ -83,14 +84,17 @@ var s2Levels = [...]struct {
 var S2 = codec.Family{
 	// The library's assembly finds other matches than its portable code does.
 	Name: "s2", Version: klauspostVersion + " " + runtime.GOARCH, Levels: 3, OverheadBytes: 18, FixedBytes: 20,
-	Summary: "The length of a real S2 stream; the quickest library, with no entropy coding, so only for spotting near-copies.",
-	Reach:   func(level int) int64 { return s2Levels[level].reach },
+	Summary: "The length of a real S2 stream; the quickest library, with no entropy coding, " +
+		"so only for spotting near-copies.",
+	Reach: func(level int) int64 { return s2Levels[level].reach },
 	New: func(level int) codec.Codec {
 		return &adapter{
 			open: func() (encoder, error) {
-				return s2.NewWriter(nil, append([]s2.WriterOption{s2.WriterConcurrency(1)}, s2Levels[level].options...)...), nil
+				return s2.NewWriter(nil,
+					append([]s2.WriterOption{s2.WriterConcurrency(1)}, s2Levels[level].options...)...), nil
 			},
-			setUp: s2Levels[level].perByte * time.Microsecond, perByte: s2Levels[level].perByte, encoderBytes: fixed(12 * miB),
+			setUp: s2Levels[level].perByte * time.Microsecond, perByte: s2Levels[level].perByte,
+			encoderBytes: fixed(12 * miB),
 		}
 	},
 }

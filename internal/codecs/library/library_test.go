@@ -119,12 +119,14 @@ func TestReachIsWhereANearCopyOfDNAGoesOutOfSight(t *testing.T) {
 				sizes := conditional(t, c, x, testkit.Edited(2, x, 1000))
 				return (sizes.XY - sizes.X) / sizes.Y
 			}
-			text, dna, beyond := distance(testkit.Text(1, reach/2)), distance(testkit.DNA(1, reach/2)), distance(testkit.DNA(1, reach))
+			text, dna, beyond := distance(testkit.Text(1, reach/2)), distance(testkit.DNA(1, reach/2)),
+				distance(testkit.DNA(1, reach))
 			if beyond < 0.4 {
 				beyond = distance(testkit.DNA(1, 2*reach))
 			}
 			if max(text, dna) > 0.2 || beyond < 0.4 {
-				t.Errorf("%s:%d puts near-copies at %.2f (text) and %.2f (DNA) at its reach, and DNA at %.2f at four times that",
+				t.Errorf("%s:%d puts near-copies at %.2f (text) and %.2f (DNA) at its reach, "+
+					"and DNA at %.2f at four times that",
 					d.family.Name, level, text, dna, beyond)
 			}
 		}

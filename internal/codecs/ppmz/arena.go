@@ -6,7 +6,8 @@ import (
 	"unsafe"
 )
 
-// pageShift sets how many items share a dirty flag. Larger pages are quicker to scan, and slower to restore for a tiny y.
+// pageShift sets how many items share a dirty flag. Larger pages are quicker to scan, and slower to restore for a tiny
+// y.
 const pageShift = 5
 
 // arena is a growing array that can go back to a checkpoint, in time that follows the pages changed since.

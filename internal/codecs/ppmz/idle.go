@@ -8,47 +8,48 @@ import (
 	"weak"
 )
 
-// A model is too large for every object to keep one. But in a pair each input's row follows at once on its analysis,
-// so the models of the latest few analyses stay parked as they are, and such a row need not read its input again.
+// A model is too large for every object to keep one. But in a pair, Prime is called on each input right after Analyze.
+// So the models of the latest few analyses are parked: kept unchanged under an id, for Prime to take up again.
 
 // maxParkedBytes bounds the memory that a parked model needs. Megabytes of text fit in it.
 const maxParkedBytes = 24 << 20
 
-// idle holds the models that are not in use. A model comes back only on a normal return: after a panic its state is unknown.
+// idle holds the models that are not in use. A model comes back only on a normal return: after a panic its state is
+// unknown.
 var idle struct {
 	sync.Mutex
 	// models are in the order in which they came back.
 	models []weak.Pointer[model]
-	// keepAlive is never drawn from. It lets a model outlive one collection, as any pooled scratch space does.
+	// keepAlive is only ever added to. It lets a model outlive one collection, as any pooled scratch space does.
 	keepAlive sync.Pool
 }
 
-var readings atomic.Uint64
+var lastParkedID atomic.Uint64
 
 func emptyModel() *model { return takeModel(0) }
 
-// takeModel returns the model that is parked with a reading, or else an empty one.
-func takeModel(reading uint64) *model {
-	m := takeIdle(reading)
-	if reading == 0 || m.reading != reading {
+// takeModel returns the model that is parked under id, or else an empty one.
+func takeModel(id uint64) *model {
+	m := takeIdle(id)
+	if id == 0 || m.parkedID != id {
 		m.reset()
 	}
-	m.reading = 0
+	m.parkedID = 0
 	return m
 }
 
-// takeIdle prefers the model with the reading, then one with none, and then the oldest if one is parked for each core.
-func takeIdle(reading uint64) *model {
+// takeIdle prefers the model parked under id, then a free one, then the oldest if one is parked for each core.
+func takeIdle(id uint64) *model {
 	idle.Lock()
 	defer idle.Unlock()
 	idle.models = slices.DeleteFunc(idle.models, func(p weak.Pointer[model]) bool { return p.Value() == nil })
-	find := func(reading uint64) int {
+	find := func(id uint64) int {
 		return slices.IndexFunc(idle.models, func(p weak.Pointer[model]) bool {
 			m := p.Value()
-			return m != nil && m.reading == reading
+			return m != nil && m.parkedID == id
 		})
 	}
-	i := find(reading)
+	i := find(id)
 	if i < 0 {
 		i = find(0)
 	}
@@ -57,7 +58,8 @@ func takeIdle(reading uint64) *model {
 	}
 	if i >= 0 {
 		m := idle.models[i].Value()
-		if idle.models = slices.Delete(idle.models, i, i+1); m != nil {
+		idle.models = slices.Delete(idle.models, i, i+1)
+		if m != nil {
 			return m
 		}
 	}
@@ -72,12 +74,12 @@ func release(m *model) {
 	idle.models = append(idle.models, weak.Make(m))
 }
 
-// park releases a model, and returns the reading by which to ask for it again, or 0 if it is too large to wait.
-func park(m *model) (reading uint64) {
+// park releases a model, and returns the id under which it is parked, or 0 if it is too large to keep.
+func park(m *model) (id uint64) {
 	if m.nodes.neededBytes()+m.entries.neededBytes()+m.anchors.neededBytes() <= maxParkedBytes {
-		reading = readings.Add(1)
+		id = lastParkedID.Add(1)
 	}
-	m.reading = reading
+	m.parkedID = id
 	release(m)
-	return reading
+	return id
 }

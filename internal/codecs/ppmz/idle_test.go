@@ -13,7 +13,7 @@ import (
 func TestAPairsInputsAreReadOnce(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	for _, o := range analyzeTexts(t, 2) {
-		m := takeModel(o.(*object).reading)
+		m := takeModel(o.(*object).parkedID)
 		if m.position != len(o.Data()) {
 			t.Errorf("the model has read %d of %d bytes", m.position, len(o.Data()))
 		}

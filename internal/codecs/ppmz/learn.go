@@ -5,7 +5,7 @@ const (
 	increment = 8
 	// maxCount is where a context's counts are halved. Lower forgets sooner.
 	maxCount = 1000
-	// maxFirstCount caps what a symbol inherits on joining others.
+	// maxFirstCount caps a new symbol's count in a context that already has others.
 	maxFirstCount = 18
 	// halvingTotal leaves room below maxTotal for every symbol that may yet join.
 	halvingTotal = maxTotal - alphabet*(maxFirstCount+1)
@@ -32,7 +32,7 @@ func (m *model) learn(id, i uint32, symbol byte) {
 	m.current = e.next
 	if m.noisy {
 		m.current, m.pathOrder = root, 0
-		m.lookForOrder(m.position, m.last, symbol)
+		m.detectStructure(m.position, m.last, symbol)
 	} else if n.order < maxOrder {
 		m.addToPath(n, e, i, symbol)
 	}
@@ -55,7 +55,7 @@ func (m *model) learn(id, i uint32, symbol byte) {
 	if m.hash>>anchorShift == 0 {
 		m.followAnchor()
 		if m.position-m.windowStart >= noiseWindow {
-			m.judgeWindow()
+			m.detectNoise()
 		}
 	}
 	m.predicted = m.text.at(m.source)
@@ -77,12 +77,12 @@ func (m *model) addToPath(holder *node, held *entry, i uint32, symbol byte) {
 	order := holder.order + 1
 	id := m.path[order]
 	if held.next == root {
-		held.next = m.sprout(root, order)
+		held.next = m.addContext(root, order)
 	}
 	for next := held.next; order <= m.pathOrder; order++ {
 		longer := m.path[order+1]
 		if order < maxOrder {
-			next = m.sprout(next, order+1)
+			next = m.addContext(next, order+1)
 		}
 		n := m.nodes.at(id)
 		m.nodes.touch(id)
@@ -109,7 +109,8 @@ func (m *model) addToPath(holder *node, held *entry, i uint32, symbol byte) {
 	}
 }
 
-// firstCount lets a symbol inherit from its share, out of 256, of the context that coded it. The numbers are fitted.
+// firstCount returns a new symbol's count in n. It grows with the symbol's share, out of 256, of the shorter context
+// that coded it (Shkarin's information inheritance). The numbers are fitted.
 func firstCount(n *node, share uint32) uint16 {
 	alone := (1344 + 24*share) >> 8
 	joining := min((1600+share*(90+2*uint32(n.total))/4)>>8, maxFirstCount)
@@ -119,8 +120,8 @@ func firstCount(n *node, share uint32) uint16 {
 	return uint16(joining)
 }
 
-// sprout puts a new, empty context on the path.
-func (m *model) sprout(suffix uint32, order uint8) uint32 {
+// addContext puts a new, empty context on the path.
+func (m *model) addContext(suffix uint32, order uint8) uint32 {
 	id := m.nodes.extend(1)
 	m.nodes.items[id] = node{order: order, suffix: suffix, entries: m.entries.extend(firstCapacity)}
 	m.path[order] = id
@@ -134,14 +135,14 @@ func (t *trie) isFull() bool {
 // makeRoom reserves what the next byte may allocate, so that nothing moves while that byte is learnt.
 func (m *model) makeRoom() {
 	if m.isFull() {
-		m.plantRoot()
+		m.resetTrie()
 	}
 	m.nodes.reserve(maxOrder)
 	m.entries.reserve(entriesPerByte)
 }
 
-// plantRoot empties the trie.
-func (m *model) plantRoot() {
+// resetTrie empties the trie.
+func (m *model) resetTrie() {
 	m.nodes.empty()
 	m.entries.empty()
 	m.nodes.reserve(1 + maxOrder)

@@ -14,11 +14,13 @@ const (
 	sparseFrom, sparseShift = 1 << 24, 59
 	// The table of anchors doubles as the text grows, and never depends on text that is still to come.
 	minAnchors, maxAnchors, bytesPerAnchor = 1 << 12, 1 << 22, 2
-	// Windows of growing width are filed too, up to windowsPerGap times the distance from the last ones.
+	// Wider contexts are hashed too, each windowGrowth times the last, up to windowsPerGap times the distance from
+	// where that was last done.
 	// That bounds the hashing per byte of text.
 	windowsPerGap, windowGrowth, maxWindow = 32, 4, 1 << 15
 
-	// A trusted match outlives a miss after steadyLength right bytes, or with steadyOutcomes of the last 16 guesses right.
+	// A trusted match outlives a miss after steadyLength right bytes, or with steadyOutcomes of the last 16 guesses
+	// right.
 	steadyLength, steadyOutcomes = 8, 11
 )
 
@@ -38,7 +40,7 @@ type match struct {
 	trust      uint8
 	outcomes   uint16 // of the latest guesses, 1 for right
 	hash       uint64
-	lastWindow int // where windows were last filed
+	lastWindow int // where windows were last stored
 }
 
 // roll shifts a byte out of the hash after anchorBytes more.
@@ -68,7 +70,7 @@ func (m *model) followAnchor() {
 	}
 }
 
-// followWidestWindow moves the match to the widest context that was filed before. In like records, or in a tiny
+// followWidestWindow moves the match to the widest context that was stored before. In similar records, or in a tiny
 // alphabet, every anchor has been seen a moment ago, and only a wider context finds a copy's original.
 func (m *model) followWidestWindow() {
 	widest := min((m.position-m.lastWindow)*windowsPerGap, maxWindow, m.position)
@@ -76,13 +78,14 @@ func (m *model) followWidestWindow() {
 	var sum uint32
 	for covered, window := 0, runLength; window <= widest; covered, window = window, window*windowGrowth {
 		sum = m.text.checksum(sum, m.position-window, m.position-covered)
-		if earlier := m.swapAnchor(uint64(sum)); earlier >= window && m.text.equal(earlier-window, m.position-window, window) {
+		earlier := m.swapAnchor(uint64(sum))
+		if earlier >= window && m.text.equal(earlier-window, m.position-window, window) {
 			m.source, m.length, m.predicted = earlier, runLength, m.text.at(earlier)
 		}
 	}
 }
 
-// swapAnchor files the position under hash, and returns the earlier one that was there, or 0.
+// swapAnchor stores the position under hash, and returns the earlier one that was there, or 0.
 func (m *model) swapAnchor(hash uint64) int {
 	a := &m.anchors
 	for len(a.items) < min(m.position/bytesPerAnchor, maxAnchors) {

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 )
 
-// bytesPerCheck is how much is read between looks at the context: a few milliseconds' worth.
+// bytesPerCheck is how much is read between checks for cancellation: a few milliseconds' worth.
 const bytesPerCheck = 1 << 16
 
 // coder receives the intervals whose lengths the model adds up. It is nil except in the proof that they can be decoded.
@@ -38,8 +38,8 @@ type model struct {
 	anchors arena[uint32]
 	progress
 	saved progress
-	// reading is not 0 while the model is parked.
-	reading uint64
+	// parkedID is not 0 while the model is parked.
+	parkedID uint64
 }
 
 // modelBytes bounds the memory of a model, and its checkpoint, over n bytes of any kind.
@@ -58,12 +58,12 @@ func modelBytes(n int64) int64 {
 
 func (m *model) reset() {
 	m.tables = sharedTables()
-	// The first byte has no source. Should it equal the zero prediction, it becomes the second byte's.
+	// The first byte is predicted to be 0. If it is, learn advances source from -1 to 0, which is then right.
 	m.progress = progress{match: match{source: -1}}
 	m.see = *startingSee()
 	m.nodes.reset()
 	m.entries.reset()
-	m.plantRoot()
+	m.resetTrie()
 	m.anchors.reset()
 	m.anchors.reserve(minAnchors)
 	m.anchors.extend(minAnchors)

@@ -10,8 +10,8 @@ const (
 	hexNoiseOneIn, hexSample = 12, 64
 	// noiseWindow is how many bytes it takes to conclude that.
 	noiseWindow = 4096
-	// orderEvidence is the credit that ends noise. Prose earns it in about 150 bytes.
-	orderEvidence = 400
+	// structureScore is the score of right guesses at which noise ends. Prose reaches it in about 150 bytes.
+	structureScore = 400
 )
 
 // noise tells when contexts are no use. Each byte of noise would add several, and miss the processor's caches
@@ -21,30 +21,31 @@ type noise struct {
 	windowStart int
 	misses      int // since windowStart
 	oneIn       int
-	credit      int
+	score       int
 	followers   [alphabet]byte // the byte that last came after each, in noise
 }
 
-// judgeWindow decides whether the bytes since windowStart were noise.
-func (m *model) judgeWindow() {
+// detectNoise decides whether the bytes since windowStart were noise.
+func (m *model) detectNoise() {
 	digits := 0
 	for position := m.position - hexSample; position < m.position; position++ {
-		digits += int(bit(strings.IndexByte("0123456789abcdefABCDEF", m.text.at(position)) >= 0))
+		digits += int(oneIf(strings.IndexByte("0123456789abcdefABCDEF", m.text.at(position)) >= 0))
 	}
-	if m.oneIn = noiseOneIn; digits >= hexSample-hexSample/8 {
+	m.oneIn = noiseOneIn
+	if digits >= hexSample-hexSample/8 {
 		m.oneIn = hexNoiseOneIn
 	}
 	if span := m.position - m.windowStart; !m.noisy {
-		m.noisy, m.credit = (span-m.misses)*m.oneIn < span, 0
+		m.noisy, m.score = (span-m.misses)*m.oneIn < span, 0
 	}
 	m.windowStart, m.misses = m.position, 0
 }
 
-// lookForOrder stands in for the trie's guesses during noise.
-func (n *noise) lookForOrder(position int, last, symbol byte) {
-	n.credit = max(0, n.credit-1+n.oneIn*int(bit(n.followers[last] == symbol)))
+// detectStructure guesses each byte of noise from the one before, and ends the noise once enough guesses are right.
+func (n *noise) detectStructure(position int, last, symbol byte) {
+	n.score = max(0, n.score-1+n.oneIn*int(oneIf(n.followers[last] == symbol)))
 	n.followers[last] = symbol
-	if n.credit >= orderEvidence {
+	if n.score >= structureScore {
 		n.noisy, n.windowStart, n.misses = false, position, 0
 	}
 }

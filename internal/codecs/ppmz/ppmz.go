@@ -2,20 +2,23 @@
 //
 // Sources: Cleary and Witten, "Data compression using adaptive coding and partial string matching" (1984); Cleary and
 // Teahan, "Unbounded length contexts for PPM" (1997); Bloom, "Solving the problems of context modeling" (1998);
-// Shkarin, "PPM: one step to practicality" (2002). The ideas are PPMZ's, but the sizes are not those of Bloom's program.
+// Shkarin, "PPM: one step to practicality" (2002). The ideas are PPMZ's, but the sizes are not those of Bloom's
+// program.
 //
 // A trie counts the symbols that followed each context of a few bytes (trie.go), and a pointer into the text follows
 // one deterministic context of any length (match.go). Each byte is coded in up to three stages:
 //
-//  1. Local order estimation starts at the deterministic context or at the trie, by which is the more confident.
+//  1. Local order estimation starts at the deterministic context or at the trie, whichever is the more confident.
 //     The deterministic context makes a guess, and one decision says if it is right.
 //  2. Otherwise each context from the longest down says that it holds the byte, or escapes.
 //  3. The context that holds it codes it by its count, among the symbols that are not yet excluded.
 //
-// Secondary estimation (see.go) learns the odds of those decisions from how like ones turned out. Once a deterministic
-// context is long, it alone predicts (run.go), at the speed of comparing memory. Noise bypasses the trie (noise.go).
+// Secondary estimation (see.go) learns the odds of those decisions from how similar ones turned out. Once a
+// deterministic context is long, it alone predicts (run.go), at the speed of comparing memory. Noise bypasses the trie
+// (noise.go).
 //
-// The model sees xy as one string, and never where x ends. Time is linear in the input, and all arithmetic is on integers.
+// The model sees xy as one string, and never where x ends. Time is linear in the input, and all arithmetic is on
+// integers.
 package ppmz
 
 import (
@@ -45,8 +48,8 @@ type compressor struct{}
 type object struct {
 	data []byte
 	size float64
-	// reading names the model that has read data, for as long as that waits for a row.
-	reading uint64
+	// parkedID finds the model that has read data, for as long as that stays parked.
+	parkedID uint64
 }
 
 func (o *object) Size() float64    { return o.size }
@@ -60,11 +63,11 @@ func (compressor) Analyze(ctx context.Context, data []byte) (codec.Object, error
 		release(m)
 		return nil, err
 	}
-	return &object{data: data, size: size, reading: park(m)}, nil
+	return &object{data: data, size: size, parkedID: park(m)}, nil
 }
 
 func (compressor) Prime(ctx context.Context, x codec.Object) (codec.Row, error) {
-	m := takeModel(x.(*object).reading)
+	m := takeModel(x.(*object).parkedID)
 	if _, err := m.read(ctx, text{head: x.Data()}); err != nil {
 		release(m)
 		return nil, err
@@ -89,7 +92,7 @@ type row struct {
 
 func (r *row) Joint(ctx context.Context, ys []codec.Object, xy []float64) (err error) {
 	for i, y := range ys {
-		// The last y of a row is never undone.
+		// Undoing the y before here, and not after reading it, saves the work for a row's last y.
 		r.model.rollBack()
 		if xy[i], err = r.model.read(ctx, text{head: r.x, tail: y.Data()}); err != nil {
 			return err

@@ -19,16 +19,18 @@ func shapes(n int) map[string][]byte {
 	var records, sparse, wide, binary []byte
 	for i, b := range testkit.Noise(2, n) {
 		if len(records) < n {
-			records = fmt.Appendf(records, "day %d: the request was served by handler %d, with nothing else to report\n", i/500, b%10)
+			records = fmt.Appendf(records,
+				"day %d: the request was served by handler %d, with nothing else to report\n", i/500, b%10)
 		}
-		sparse = append(sparse, b*byte(bit(b%64 == 1)))
+		sparse = append(sparse, b*byte(oneIf(b%64 == 1)))
 		binary = append(binary, b%2)
 		wide = append(wide, [...]byte{0, 0, 0, 0, b}[i%5])
 	}
 	return map[string][]byte{
 		"text": testkit.Text(1, n), "dna": testkit.DNA(1, n), "noise": testkit.Noise(1, n),
-		"hex": fmt.Appendf(nil, "%x", testkit.Noise(1, n))[:n], "zeros": make([]byte, n), "periodic": bytes.Repeat([]byte("abcabda"), n)[:n],
-		"records": records[:n], "sparse": sparse, "wide": wide, "binary": binary, "many contexts": manyContexts(n),
+		"hex": fmt.Appendf(nil, "%x", testkit.Noise(1, n))[:n], "zeros": make([]byte, n),
+		"periodic": bytes.Repeat([]byte("abcabda"), n)[:n],
+		"records":  records[:n], "sparse": sparse, "wide": wide, "binary": binary, "many contexts": manyContexts(n),
 	}
 }
 
@@ -138,7 +140,8 @@ func TestDistanceGrowsWithEdits(t *testing.T) {
 	for _, oneIn := range []int{1000, 300, 100, 30, 10, 3} {
 		distances = append(distances, distance(pair(t, x, testkit.Edited(1, x, oneIn))))
 	}
-	if unrelated := distance(pair(t, x, testkit.Text(2, len(x)))); !slices.IsSorted(distances) || distances[0] > 0.02 || unrelated < 0.9 {
+	unrelated := distance(pair(t, x, testkit.Text(2, len(x))))
+	if !slices.IsSorted(distances) || distances[0] > 0.02 || unrelated < 0.9 {
 		t.Errorf("edited copies are at %.3f, and unrelated text at %.3f", distances, unrelated)
 	}
 }
@@ -222,7 +225,7 @@ func TestCancellationLeavesARowUsable(t *testing.T) {
 	}
 	defer row.Close()
 	xy := make([]float64, 1)
-	if err := row.Joint(&endsAfter{t.Context(), 2}, []codec.Object{y}, xy); !errors.Is(err, context.Canceled) {
+	if err := row.Joint(testkit.CancelAfter(t.Context(), 2), []codec.Object{y}, xy); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled inside y: got %v", err)
 	}
 	if err := row.Joint(t.Context(), []codec.Object{y}, xy); err != nil || xy[0] != pair(t, x.Data(), y.Data()).XY {
@@ -232,10 +235,10 @@ func TestCancellationLeavesARowUsable(t *testing.T) {
 
 func TestEveryPassStopsWhenCancelled(t *testing.T) {
 	x := testkit.Text(1, 3*bytesPerCheck)
-	_, analyzing := compressor{}.Analyze(&endsAfter{t.Context(), 1}, x)
-	_, priming := compressor{}.Prime(&endsAfter{t.Context(), 1}, &object{data: x})
-	_, sweepingX := compressor{}.Sweep(&endsAfter{t.Context(), 1}, x, x, []int{len(x)})
-	_, sweepingY := compressor{}.Sweep(&endsAfter{t.Context(), 5}, x, x, []int{len(x)})
+	_, analyzing := compressor{}.Analyze(testkit.CancelAfter(t.Context(), 1), x)
+	_, priming := compressor{}.Prime(testkit.CancelAfter(t.Context(), 1), &object{data: x})
+	_, sweepingX := compressor{}.Sweep(testkit.CancelAfter(t.Context(), 1), x, x, []int{len(x)})
+	_, sweepingY := compressor{}.Sweep(testkit.CancelAfter(t.Context(), 5), x, x, []int{len(x)})
 	for i, err := range []error{analyzing, priming, sweepingX, sweepingY} {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("pass %d: got %v", i, err)
@@ -243,22 +246,10 @@ func TestEveryPassStopsWhenCancelled(t *testing.T) {
 	}
 }
 
-// endsAfter is cancelled once it has been asked a number of times.
-type endsAfter struct {
-	context.Context
-	checks int
-}
-
-func (c *endsAfter) Err() error {
-	if c.checks--; c.checks < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
 func TestLog2(t *testing.T) {
 	for n := uint64(1); n <= 1<<32; n += 1 + n/7 {
-		if got, want := float64(log2(n))/(1<<costShift), math.Log2(float64(n)); math.Abs(got-want) > 2.0/(1<<costShift) {
+		got, want := float64(log2(n))/(1<<costShift), math.Log2(float64(n))
+		if math.Abs(got-want) > 2.0/(1<<costShift) {
 			t.Errorf("log2(%d) = %v, want %v", n, got, want)
 		}
 	}

@@ -1,6 +1,6 @@
 package ppmz
 
-// matchConfidence scales a match's claim against the counts. Lower starts more bytes at the counts.
+// matchConfidence weighs a match against the trie's counts. Lower codes more bytes by the counts alone.
 const matchConfidence = 32
 
 // readBytes codes bytes one by one until a run begins, and returns how many.
@@ -19,7 +19,8 @@ func (m *model) readBytes(part []byte) int {
 			count = uint32(m.entries.at(n.entries + i).count)
 		}
 
-		// Local order estimation: start at the deterministic context, unless it is short and the counts speak against it.
+		// Local order estimation: start at the deterministic context, unless it is short and the counts speak against
+		// it.
 		if count*uint32(m.length)*matchConfidence < uint32(n.total) && m.trust == untrusted {
 			m.outcomes <<= 1
 			id, i = m.codeByCounts(id, symbol, absent, 0)
@@ -27,7 +28,7 @@ func (m *model) readBytes(part []byte) int {
 			continue
 		}
 
-		single, t, s := bit(n.size == 1), m.tables, &m.see.guess
+		single, t, s := oneIf(n.size == 1), m.tables, &m.see.guess
 		w := weights{
 			&s.byMatch[m.trust%trustLevels][uint(m.length)%runLength][single],
 			&s.byCounts[t.level(count/4)][t.level((uint32(n.total)-count)/4)],
@@ -57,7 +58,7 @@ func (m *model) readBytes(part []byte) int {
 // It excludes a wrong guess, which may be absent. guessCount is the guess's count in id, or 0 to have it looked up.
 func (m *model) codeByCounts(id uint32, symbol byte, guess, guessCount uint32) (uint32, uint32) {
 	var longer *node
-	excluded, excludedCount := bit(guessCount > 0), guessCount
+	excluded, excludedCount := oneIf(guessCount > 0), guessCount
 	seekGuess := guess != absent && guessCount == 0
 	for n := m.nodes.at(id); ; {
 		size, suffix := uint32(n.size), m.nodes.at(n.suffix)
@@ -73,7 +74,7 @@ func (m *model) codeByCounts(id uint32, symbol byte, guess, guessCount uint32) (
 			if i >= 8 && size > 8 {
 				i = m.findLate(n, symbol)
 			}
-			total, first, t, s := uint32(n.total)-excludedCount, bit(longer == nil), m.tables, &m.see.stay
+			total, first, t, s := uint32(n.total)-excludedCount, oneIf(longer == nil), m.tables, &m.see.stay
 			w := weights{
 				&s.byOrder[n.order][t.level(size-excluded-1)][first],
 				&s.byCounts[t.level(total/increment)][t.level(excludedCount/increment)],

@@ -72,13 +72,15 @@ func mustRead(t testing.TB, m *model, input text) float64 {
 	return size
 }
 
-// decode has only the stream. It offers the model each symbol in turn, and keeps the one whose intervals the stream is in.
+// decode has only the stream. It offers the model each symbol in turn, and keeps the one whose intervals the stream is
+// in.
 func decode(t testing.TB, known, stream []byte, length int) []byte {
 	decoder := *arith.NewDecoder(stream)
 	var trial arith.Decoder
 	var fits bool
 	m, _ := watched(t, known, func(s interval) {
-		if fits = fits && trial.Target(s.total)-s.low < s.width; fits {
+		fits = fits && trial.Target(s.total)-s.low < s.width
+		if fits {
 			trial.Consume(s.low, s.width, s.total)
 		}
 	})
@@ -92,7 +94,8 @@ func decode(t testing.TB, known, stream []byte, length int) []byte {
 		decoded = append(decoded, 0)
 		rank := slices.IndexFunc(recent, func(symbol byte) bool {
 			trial, fits, decoded[len(decoded)-1] = decoder, true, symbol
-			if mustRead(t, m, text{head: decoded}); !fits {
+			mustRead(t, m, text{head: decoded})
+			if !fits {
 				m.rollBack()
 			}
 			return fits

@@ -3,6 +3,8 @@ package ppmz
 import (
 	"math"
 	"math/bits"
+
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
 
 const (
@@ -32,7 +34,7 @@ func (m *model) readRun(part []byte) int {
 
 	source := m.text.from(m.source)
 	most := min(len(part), len(source), start-(m.length-start))
-	hits := sharedPrefix(part[:most], source)
+	hits := codec.CommonPrefix(part[:most], source)
 	m.codeRun(true, hits, missWidth)
 	m.position += hits
 	m.source += hits
@@ -45,7 +47,8 @@ func (m *model) readRun(part []byte) int {
 	}
 
 	m.codeRun(false, 1, missWidth)
-	if tally.misses++; tally.misses > maxMisses {
+	tally.misses++
+	if tally.misses > maxMisses {
 		tally.misses /= 2
 		tally.hits /= 2
 	}

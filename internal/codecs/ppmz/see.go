@@ -75,7 +75,7 @@ func (m *model) report(yes bool, logit int32) {
 	m.coder.decision(yes, uint64(m.tables.outcome(logit).width), oddsTotal)
 }
 
-func bit(b bool) uint32 {
+func oneIf(b bool) uint32 {
 	if b {
 		return 1
 	}

@@ -1,9 +1,9 @@
 package ppmz
 
 import (
-	"encoding/binary"
 	"hash/crc32"
-	"math/bits"
+
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
 
 // text is head followed by tail, without a copy of either.
@@ -37,7 +37,7 @@ func (t *text) sharedBefore(earlier, later, limit int) int {
 func (t *text) equal(a, b, n int) bool {
 	for n > 0 {
 		first := t.from(a)
-		shared := sharedPrefix(first[:min(len(first), n)], t.from(b))
+		shared := codec.CommonPrefix(first[:min(len(first), n)], t.from(b))
 		if shared == 0 {
 			return false
 		}
@@ -55,17 +55,4 @@ func (t *text) checksum(sum uint32, start, end int) uint32 {
 		start += len(part)
 	}
 	return sum
-}
-
-func sharedPrefix(a, b []byte) int {
-	n, limit := 0, min(len(a), len(b))
-	for ; n+8 <= limit; n += 8 {
-		if difference := binary.LittleEndian.Uint64(a[n:]) ^ binary.LittleEndian.Uint64(b[n:]); difference != 0 {
-			return n + bits.TrailingZeros64(difference)/8
-		}
-	}
-	for n < limit && a[n] == b[n] {
-		n++
-	}
-	return n
 }

@@ -44,8 +44,10 @@ func checkCaps(t *testing.T, c codec.Codec, x codec.Object, ys []codec.Object) (
 			if size == want[i] {
 				continue
 			}
-			if spared++; size <= caps[i] || size > want[i] {
-				t.Errorf("%d and %d bytes under a cap of %g give %g, and take %g", len(x.Data()), len(ys[i].Data()), caps[i], size, want[i])
+			spared++
+			if size <= caps[i] || size > want[i] {
+				t.Errorf("%d and %d bytes under a cap of %g give %g, and take %g", len(x.Data()), len(ys[i].Data()),
+					caps[i], size, want[i])
 			}
 		}
 	}

@@ -2,8 +2,8 @@ package zlib
 
 import "math"
 
-// Many codes are optimal for one set of counts, and they differ in what the block's header costs. zlib's code is the one
-// that a binary heap gives when it orders trees by weight and then by height, and settles what ties remain by place
+// Many codes are optimal for one set of counts, and they differ in what the block's header costs. zlib's code is the
+// one that a binary heap gives when it orders trees by weight and then by height, and settles what ties remain by place
 // in the heap. So the heap is simulated move for move, on keys that compare in one instruction.
 
 // A tree packs a subtree's weight, height and root, from the top bit down.
@@ -15,7 +15,7 @@ const (
 	rootMask   = 1<<rootBits - 1
 	heightMask = (1<<heightBits - 1) << rootBits
 	weightUnit = 1 << (rootBits + heightBits)
-	// noTree fills the heap past its end, where it stops a sinking tree.
+	// noTree fills the heap past its end, so that siftDown needs no test for the end.
 	noTree = tree(math.MaxUint32)
 	// firstInner numbers the inner nodes, above every symbol.
 	firstInner = 512
@@ -42,7 +42,7 @@ type code struct {
 
 // build returns zlib's code for counts, with no word longer than maxBits.
 func (h *huffman) build(counts []uint16, maxBits uint8) code {
-	leaves := h.plant(counts)
+	leaves := h.addLeaves(counts)
 	height := h.merge(leaves)
 	h.depths[firstInner+leaves-2] = 0
 	for i := leaves - 2; i >= 0; i-- {
@@ -56,8 +56,8 @@ func (h *huffman) build(counts []uint16, maxBits uint8) code {
 	return code{h.symbols[:leaves], &h.depths}
 }
 
-// plant lists the symbols that occur, puts them in the heap's array, and returns their number.
-func (h *huffman) plant(counts []uint16) int {
+// addLeaves lists the symbols that occur, puts them in the heap's array, and returns their number.
+func (h *huffman) addLeaves(counts []uint16) int {
 	leaves := 0
 	for symbol, count := range counts {
 		h.symbols[leaves&511] = uint16(symbol)
@@ -86,24 +86,24 @@ func (h *huffman) plant(counts []uint16) int {
 // merge joins the two first trees until one is left, and returns its height.
 func (h *huffman) merge(leaves int) uint8 {
 	for at := leaves / 2; at >= 1; at-- {
-		h.sink(uint(at), h.heap[at])
+		h.siftDown(uint(at), h.heap[at])
 	}
 	for i := range leaves - 1 {
 		end := (leaves - i) & rootMask
 		first, last := h.heap[1], h.heap[end]
 		h.heap[end] = noTree
-		h.sink(1, last)
+		h.siftDown(1, last)
 		second := h.heap[1]
 		h.merged[2*i&rootMask], h.merged[(2*i+1)&rootMask] = uint16(first.root()), uint16(second.root())
 		weight := first&^(weightUnit-1) + second&^(weightUnit-1)
 		height := max(first&heightMask, second&heightMask) + 1<<rootBits
-		h.sink(1, weight|height|tree(firstInner+i))
+		h.siftDown(1, weight|height|tree(firstInner+i))
 	}
 	return uint8(h.heap[1] & heightMask >> rootBits)
 }
 
-// sink puts t at a place in the heap, and lets it down to where it belongs.
-func (h *huffman) sink(at uint, t tree) {
+// siftDown puts t at a place in the heap, and moves it down until the heap is in order.
+func (h *huffman) siftDown(at uint, t tree) {
 	slot, children := &h.heap[at&rootMask], 2*at
 	for {
 		pair := h.heap[children&(rootMask-1):][:2]

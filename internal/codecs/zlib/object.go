@@ -13,12 +13,12 @@ type object struct {
 	data []byte
 	size float64
 
-	// resume is the tally of the settled steps, from which any stream that starts with this text goes on.
+	// resume is the tally of the steps that no later text can change. A pair that starts with this text goes on there.
 	resume tally
 	// inChain is a greedy level's window.inChain for the window before resume.
 	inChain []bool
 
-	trail trail
+	stepLog stepLog
 	// ownPositions is how many positions own has once it is there, and 0 at a level that has none.
 	ownPositions int
 	own          atomic.Pointer[ownMatches]
@@ -31,11 +31,11 @@ func (o *object) Data() []byte  { return o.data }
 
 // Footprint counts the own matches from the start, though they are found later.
 func (o *object) Footprint() int64 {
-	return footprint(cap(o.inChain), cap(o.trail.entries), o.ownPositions)
+	return footprint(cap(o.inChain), cap(o.stepLog.entries), o.ownPositions)
 }
 
-func footprint(inChain, trailEntries, ownPositions int) int64 {
-	bytes := int64(unsafe.Sizeof(object{})) + int64(inChain) + 4*int64(trailEntries) + ownBytes(ownPositions)
+func footprint(inChain, loggedMatches, ownPositions int) int64 {
+	bytes := int64(unsafe.Sizeof(object{})) + int64(inChain) + 4*int64(loggedMatches) + ownBytes(ownPositions)
 	// The allocator rounds sizes up.
 	return bytes + min(bytes/4, 1<<16)
 }
@@ -44,24 +44,24 @@ func (l *level) maxFootprint(n int) int64 {
 	if l.greedy {
 		return footprint(min(n, maxDistance), 0, 0)
 	}
-	entries := min(max(n-maxDistance, 0)/minMatch, maxTrailMatches+strideBytes)
+	entries := min(max(n-maxDistance, 0)/minMatch, maxLoggedMatches+strideBytes)
 	// A slice that grows by appending has room to spare.
 	return footprint(0, entries+min(entries+8, entries/4+strideBytes), min(n, maxOwnPositions))
 }
 
 // Analyze implements codec.Codec.
 func (l *level) Analyze(ctx context.Context, data []byte) (codec.Object, error) {
-	r := l.newReader(data)
+	r := l.newPrefixParser(data)
 	defer r.release()
 	o, err := r.prefix(ctx, len(data))
 	if err != nil {
 		return nil, err
 	}
-	// The steps around an early slide hold for this text alone, so they stay off the trail.
+	// The steps around an early slide hold for this text alone, so they are not logged.
 	if err := r.advance(ctx, earlySlide(len(data))); err != nil {
 		return nil, err
 	}
-	o.trail, r.trail = r.recorded, nil
+	o.stepLog, r.stepLog = r.recorded, nil
 	if err := r.parse(ctx, len(data)); err != nil {
 		return nil, err
 	}
@@ -72,35 +72,37 @@ func (l *level) Analyze(ctx context.Context, data []byte) (codec.Object, error) 
 	return o, nil
 }
 
-// reader parses one text from its start, and keeps what the pairs with that text, or with its prefixes, can reuse.
-type reader struct {
+// prefixParser parses one text from its start, and keeps what the pairs with that text, or with its prefixes, can
+// reuse.
+type prefixParser struct {
 	*parser
-	recorded trail
+	recorded stepLog
 }
 
-func (l *level) newReader(data []byte) *reader {
-	r := &reader{parser: l.newParser()}
+func (l *level) newPrefixParser(data []byte) *prefixParser {
+	r := &prefixParser{parser: l.newParser()}
 	r.open(data, nil, 0)
 	r.tally = tally{}
 	return r
 }
 
-// advance is parse, with the trail recorded.
-func (r *reader) advance(ctx context.Context, limit int) error {
+// advance parses up to limit, and logs the steps.
+func (r *prefixParser) advance(ctx context.Context, limit int) error {
 	for stop := r.position; stop < limit; {
 		stop = min(stop+strideBytes, limit)
 		if first := maxDistance + 1; r.position < first {
 			stop = min(stop, first+maxStepBytes)
 		} else if r.recorded.start == 0 && !r.level.greedy {
-			r.recorded = trail{start: r.position, end: r.position, matchEnd: r.position}
-			r.trail = &r.recorded
+			r.recorded = stepLog{start: r.position, end: r.position, matchEnd: r.position}
+			r.stepLog = &r.recorded
 		}
 		if err := r.parse(ctx, stop); err != nil {
 			return err
 		}
-		if r.trail != nil {
-			if r.trail.end = r.position; r.trail.full() {
-				r.trail = nil
+		if r.stepLog != nil {
+			r.stepLog.end = r.position
+			if r.stepLog.full() {
+				r.stepLog = nil
 			}
 		}
 	}
@@ -108,11 +110,11 @@ func (r *reader) advance(ctx context.Context, limit int) error {
 }
 
 // prefix returns the first n bytes as an object without a size. n must not shrink from one call to the next.
-func (r *reader) prefix(ctx context.Context, n int) (*object, error) {
-	if err := r.advance(ctx, settled(n)); err != nil {
+func (r *prefixParser) prefix(ctx context.Context, n int) (*object, error) {
+	if err := r.advance(ctx, stableEnd(n)); err != nil {
 		return nil, err
 	}
-	o := &object{data: r.x[:n], resume: r.tally, trail: r.recorded}
+	o := &object{data: r.x[:n], resume: r.tally, stepLog: r.recorded}
 	if r.level.greedy {
 		o.inChain = make([]bool, min(r.position, maxDistance))
 		wrapped := copy(o.inChain, r.inChain[uint16(r.position-len(o.inChain)):])

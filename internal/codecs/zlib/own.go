@@ -7,11 +7,12 @@ import (
 )
 
 const (
-	// maxOwnPositions covers the part of y that can reach x, and leaves the parse room to meet y's trail.
+	// maxOwnPositions covers the part of y that can reach x, and leaves the parse room to fall in step with y's log.
 	maxOwnPositions = windowBytes + 2048
-	// usesBeforeOwn is how many pairs go without own matches, which cost about as much as that many pairs to find.
+	// usesBeforeOwn is how many pairs a text is in before its own matches are found, which costs about as many pairs.
 	usesBeforeOwn = 2
-	// repetitiveUsesBeforeOwn is for a text made of long matches: a parse searches few of its positions, and each is slow.
+	// repetitiveUsesBeforeOwn is for a text made of long matches: a parse searches few of its positions, and each is
+	// slow.
 	repetitiveUsesBeforeOwn = 12
 )
 
@@ -64,14 +65,15 @@ func (l *level) findOwnMatches(ctx context.Context, y []byte, positions int) (*o
 		if back := int(p.links[chain3][uint16(i+1)]); back <= i {
 			own.steps[i] = own.steps[i-back] + 1
 		}
-		// Deep in a run, nothing is longer or nearer.
+		// Inside a run of one byte, the longest match at distance 1 cannot be beaten.
 		if previous == newMatch(maxMatch, 1) && i+maxMatch <= len(y) && y[i+maxMatch-1] == y[i] {
 			own.full[i] = previous
 			continue
 		}
 		// What is left of the previous match is nearly always there to be found, so nothing shorter need be tried.
 		floor := newMatch(max(min(previous.length(), l.nice)-2, minMatch-1), 0)
-		if previous = p.improve(i+1, floor, l.chain); previous == floor && floor != noMatch {
+		previous = p.improve(i+1, floor, l.chain)
+		if previous == floor && floor != noMatch {
 			previous = p.improve(i+1, noMatch, l.chain)
 		}
 		own.full[i] = previous

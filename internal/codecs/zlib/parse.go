@@ -10,7 +10,7 @@ import (
 // Between steps, zlib carries nothing over but its chains, so a parse can stop and resume there.
 
 const (
-	// strideBytes is how much is parsed between two looks at the context.
+	// strideBytes is how much is parsed between two checks for cancellation.
 	strideBytes = 4096
 	// maxStepBytes bounds a step: each literal in it made the match longer.
 	maxStepBytes = 2 * maxMatch
@@ -21,8 +21,8 @@ const (
 // parser turns a stream into steps, and prices them.
 type parser struct {
 	level *level
-	// trail, if set, records the steps.
-	trail *trail
+	// stepLog, if set, records the steps.
+	stepLog *stepLog
 	// own, if set, holds y's matches with itself. Then y is not indexed, and filter holds the grams of x.
 	own *ownMatches
 	window
@@ -40,7 +40,7 @@ func (l *level) newParser() *parser {
 }
 
 func (p *parser) release() {
-	p.x, p.y, p.trail, p.own = nil, nil, nil, nil
+	p.x, p.y, p.stepLog, p.own = nil, nil, nil, nil
 	parsers.Put(p)
 }
 
@@ -113,13 +113,15 @@ func (p *parser) parseLazy(stop, limit int) bool {
 			if p.filter.mayHold(p.word(position), found.length()+1) {
 				found = p.improve(position, found, maxSteps)
 			}
-		} else if position-p.matchEnd <= quietBytes || !p.barren(position, int(p.links[chain3][uint16(position)])) {
+		} else if position-p.matchEnd <= noiseLiterals ||
+			!p.hasNoMatch(position, int(p.links[chain3][uint16(position)])) {
 			found = p.improve(position, held, maxSteps)
 		}
 
 		start := position - 1
 		if found != held {
-			if held, start = found, position; held.length() < l.enough {
+			held, start = found, position
+			if held.length() < l.enough {
 				if held.length() >= l.good {
 					maxSteps, known = l.chain/4, own.quarter
 				}
@@ -139,8 +141,8 @@ func (p *parser) parseLazy(stop, limit int) bool {
 			p.makeRoom(&p.huffman)
 			p.literal(p.text[uint16(p.position)])
 		}
-		if p.trail != nil {
-			p.trail.add(start, length, distance)
+		if p.stepLog != nil {
+			p.stepLog.add(start, length, distance)
 		}
 		p.makeRoom(&p.huffman)
 		p.match(length, lengthSymbol(length), distance)

@@ -40,12 +40,12 @@ func (r *row) JointUpTo(ctx context.Context, ys []codec.Object, caps, xy []float
 		r.yBytes += int64(min(len(ys[i].Data()), maxDistance))
 	}
 	for i, y := range ys {
-		most := math.Inf(1)
+		sizeCap := math.Inf(1)
 		if caps != nil {
-			most = caps[i]
+			sizeCap = caps[i]
 		}
 		var err error
-		if xy[i], err = r.joint(ctx, y.(*object), most); err != nil {
+		if xy[i], err = r.joint(ctx, y.(*object), sizeCap); err != nil {
 			return err
 		}
 	}
@@ -57,7 +57,7 @@ func (r *row) paysForFilter() bool {
 	return r.yBytes > int64(min(len(r.first.data), maxDistance))
 }
 
-func (r *row) joint(ctx context.Context, y *object, most float64) (size float64, err error) {
+func (r *row) joint(ctx context.Context, y *object, sizeCap float64) (size float64, err error) {
 	var own *ownMatches
 	if r.paysForFilter() {
 		if own, err = y.ownMatches(ctx, r.level); err != nil {
@@ -70,13 +70,13 @@ func (r *row) joint(ctx context.Context, y *object, most float64) (size float64,
 	if own != nil && len(r.x) > 0 && earlySlide(r.end) >= len(r.x)+len(own.full) {
 		r.useOwn(own)
 	}
-	if r.end < blockSymbols && !math.IsInf(most, 1) {
-		if floor, err := r.parseUpTo(ctx, y, most); err != nil || floor > most {
+	if r.end < blockSymbols && !math.IsInf(sizeCap, 1) {
+		if floor, err := r.parseUpTo(ctx, y, sizeCap); err != nil || floor > sizeCap {
 			return floor, err
 		}
 	}
-	if y.trail.start > 0 {
-		if err := r.join(ctx, &y.trail); err != nil {
+	if y.stepLog.start > 0 {
+		if err := r.parseUntilLogged(ctx, &y.stepLog); err != nil {
 			return 0, err
 		}
 	}
@@ -115,11 +115,11 @@ func (r *row) rewind() {
 	r.primedStart, r.primedEnd, r.isPrimed, r.hasSavedHeads = start, r.indexed, true, false
 }
 
-// restoreHeads undoes a greedy level's last y. After a long one it copies all the heads back from a chain that such
-// a level has no other use for.
+// restoreHeads undoes a greedy level's last y. After a long one it copies all the heads back from a saved copy. That
+// is kept in the heads of chain4, which a greedy level does not use.
 func (r *row) restoreHeads() {
-	const undoneInACopysTime = 2000
-	isLong := r.indexed-r.primedEnd > undoneInACopysTime
+	const maxUndoneBytes = 2000 // undoing more takes longer than the copy
+	isLong := r.indexed-r.primedEnd > maxUndoneBytes
 	if isLong && r.hasSavedHeads {
 		copy(r.heads[chain3][:], r.heads[chain4][:])
 		for position := r.primedEnd; position < len(r.x); position++ {
@@ -128,7 +128,8 @@ func (r *row) restoreHeads() {
 		r.indexed = r.primedEnd
 		return
 	}
-	if r.uninsert(r.primedEnd); isLong {
+	r.uninsert(r.primedEnd)
+	if isLong {
 		copy(r.heads[chain4][:], r.heads[chain3][:])
 		r.hasSavedHeads = true
 	}

@@ -82,7 +82,9 @@ func farCopies(seed, n int) []byte {
 
 func patchwork(seed, n int) []byte {
 	random := seeded(seed)
-	sources := [][]byte{testkit.Text(1, 20_000), testkit.Noise(seed, 40_000), testkit.DNA(seed, 20_000), runs(seed, 5000)}
+	sources := [][]byte{
+		testkit.Text(1, 20_000), testkit.Noise(seed, 40_000), testkit.DNA(seed, 20_000), runs(seed, 5000),
+	}
 	var data []byte
 	for len(data) < n {
 		source := sources[random.IntN(len(sources))]

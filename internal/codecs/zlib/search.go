@@ -4,7 +4,8 @@ import "math/bits"
 
 // zlib's search walks chain3 from the nearest position back, and keeps each match that is longer than all before it.
 // The search here keeps the same ones, but skips positions that cannot win: one that beats a match of n bytes shares
-// each gram of the first n+1 bytes, and so lies on the chain of any of them. The ranks tell whether zlib would have got that far.
+// each gram of the first n+1 bytes, and so lies on the chain of any of them. window.ranks tells whether zlib's search
+// would have got that far.
 
 // A match packs a length above a distance. One without a distance is only a length to beat.
 type match uint32
@@ -16,10 +17,10 @@ func (m match) length() int               { return int(m >> 16) }
 func (m match) distance() int             { return int(uint16(m)) }
 
 const (
-	// patience is how many positions a search tries before it looks for a shorter chain.
-	patience = 24
-	// quietBytes is how many literals in a row make the text look like noise.
-	quietBytes = 32
+	// triesPerChain is how many positions a search tries before it looks for a gram with a shorter chain.
+	triesPerChain = 24
+	// noiseLiterals is how many literals in a row make the text look like noise.
+	noiseLiterals = 32
 )
 
 // chainToBeat returns the chain of the longest gram that any match longer than length must share.
@@ -28,28 +29,29 @@ func chainToBeat(length int) uint8 {
 	return (reaches(4) + reaches(6) + reaches(longestGram)) % chains
 }
 
-// commonLength returns how many bytes agree at two positions, up to most.
-func (w *window) commonLength(a, b, most int) int {
-	for n := 0; n < most; n += 8 {
+// commonLength returns how many bytes agree at two positions, up to maxLength.
+func (w *window) commonLength(a, b, maxLength int) int {
+	for n := 0; n < maxLength; n += 8 {
 		if differ := w.word(a+n) ^ w.word(b+n); differ != 0 {
-			return min(n+bits.TrailingZeros64(differ)>>3, most)
+			return min(n+bits.TrailingZeros64(differ)>>3, maxLength)
 		}
 	}
-	return most
+	return maxLength
 }
 
-// atEdge reports whether zlib takes a match at exactly maxDistance, which it does only as the first of its chain.
-func (p *parser) atEdge(position, steps int) bool {
+// takesMaxDistance reports whether zlib takes a match at exactly maxDistance, which it does only as the first of its
+// chain.
+func (p *parser) takesMaxDistance(position, steps int) bool {
 	return steps == 1 && position != earlySlide(p.end)
 }
 
 // improve returns the match that a lazy level finds at position within maxSteps of chain3, or best if none is longer.
 // At a position that is not indexed, it searches x alone.
 func (p *parser) improve(position int, best match, maxSteps int) match {
-	most := min(p.end-position, maxMatch)
-	nice := min(p.level.nice, most)
+	maxLength := min(p.end-position, maxMatch)
+	nice := min(p.level.nice, maxLength)
 	oldest := max(position-maxDistance, 1)
-	tries := patience
+	tries := triesPerChain
 	for length := best.length(); length < nice; {
 		chain := chainToBeat(length)
 		links := &p.links[chain]
@@ -74,12 +76,12 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 			}
 			// Most candidates differ in the last three bytes that a longer match needs.
 			if probe := length - 2; (p.word(candidate+probe)^p.word(position+probe))<<40 == 0 {
-				if found := p.commonLength(candidate, position, most); found > length {
+				if found := p.commonLength(candidate, position, maxLength); found > length {
 					distance := position - candidate
 					// Early in a stream, no chain is long enough to matter.
 					if position > maxSteps {
 						steps := p.stepsBetween(position, candidate)
-						if steps > maxSteps || distance == maxDistance && !p.atEdge(position, steps) {
+						if steps > maxSteps || distance == maxDistance && !p.takesMaxDistance(position, steps) {
 							return best
 						}
 					}
@@ -93,10 +95,11 @@ func (p *parser) improve(position int, best match, maxSteps int) match {
 					continue
 				}
 			}
-			if left--; left > 0 {
+			left--
+			if left > 0 {
 				continue
 			}
-			// Patience has run out. Stop if zlib would have, and otherwise start over on a rarer gram.
+			// This chain is long. Stop if zlib would have, and otherwise start over on a rarer gram.
 			if hash3(p.word(position)) == hash3(p.word(candidate)) && p.stepsBetween(position, candidate) > maxSteps {
 				return best
 			}
@@ -123,9 +126,9 @@ func (p *parser) stepsIntoX(position, candidate int) int {
 	return int(p.own.steps[position-len(p.x)]) + 1 + int(p.ranks[head]-p.ranks[uint16(candidate)])
 }
 
-// barren reports whether a chain3 that starts at the given distance ends soon, and holds no match. It has no branch to
-// mispredict, which makes it much faster on noise than a search.
-func (w *window) barren(position, distance int) bool {
+// hasNoMatch reports whether a chain3 that starts at the given distance ends soon, and holds no match. It has no branch
+// to mispredict, which makes it much faster on noise than a search.
+func (w *window) hasNoMatch(position, distance int) bool {
 	word, matches := w.word(position), 0
 	// The chains grow as the window fills.
 	for range min(1+position>>13, 4) {
@@ -155,25 +158,25 @@ func (w *window) rarestGram(position, span int, chain uint8) int {
 
 // greedyMatch returns the match that a greedy level finds at a position that is not in the chain yet.
 func (p *parser) greedyMatch(position int) match {
-	most := min(p.end-position, maxMatch)
+	maxLength := min(p.end-position, maxMatch)
 	word := p.word(position)
 	distance := int(linkToFollow(p.origin+uint32(position), p.heads[chain3][hash3(word)]))
-	if position-p.matchEnd > quietBytes && p.barren(position, distance) {
+	if position-p.matchEnd > noiseLiterals && p.hasNoMatch(position, distance) {
 		return noMatch
 	}
 	farthest := min(maxDistance-1, position-1)
-	if distance == maxDistance && position > maxDistance && p.atEdge(position, 1) {
+	if distance == maxDistance && position > maxDistance && p.takesMaxDistance(position, 1) {
 		farthest = maxDistance
 	}
-	nice := min(p.level.nice, most)
+	nice := min(p.level.nice, maxLength)
 	// With the distance inverted, the greater of two is the longer, and then the nearer.
 	best := noMatch | 0xffff
 	for left := p.level.chain; distance <= farthest && left > 0; left-- {
 		length := bits.TrailingZeros64(word^p.word(position-distance)) >> 3
 		if length == 8 {
-			length = p.commonLength(position-distance, position, most)
+			length = p.commonLength(position-distance, position, maxLength)
 		}
-		length = min(length, most)
+		length = min(length, maxLength)
 		best = max(best, newMatch(length, distance^0xffff))
 		if length >= nice {
 			break

@@ -16,27 +16,29 @@ import (
 
 func TestACancelledSweepStops(t *testing.T) {
 	x, y := testkit.Text(1, 60_000), testkit.Text(2, 60_000)
-	for looks := 0; looks < 80; looks += 7 {
-		if _, err := levels[5].Sweep(&fuse{t.Context(), looks}, x, y, []int{1000, 50_000, len(x)}); !errors.Is(err, context.Canceled) {
-			t.Errorf("cancelled at look %d: error %v", looks, err)
+	for checks := 0; checks < 80; checks += 7 {
+		_, err := levels[5].Sweep(testkit.CancelAfter(t.Context(), checks), x, y, []int{1000, 50_000, len(x)})
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("cancelled at check %d: error %v", checks, err)
 		}
 	}
 }
 
 func TestPairsGoOnPastTheEndOfATrail(t *testing.T) {
-	// No three bytes in a window of this are alike, so the trail ends in it.
+	// No three bytes in a window of this are alike, so the step log ends in it.
 	var literals []byte
-	for i := range maxTrailLiterals {
+	for i := range maxLoggedLiterals {
 		literals = append(literals, byte(i%128), byte(128+i/128%128))
 	}
 	x, text := testkit.Text(1, 5000), testkit.Text(1, 60_000)
 	y := slices.Concat(text, literals, text)
 	c := Family.New(6)
 	second := analyze(t, c, y)
-	if end := second.(*object).trail.end; end <= len(text) || end >= len(text)+len(literals) {
+	if end := second.(*object).stepLog.end; end <= len(text) || end >= len(text)+len(literals) {
 		t.Fatalf("the trail ends at %d, outside the literals", end)
 	}
-	got, want := joints(t, c, analyze(t, c, x), second)[0], testkit.CSizes(t, "zlib", 6, [][]byte{slices.Concat(x, y)})[0]
+	got, want := joints(t, c, analyze(t, c, x), second)[0],
+		testkit.CSizes(t, "zlib", 6, [][]byte{slices.Concat(x, y)})[0]
 	if got != float64(want) {
 		t.Errorf("size %v, but zlib gives %d", got, want)
 	}
@@ -80,19 +82,6 @@ func TestRowsShareObjectsWhileTheyGetTheirOwnMatches(t *testing.T) {
 	}
 }
 
-// fuse is a context that is cancelled once it has been asked a number of times.
-type fuse struct {
-	context.Context
-	left int
-}
-
-func (f *fuse) Err() error {
-	if f.left--; f.left < 0 {
-		return context.Canceled
-	}
-	return nil
-}
-
 func TestACancelledPairSpoilsNeitherRowNorObject(t *testing.T) {
 	text := testkit.Text(1, 50_000)
 	for _, number := range []int{1, 9} {
@@ -102,12 +91,13 @@ func TestACancelledPairSpoilsNeitherRowNorObject(t *testing.T) {
 			t.Fatal(err)
 		}
 		ys, want, got := []codec.Object{analyze(t, c, text[5000:])}, analyze(t, c, text).Size(), []float64{0}
-		for looks := range 6 {
-			if err := row.Joint(&fuse{t.Context(), looks}, ys, got); !errors.Is(err, context.Canceled) {
-				t.Errorf("level %d, cancelled at look %d: error %v", number, looks, err)
+		for checks := range 6 {
+			if err := row.Joint(testkit.CancelAfter(t.Context(), checks), ys, got); !errors.Is(err, context.Canceled) {
+				t.Errorf("level %d, cancelled at check %d: error %v", number, checks, err)
 			}
 			if err := row.Joint(t.Context(), ys, got); err != nil || got[0] != want {
-				t.Errorf("level %d, after a cancellation at look %d: size %v and error %v, want %v", number, looks, got[0], err, want)
+				t.Errorf("level %d, after a cancellation at check %d: size %v and error %v, want %v", number, checks,
+					got[0], err, want)
 			}
 		}
 		row.Close()

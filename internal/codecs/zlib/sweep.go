@@ -8,20 +8,20 @@ import (
 
 // Sweep implements codec.Sweeper. Each text is parsed once, and each of its prefixes is an object on the way.
 func (l *level) Sweep(ctx context.Context, x, y []byte, lengths []int) ([]codec.Sizes, error) {
-	xReader := l.newReader(x)
-	defer xReader.release()
-	yReader := xReader
+	xParser := l.newPrefixParser(x)
+	defer xParser.release()
+	yParser := xParser
 	if !codec.SameSlice(x, y) {
-		yReader = l.newReader(y)
-		defer yReader.release()
+		yParser = l.newPrefixParser(y)
+		defer yParser.release()
 	}
 	sizes := make([]codec.Sizes, len(lengths))
 	for i, n := range lengths {
-		first, err := xReader.prefix(ctx, n)
+		first, err := xParser.prefix(ctx, n)
 		if err != nil {
 			return nil, err
 		}
-		second, err := yReader.prefix(ctx, n)
+		second, err := yParser.prefix(ctx, n)
 		if err != nil {
 			return nil, err
 		}
@@ -29,7 +29,7 @@ func (l *level) Sweep(ctx context.Context, x, y []byte, lengths []int) ([]codec.
 		if s.X, s.XY, err = l.aloneAndJoint(ctx, first, second); err != nil {
 			return nil, err
 		}
-		if xReader == yReader {
+		if xParser == yParser {
 			s.Y, s.YX = s.X, s.XY
 		} else if s.Y, s.YX, err = l.aloneAndJoint(ctx, second, first); err != nil {
 			return nil, err

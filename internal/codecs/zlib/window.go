@@ -177,8 +177,8 @@ func (w *window) uninsert(to int) {
 	w.indexed = to
 }
 
-// earlySlide returns the position at which zlib slides its buffer one byte early in a stream of the given length, or that
-// length if it does not. That happens only within lookahead of the end, and hides a match at exactly maxDistance.
+// earlySlide returns the position at which zlib slides its buffer one byte early in a stream of the given length, or
+// that length if it does not. That happens only within lookahead of the end, and hides a match at exactly maxDistance.
 func earlySlide(length int) int {
 	const first = windowBytes + maxDistance
 	if past := (length - first) % windowBytes; length > first && past < lookahead {
@@ -187,7 +187,8 @@ func earlySlide(length int) int {
 	return length
 }
 
-// settled returns the position up to which the steps of a text of the given length stay the same, whatever follows it.
-func settled(length int) int {
+// stableEnd returns the position up to which the steps of a text of the given length stay the same, whatever follows
+// it.
+func stableEnd(length int) int {
 	return max(min(length-minMatch, earlySlide(length)), 0)
 }

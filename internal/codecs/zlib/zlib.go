@@ -1,14 +1,15 @@
-// Package zlib gives, to the byte, the size of what the zlib library's compress2 writes. It counts bits and writes none.
+// Package zlib gives, to the byte, the size of what the zlib library's compress2 writes. It counts bits and writes
+// none.
 //
 // The formats are RFC 1950 and RFC 1951. They leave a compressor free to choose its matches, blocks and codes, so this
-// package makes the choices that zlib makes, by faster means. The tests let the C library judge.
+// package makes the choices that zlib makes, by faster means. The tests compare its sizes with the C library's.
 //
 // A stream is parsed in steps (parse.go) over a sliding window (window.go, search.go), and the steps are priced in
 // blocks (tally.go, huffman.go). Three shortcuts spare a pair xy most of that work:
 //
 //   - It resumes from the last step of x that nothing after x can change (object.go).
 //   - In y's first window, y's matches with itself are known, and a filter says where x may do better (own.go).
-//   - Past that window x is out of reach, so xy soon takes the steps that y took alone, which are replayed (trail.go).
+//   - Past that window x is out of reach, so the steps that y took alone can be replayed (steplog.go).
 //
 // The last two need a search that depends on the text alone, which levels 4 to 9 have.
 package zlib
@@ -82,7 +83,7 @@ func (l *level) Cost(xBytes, yBytes int) codec.Cost {
 	return codec.Cost{
 		Time:        10*time.Microsecond + time.Duration(xBytes+yBytes)*perByte,
 		ObjectBytes: objects,
-		// A sweep has three parsers open, and a trail is copied as it grows.
+		// A sweep has three parsers open, and a step log is copied as it grows.
 		ScratchBytes: 3*parserBytes + objects,
 	}
 }

@@ -49,8 +49,8 @@ func analyze(t testing.TB, c codec.Codec, data []byte) codec.Object {
 	return o
 }
 
-// joints returns C(xy) for each y, from one row. It goes on until the objects have their own matches, and wants the same
-// sizes each time.
+// joints returns C(xy) for each y, from one row. It goes on until the objects have their own matches, and wants the
+// same sizes each time.
 func joints(t testing.TB, c codec.Codec, x codec.Object, ys ...codec.Object) []float64 {
 	t.Helper()
 	rounds := usesBeforeOwn + 2
@@ -164,7 +164,8 @@ func TestWindowSlidesWhereZlibSlidesIt(t *testing.T) {
 				data := hiddenBySlide(number, slides, tail)
 				c.alone("alone", data)
 				for _, cut := range []int{500, len(data) - maxDistance - 500, len(data) - 10} {
-					c.add(fmt.Sprint("cut at ", cut), joints(c, c, analyze(c, c, data[:cut]), analyze(c, c, data[cut:]))[0], data)
+					c.add(fmt.Sprint("cut at ", cut),
+						joints(c, c, analyze(c, c, data[:cut]), analyze(c, c, data[cut:]))[0], data)
 				}
 			}
 		}
@@ -206,7 +207,8 @@ func TestSweepsHaveTheSizesThatZlibGives(t *testing.T) {
 		slide := windowBytes + maxDistance
 		c.sweep("text", text, text, append(around(1, 1, maxDistance, slide/2+1), slide+9, len(text)))
 		for _, x := range [][]byte{patchwork(number, 70_000), periodic(number, 70_000), make([]byte, 70_000)} {
-			c.sweep("near-copy", x, testkit.Edited(number, x, 1000), []int{0, 2, 5, 5, 300, maxDistance, 50_000, len(x)})
+			c.sweep("near-copy", x, testkit.Edited(number, x, 1000),
+				[]int{0, 2, 5, 5, 300, maxDistance, 50_000, len(x)})
 		}
 	})
 }

@@ -125,12 +125,12 @@ func (p *classifyPlan) checkJobFits(t *training, examples []classify.Example) er
 		}
 	}
 	const fixedBytes = 1 << 20
-	mostBytes, work := fixedBytes+classify.MostBytes(len(p.queries[longest].Data())), time.Duration(0)
+	maxBytes, work := fixedBytes+classify.MaxBytes(len(p.queries[longest].Data())), time.Duration(0)
 	for _, example := range examples {
-		mostBytes += classify.MostBytes(len(example.Data))
+		maxBytes += classify.MaxBytes(len(example.Data))
 		work += classify.QueryWork(len(example.Data), 0)
 	}
-	if p.builder.Fits(mostBytes + p.resultBytes()) {
+	if p.builder.Fits(maxBytes + p.resultBytes()) {
 		return nil
 	}
 	return p.builder.Do(work, func(ctx context.Context) error {

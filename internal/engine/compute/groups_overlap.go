@@ -26,7 +26,7 @@ func (p *groupsPlan) addOverlapTiles(b *plan.Builder) error {
 	for _, content := range p.join.Contents {
 		longest = max(longest, len(content))
 	}
-	typical := typicalSize(b.Inputs(manyItems.Role))
+	typical := meanSize(b.Inputs(manyItems.Role))
 	pairSeconds := overlap.Cost(typical+len(template), typical).Time.Seconds()
 	planned := pairSeconds * float64(min(p.maxListed(), int64(len(p.items))))
 	if err := b.Admit(planned); err != nil {

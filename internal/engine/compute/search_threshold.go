@@ -44,11 +44,12 @@ func (s *searchRequest) usesIndex(b *plan.Builder) (bool, error) {
 		slices.ContainsFunc(queries, isShort) {
 		return false, nil
 	}
-	pairWork := s.measure.Cost(typicalSize(queries), typicalSize(corpus)).Time
+	pairWork := s.measure.Cost(meanSize(queries), meanSize(corpus)).Time
 	return pairWork.Seconds()*float64(len(queries))*float64(len(corpus)) > maxScanWork.Seconds(), nil
 }
 
-func typicalSize(inputs []object.Input) int {
+// meanSize is the mean of a sample, which is what the work follows.
+func meanSize(inputs []object.Input) int {
 	const samples = 16
 	var total int64
 	for i := range samples {
@@ -85,7 +86,7 @@ func planIndexedSearch(b *plan.Builder, request *searchRequest) (plan.Finisher, 
 	if p.set, err = b.NewSparseSet(p.measure, p.items); err != nil {
 		return plan.Finisher{}, err
 	}
-	memberBytes := typicalSize(b.Inputs(role.Corpus))
+	memberBytes := meanSize(b.Inputs(role.Corpus))
 	p.patience = groups.Patience(p.queryCount, p.measure.Cost(memberBytes, memberBytes).Time)
 	work := func(query int) time.Duration {
 		return time.Duration(1+len(p.partners[query])) * p.measure.Cost(len(p.items[query].Data()), memberBytes).Time

@@ -118,7 +118,8 @@ func TestAProcessThatKeepsDyingSoonBlamesNoJob(t *testing.T) {
 	server = newNode(t, nodeConfig{store: where})
 	server.exec(`UPDATE river_job SET state = 'available', scheduled_at = created_at`) // an hour later
 	server.close()
-	if server = newNode(t, nodeConfig{store: where, workers: 2}); server.result(id) != server.direct(request) {
+	server = newNode(t, nodeConfig{store: where, workers: 2})
+	if server.result(id) != server.direct(request) {
 		t.Error("the job differs from the direct call")
 	}
 }

@@ -38,8 +38,9 @@ func (it Item) Description() string {
 // Subject returns what the warnings need to know of the item.
 func (it Item) Subject(compressedSize float64) distance.Subject {
 	return distance.Subject{
-		Name: it.Input.Name, Data: it.Data(), Bytes: len(it.Data()), Size: compressedSize, Compressed: it.Content.Compressed,
-		Doubts: it.Content.Doubts,
+		Name: it.Input.Name, Data: it.Data(), Bytes: len(it.Data()), Size: compressedSize,
+		Compressed: it.Content.Compressed,
+		Doubts:     it.Content.Doubts,
 	}
 }
 

@@ -27,7 +27,8 @@ func readAll(lines *Lines, dialect Dialect) (table [][]string, err error) {
 }
 
 func TestWhatPackageCSVWritesIsReadBack(t *testing.T) {
-	cell := rapid.OneOf(rapid.StringMatching("[a,;\t\n\" é]{0,6}"), rapid.Just(strings.Repeat("long", firstBufferBytes/7)))
+	cell := rapid.OneOf(rapid.StringMatching("[a,;\t\n\" é]{0,6}"),
+		rapid.Just(strings.Repeat("long", firstBufferBytes/7)))
 	rapid.Check(t, func(t *rapid.T) {
 		want := rapid.SliceOfN(rapid.SliceOfN(cell, 0, 4), 1, 6).Draw(t, "rows")
 		for i := range want {

@@ -4,8 +4,8 @@ import (
 	"bytes"
 )
 
-// MostCells bounds a row.
-const MostCells = 100_000
+// MaxCells bounds a row.
+const MaxCells = 100_000
 
 // Quoting says what a quote at the start of a cell means.
 type Quoting int
@@ -84,8 +84,8 @@ func (r *Rows) cut(rest []byte) error {
 			return err
 		}
 		r.Cells = append(r.Cells, cell[:len(cell):len(cell)])
-		if len(r.Cells) > MostCells {
-			return Ambiguous(r.Start, "it has over %d cells, which is the limit; check the delimiter", MostCells)
+		if len(r.Cells) > MaxCells {
+			return Ambiguous(r.Start, "it has over %d cells, which is the limit; check the delimiter", MaxCells)
 		}
 		if len(after) == 0 {
 			return nil

@@ -4,8 +4,8 @@ import (
 	"strings"
 )
 
-// mostFirstRows is how far down a table may start.
-const mostFirstRows = 20
+// maxFirstRows is how far down a table may start.
+const maxFirstRows = 20
 
 // Row is one of a table's first rows.
 type Row struct {
@@ -54,7 +54,7 @@ func Starts(text []byte, delimiters string, quoting Quoting) (starts []Start) {
 // firstRows stops short at a row that cannot be read, which is for the reader of the whole table to report.
 func firstRows(text []byte, dialect Dialect) (first []Row) {
 	rows := NewRows(LinesOf(text), dialect)
-	for len(first) < mostFirstRows && rows.Next() {
+	for len(first) < maxFirstRows && rows.Next() {
 		cells := make([]string, len(rows.Cells))
 		for i, cell := range rows.Cells {
 			cells[i] = string(cell)

@@ -28,7 +28,8 @@ func (m *tokenMeter) Read(p []byte) (int, error) {
 		return n, err
 	}
 	for _, b := range p[:n] {
-		if m.bytes += perByte; b <= ' ' || b == '=' || b == '/' {
+		m.bytes += perByte
+		if b <= ' ' || b == '=' || b == '/' {
 			m.bytes += perAttribute
 		}
 	}

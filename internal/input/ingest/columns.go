@@ -71,7 +71,10 @@ func (o Options) layoutOf(header []string) (l layout, err error) {
 			var matches []int
 			if asked {
 				matches = l.matching(header, wanted)
-			} else if matches = l.matching(header, headings[column][0]); matches == nil {
+			} else {
+				matches = l.matching(header, headings[column][0])
+			}
+			if !asked && matches == nil {
 				matches = l.matching(header, headings[column][1:]...)
 			}
 			if matches != nil {
@@ -79,8 +82,8 @@ func (o Options) layoutOf(header []string) (l layout, err error) {
 			}
 			if len(matches) > 1 && err == nil {
 				err = fault.New(fault.Unprocessable, "ambiguous_table",
-					"both %q (column %d) and %q (column %d) could be the %s; choose with %s", header[matches[0]],
-					matches[0]+1,
+					"both %q (column %d) and %q (column %d) could be the %s; choose with %s",
+					header[matches[0]], matches[0]+1,
 					header[matches[1]], matches[1]+1, headings[column][0], columnOptions[column].Name)
 			}
 		}

@@ -57,8 +57,8 @@ func (r *Reader) readFolders(ctx context.Context, files []File) error {
 
 // rootOf returns the first folder from the top that has several subfolders, with its slash, or else the top.
 func rootOf(sorted []Item) (root string) {
-	const mostLevels = 32
-	for range mostLevels {
+	const maxLevels = 32
+	for range maxLevels {
 		only := ""
 		for _, item := range sorted {
 			subfolder := subfolderOf(item.Name, root)

@@ -85,7 +85,7 @@ type Reader struct {
 
 	entries    int
 	totalBytes int64
-	layerBytes [unpack.MostLayers]int64
+	layerBytes [unpack.MaxLayers]int64
 	peaks      map[string]int64 // by buffer
 	buffers    []*bufio.Reader  // by layer
 }

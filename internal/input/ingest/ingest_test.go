@@ -80,8 +80,9 @@ func gzipped(file string) string { return string(packtest.Compress(unpack.Gzip, 
 func TestAFileThatHoldsNoOthersIsOneItemAsSent(t *testing.T) {
 	zipped := string(packtest.Archive(unpack.Zip, "a", "1", "b", "2"))
 	for call, file := range map[string]string{
-		"empty": "", "plain.txt": "name,text\r\na,b\r\n", "noise": string(testkit.Noise(1, 3*kinds.HeadBytes)), "text.gz": gzipped("words"),
-		"one.fa": ">a\r\nacgt\r\n", "one.fa.gz": gzipped(">a\nACGT\n"), "mail": "> Coming?\nYes.\n> When?\nSoon.\n",
+		"empty": "", "plain.txt": "name,text\r\na,b\r\n", "noise": string(testkit.Noise(1, 3*kinds.HeadBytes)),
+		"text.gz": gzipped("words"),
+		"one.fa":  ">a\r\nacgt\r\n", "one.fa.gz": gzipped(">a\nACGT\n"), "mail": "> Coming?\nYes.\n> When?\nSoon.\n",
 		"letter.docx": zipped, "all.zip split=none": zipped, "t.csv split=none": "text\na\nb\n",
 	} {
 		wantItems(t, call, file, strings.Fields(call)[0]+"||"+file)
@@ -91,9 +92,14 @@ func TestAFileThatHoldsNoOthersIsOneItemAsSent(t *testing.T) {
 
 func TestAnArchiveGivesItsFiles(t *testing.T) {
 	for _, format := range packtest.Archives {
-		archive := packtest.Archive(format, "._a", "x", "set/cats/", "", "set/cats/a", "1", "set/dogs/b.csv", "text\n2", "top", "")
-		for _, file := range [][]byte{archive, packtest.Compress(unpack.XZ, archive), packtest.Compress(unpack.Gzip, packtest.Compress(unpack.Zstd, archive))} {
-			wantItems(t, "upload labels=folder", string(file), "set/cats/a|cats|1", "set/dogs/b.csv|dogs|text\n2", "top||", "._a: desktop litter")
+		archive := packtest.Archive(format, "._a", "x", "set/cats/", "", "set/cats/a", "1", "set/dogs/b.csv", "text\n2",
+			"top", "")
+		for _, file := range [][]byte{
+			archive, packtest.Compress(unpack.XZ, archive),
+			packtest.Compress(unpack.Gzip, packtest.Compress(unpack.Zstd, archive)),
+		} {
+			wantItems(t, "upload labels=folder", string(file), "set/cats/a|cats|1", "set/dogs/b.csv|dogs|text\n2",
+				"top||", "._a: desktop litter")
 		}
 		wantRefusal(t, "t.csv.zip text_column=2", string(archive), "the options describe a table")
 	}
@@ -112,7 +118,8 @@ func TestAHardLinkIsAnItemWithItsTargetsContent(t *testing.T) {
 func TestFASTAGivesItsRecords(t *testing.T) {
 	const file = ">a first\nACGT\nAC\n>b\nTTGACCATGACGATCAGT\n"
 	for _, saved := range []string{
-		file, gzipped(file), "\uFEFF\n" + strings.ReplaceAll(file, "\n", " \r\n\r\n"), strings.ReplaceAll(file, "\n", "\r"), utf16(file), strings.ReplaceAll(file, ">", "> "),
+		file, gzipped(file), "\uFEFF\n" + strings.ReplaceAll(file, "\n", " \r\n\r\n"),
+		strings.ReplaceAll(file, "\n", "\r"), utf16(file), strings.ReplaceAll(file, ">", "> "),
 	} {
 		wantItems(t, "upload", saved, "a||>a first\nACGT\nAC\n", "b||>b\nTTGACCATGACGATCAGT\n")
 	}
@@ -122,7 +129,8 @@ func TestFASTAGivesItsRecords(t *testing.T) {
 
 func TestABrokenFileIsNamed(t *testing.T) {
 	for name, file := range map[string]string{
-		"a.txt.gz": "words", "a.csv.gz": "text\na\nb\n", "a.fa.gz": ">a\nACGT\n>b\nACGT\n", "a.tgz": string(packtest.Archive(unpack.Tar, "a", "1")),
+		"a.txt.gz": "words", "a.csv.gz": "text\na\nb\n", "a.fa.gz": ">a\nACGT\n>b\nACGT\n",
+		"a.tgz": string(packtest.Archive(unpack.Tar, "a", "1")),
 	} {
 		packed := gzipped(file)
 		wantRefusal(t, name, packed[:len(packed)-3], `"`+name+`": this gzip file is cut off`)
@@ -137,7 +145,8 @@ func TestLimitsAreNamed(t *testing.T) {
 	wantRefusal(t, "f.csv", "text\n"+large+"\n", "line 2: it is over 1 MiB")
 	wantRefusal(t, "f.jsonl", `{"text": "`+large+`"}`, "line 1: it is over 1 MiB")
 	wantRefusal(t, "f.csv", "text\n\""+strings.Repeat("A\n", len(large)/2+1)+`"`, "line 2: it is over 1 MiB")
-	wantRefusal(t, "f.csv", "text\n"+strings.Repeat("row\n", testLimits.Entries+1), "over 1000 files, records or rows, which is the limit")
+	wantRefusal(t, "f.csv", "text\n"+strings.Repeat("row\n", testLimits.Entries+1),
+		"over 1000 files, records or rows, which is the limit")
 	wantRefusal(t, "f.csv", "name,text\n"+large[:5000]+",a\n", "name_too_long")
 	wantRefusal(t, "f", gzipped(gzipped(gzipped(gzipped(gzipped("core"))))), "nested_too_deep")
 }
@@ -154,10 +163,14 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 		"zeros":       {packtest.Repeated(make([]byte, 128<<10)), "object_too_large"},
 		"members.tar": {packtest.Repeated(member[:len(member)-tarEnd]), "unpacks_too_large"},
 		// A skippable zstd frame unpacks to nothing.
-		"nothing": {packtest.Repeated(append([]byte("\x50\x2a\x4d\x18\x00\x00\x02\x00"), make([]byte, 128<<10)...)), "unpacks_too_large"},
+		"nothing": {
+			packtest.Repeated(append([]byte("\x50\x2a\x4d\x18\x00\x00\x02\x00"), make([]byte, 128<<10)...)),
+			"unpacks_too_large",
+		},
 	} {
 		var err error
-		if taken := packtest.Allocated(func() { _, err = readFrom(t.Context(), call, bomb.file) }); taken > uint64(testLimits.TotalBytes/2) {
+		taken := packtest.Allocated(func() { _, err = readFrom(t.Context(), call, bomb.file) })
+		if taken > uint64(testLimits.TotalBytes/2) {
 			t.Errorf("%s took %d bytes", call, taken)
 		}
 		packtest.WantFault(t, call, err, bomb.code)
@@ -166,7 +179,8 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 
 func TestWhatPacksVeryWellIsStillRead(t *testing.T) {
 	files := slices.Repeat([]string{"zeros", string(make([]byte, 512<<10))}, 12)
-	if got, err := readFrom(t.Context(), "f", packtest.Compress(unpack.Zstd, packtest.Archive(unpack.Tar, files...))); err != nil || len(got) != 12 {
+	got, err := readFrom(t.Context(), "f", packtest.Compress(unpack.Zstd, packtest.Archive(unpack.Tar, files...)))
+	if err != nil || len(got) != 12 {
 		t.Errorf("%d items, %v", len(got), err)
 	}
 }
@@ -182,9 +196,15 @@ func TestCancelling(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	calls := []string{"f", "f split=folders", "f.csv encoding=shift_jis", "f.csv", "f.tsv", "f.jsonl", "f text_column=2 label_column=1", "f header=true text_column=1 name_column=id"}
+	calls := []string{
+		"f", "f split=folders", "f.csv encoding=shift_jis", "f.csv", "f.tsv", "f.jsonl",
+		"f text_column=2 label_column=1", "f header=true text_column=1 name_column=id",
+	}
 	for i := range calls {
-		for _, file := range []string{">a\nACGT\n>b\nAC\n", "Title\nid,text\n1,\"a\r\n\"\"b\"\n", "x\ty\n", `{"text": "a", "id": 1, "more": [{}]}`} {
+		for _, file := range []string{
+			">a\nACGT\n>b\nAC\n", "Title\nid,text\n1,\"a\r\n\"\"b\"\n", "x\ty\n",
+			`{"text": "a", "id": 1, "more": [{}]}`,
+		} {
 			f.Add(uint8(i), []byte(file))
 		}
 	}

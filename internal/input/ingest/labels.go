@@ -164,9 +164,9 @@ func (l *Labels) Of(name, own string) string {
 	if l == nil {
 		return own
 	}
-	const mostExtensions = 3
+	const maxExtensions = 3
 	for _, known := range []string{name, path.Base(name)} {
-		for range mostExtensions + 1 {
+		for range maxExtensions + 1 {
 			if at, found := l.byName[known]; found {
 				l.rows[at].used = true
 				return cmp.Or(l.rows[at].label, own)

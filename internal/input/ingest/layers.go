@@ -13,8 +13,8 @@ import (
 const (
 	// framingBytes is more than a tar file spends on a member's headers and padding, and endBytes on its own end.
 	framingBytes, endBytes = 4 << 10, 64 << 10
-	// mostFramingBytes is all that a second reading allows for those, however many members a limit admits.
-	mostFramingBytes = 1 << 30
+	// maxFramingBytes is all that a second reading allows for those, however many members a limit admits.
+	maxFramingBytes = 1 << 30
 )
 
 // open returns what is under a file's compressed layers, and its kind.
@@ -33,7 +33,7 @@ func (f *source) open() (*bufio.Reader, *kinds.File, *kinds.Kind, error) {
 		}
 		file := kinds.NewFile(f.file.Name, head)
 		kind := kinds.Of(file)
-		if kind.Packing != "" && layer == unpack.MostLayers {
+		if kind.Packing != "" && layer == unpack.MaxLayers {
 			return nil, nil, nil, unpack.ErrTooDeep
 		}
 		if kind.Packing == "" || kind.Packing.IsArchive() {
@@ -102,7 +102,7 @@ func (f *source) reopen() (content io.Reader, err error) {
 		var size int64
 		content = meter{content, func(bytes int64) error {
 			size += bytes
-			return f.checkTotal(size - min(int64(f.Limits.Entries)*framingBytes, mostFramingBytes) - endBytes)
+			return f.checkTotal(size - min(int64(f.Limits.Entries)*framingBytes, maxFramingBytes) - endBytes)
 		}}
 	}
 	return content, nil

@@ -17,7 +17,7 @@ import (
 // newLines reads a text as UTF-8, under the limits. A plain one that is in memory is not copied.
 func (f *source) newLines(content io.Reader, file *kinds.File) *delimited.Lines {
 	// An empty line takes time too, so each counts as some bytes at least.
-	const leastLineBytes = 32
+	const minLineBytes = 32
 	var lines *delimited.Lines
 	switch {
 	case plaintext.IsMarked(file.Head) || f.Options.encoding != nil:
@@ -31,7 +31,7 @@ func (f *source) newLines(content io.Reader, file *kinds.File) *delimited.Lines 
 		if err := f.ctx.Err(); err != nil {
 			return err
 		}
-		return f.spend(int64(max(bytes, leastLineBytes)))
+		return f.spend(int64(max(bytes, minLineBytes)))
 	}
 	lines.Guard.Hold = func(bytes int) error {
 		if err := f.checkSize(int64(bytes)); err != nil {
@@ -108,10 +108,10 @@ func (f *source) checkRow(item Item) error {
 	if !utf8.ValidString(item.Name) || !utf8.ValidString(item.Label) {
 		return fault.New(fault.Unprocessable, "not_utf8", "it is not UTF-8; save the file as UTF-8")
 	}
-	if max(len(item.Name), len(item.Label)) > unpack.MostNameBytes {
+	if max(len(item.Name), len(item.Label)) > unpack.MaxNameBytes {
 		return fault.New(fault.Unprocessable, "name_too_long",
 			"its name or label is over %d bytes, which is the limit; check name_column and label_column",
-			unpack.MostNameBytes)
+			unpack.MaxNameBytes)
 	}
 	return f.checkSize(int64(len(item.Data)))
 }

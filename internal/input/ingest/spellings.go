@@ -17,8 +17,8 @@ type Spellings struct {
 
 // See takes the label of one item.
 func (s *Spellings) See(label string) {
-	const mostLabels = 10_000
-	if label == s.last || s.seen[label] || len(s.seen) == mostLabels {
+	const maxLabels = 10_000
+	if label == s.last || s.seen[label] || len(s.seen) == maxLabels {
 		s.last = label
 		return
 	}

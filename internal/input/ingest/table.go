@@ -64,7 +64,8 @@ func (f *source) readTable(text *delimited.Lines, s shape) error {
 		}
 		isHeader := s.isHeader(row)
 		if isHeader && !f.Use.KeepsRows {
-			if err := f.skip(fmt.Sprintf("%s, line %d", f.file.Name, table.Start), "it repeats the header"); err != nil {
+			where := fmt.Sprintf("%s, line %d", f.file.Name, table.Start)
+			if err := f.skip(where, "it repeats the header"); err != nil {
 				return err
 			}
 			continue

@@ -28,13 +28,15 @@ func TestOneTableHoweverItIsSaved(t *testing.T) {
 	const clean = "name,text,label\na,\"café, please\",x\nb,\"say \"\"hi\"\" twice\",y\n"
 	for _, file := range []string{
 		clean, "\uFEFF" + clean, utf16(clean), gzipped(clean), strings.TrimSpace(clean),
-		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), strings.ReplaceAll(clean, "\n", ",\n,,,\n \n"),
+		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
+		strings.ReplaceAll(clean, "\n", ",\n,,,\n \n"),
 		"Survey of texts\nExported,Monday,\n\n" + clean, "sep=,\n" + clean, "Text\n" + clean,
 		"Label;Extra;NAME ;Text\nx;1;a;café, please\ny;2;b;say \"hi\" twice\n",
 		"id\tcontent\tclass\na\tcafé, please\tx\nb\tsay \"hi\" twice\ty\n",
 		"name, text, label\na, \"café, please\", x\nb, say \"hi\" twice, y\n",
 		"name|text|label\na|café, please|x\nb|say \"hi\" twice|y\n",
-		`{"name": "a", "text": "café, please", "label": "x"}` + "\n\n" + `{"Label": "y", "more": [1], "Text": "say \"hi\" twice", "id": "b"}`,
+		`{"name": "a", "text": "café, please", "label": "x"}` + "\n\n" +
+			`{"Label": "y", "more": [1], "Text": "say \"hi\" twice", "id": "b"}`,
 	} {
 		wantItems(t, "t.csv", file, "a|x|café, please", `b|y|say "hi" twice`)
 	}
@@ -59,14 +61,16 @@ func TestOptionsNameTheColumns(t *testing.T) {
 
 func TestARowWithoutTextIsNamedOrKeepsItsPlace(t *testing.T) {
 	for name, file := range map[string]string{
-		"t.csv":   "text,year\n ,1\ntwo,2\n,3\nfour,4\n",
-		"u.csv":   "text\n\"\"\ntwo\n\"\"\nfour\n",
-		"t.jsonl": "\n" + `{"year": NaN}` + "\n" + `{"text": "two"}` + "\n" + `{"text": null}` + "\n" + `{"text": "four"}`,
+		"t.csv": "text,year\n ,1\ntwo,2\n,3\nfour,4\n",
+		"u.csv": "text\n\"\"\ntwo\n\"\"\nfour\n",
+		"t.jsonl": "\n" + `{"year": NaN}` + "\n" + `{"text": "two"}` + "\n" + `{"text": null}` + "\n" +
+			`{"text": "four"}`,
 	} {
 		id := name + "#000000"
 		wantItems(t, name, file, id+"2||two", id+"4||four", id+"1: no text on line 2", id+"3: no text on line 4")
 		got, _, err := readAll(t.Context(), Options{}, Use{KeepsRows: true}, File{Name: name, Data: []byte(file)})
-		if want := []string{id + "1||", id + "2||two", id + "3||", id + "4||four"}; err != nil || !slices.Equal(got, want) {
+		want := []string{id + "1||", id + "2||two", id + "3||", id + "4||four"}
+		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("%q, %v", got, err)
 		}
 	}
@@ -99,7 +103,8 @@ func TestATableInAnotherEncoding(t *testing.T) {
 		wantItems(t, "t.csv encoding=windows-1251", file, "кот||спит")
 	}
 	long := strings.Repeat("x", 100_000)
-	wantItems(t, "t.csv encoding=windows-1251", strings.Replace(legacy, "\n", "\na;"+long+"\n", 1), "a||"+long, "кот||спит")
+	wantItems(t, "t.csv encoding=windows-1251", strings.Replace(legacy, "\n", "\na;"+long+"\n", 1), "a||"+long,
+		"кот||спит")
 }
 
 func TestAnAmbiguousTableNamesTheFileAndTheLine(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"unicode/utf8"
 )
 
-const mostFields = 100_000
+const maxFields = 100_000
 
 // Field is a key and its value, both as they are written. Text undoes their escapes.
 type Field struct {
@@ -38,13 +38,15 @@ func AppendFields(fields []Field, line []byte) ([]Field, error) {
 			return nil, err
 		}
 		fields = append(fields, field)
-		if len(fields) > mostFields {
-			return nil, fmt.Errorf("it has over %d keys, which is the limit", mostFields)
+		if len(fields) > maxFields {
+			return nil, fmt.Errorf("it has over %d keys, which is the limit", maxFields)
 		}
-		if rest, ok = cutMark(after, ','); ok {
+		rest, ok = cutMark(after, ',')
+		if ok {
 			continue
 		}
-		if rest, closed = cutMark(after, '}'); !closed {
+		rest, closed = cutMark(after, '}')
+		if !closed {
 			return nil, unexpected(rest, "a comma or }")
 		}
 	}
@@ -62,10 +64,12 @@ func cutField(text []byte) (field Field, rest []byte, err error) {
 	if field.Key, rest, err = cutString(rest); err != nil {
 		return field, nil, err
 	}
-	if rest, ok = cutMark(rest, ':'); !ok {
+	rest, ok = cutMark(rest, ':')
+	if !ok {
 		return field, nil, unexpected(rest, "a colon")
 	}
-	switch rest = skipSpace(rest); {
+	rest = skipSpace(rest)
+	switch {
 	case len(rest) == 0:
 		err = errCutOff
 	case rest[0] == '"':
@@ -87,7 +91,8 @@ func skipSpace(text []byte) []byte {
 }
 
 func cutMark(text []byte, mark byte) (rest []byte, found bool) {
-	if rest = skipSpace(text); len(rest) > 0 && rest[0] == mark {
+	rest = skipSpace(text)
+	if len(rest) > 0 && rest[0] == mark {
 		return rest[1:], true
 	}
 	return rest, false
@@ -129,7 +134,8 @@ func skipNested(text []byte) (rest []byte, err error) {
 		case '[', '{':
 			depth++
 		case ']', '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text, nil
 			}
 		}
@@ -176,7 +182,8 @@ func Text(written []byte) ([]byte, error) {
 		}
 		if utf16.IsSurrogate(letter) {
 			low, after, ok := cutCodeUnit(rest)
-			if letter = utf16.DecodeRune(letter, low); ok && letter != utf8.RuneError {
+			letter = utf16.DecodeRune(letter, low)
+			if ok && letter != utf8.RuneError {
 				rest = after
 			}
 		}

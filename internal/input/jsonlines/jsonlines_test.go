@@ -25,7 +25,8 @@ func read(line string) (map[string]string, error) {
 
 func TestWhatPythonWritesIsRead(t *testing.T) {
 	got, err := read(`{"score": NaN, "top": -Infinity, "more": [NaN, "]"], "text": "cut \ud83d"}`)
-	if want := map[string]string{"score": "", "top": "-Infinity", "more": "", "text": "cut \uFFFD"}; !maps.Equal(got, want) {
+	want := map[string]string{"score": "", "top": "-Infinity", "more": "", "text": "cut \uFFFD"}
+	if !maps.Equal(got, want) {
 		t.Errorf("%q, %v", got, err)
 	}
 }
@@ -33,7 +34,8 @@ func TestWhatPythonWritesIsRead(t *testing.T) {
 func TestFaultsAreNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		`["a"]`: "does not start with {", `{"a": "b`: "cut off", `{"a": [1`: "cut off", `{"a": 1} {}`: "more follows",
-		`{'a': 1}`: "a key in double quotes", `{"a": None}`: "a value", `{"a": "b" "c"}`: "a comma", `{"a": "\x"}`: "no escape",
+		`{'a': 1}`: "a key in double quotes", `{"a": None}`: "a value", `{"a": "b" "c"}`: "a comma",
+		`{"a": "\x"}`: "no escape",
 	} {
 		if _, err := read(line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", line, err)
@@ -42,12 +44,14 @@ func TestFaultsAreNamed(t *testing.T) {
 }
 
 func FuzzValidJSONReadsAsInPackageJSON(f *testing.F) {
-	f.Add(`{"a\u00e9": "\"q\\", "b": "\ud83d\ude00\n\ud83d\u0041\/", "c": -1.5e999, "d": {"e": ["}"]}, "f": null,"g":true}`)
+	f.Add(`{"a\u00e9": "\"q\\", "b": "\ud83d\ude00\n\ud83d\u0041\/", "c": -1.5e999, ` +
+		`"d": {"e": ["}"]}, "f": null,"g":true}`)
 	f.Add(` { } `)
 	f.Fuzz(func(t *testing.T, line string) {
 		got, err := read(line)
 		var object map[string]json.RawMessage
-		if json.Unmarshal([]byte(line), &object) != nil || object == nil || !utf8.ValidString(line) || strings.ContainsAny(line, "\r\n") {
+		if json.Unmarshal([]byte(line), &object) != nil || object == nil || !utf8.ValidString(line) ||
+			strings.ContainsAny(line, "\r\n") {
 			return
 		}
 		want := map[string]string{}

@@ -42,7 +42,8 @@ func NewFile(name string, data []byte) *File {
 		file.Text, _ = io.ReadAll(plaintext.NewReader(bytes.NewReader(head), head, nil)) // bad bytes are replaced
 	}
 	file.isText = plaintext.IsText(file.Text)
-	if file.mayBeBinary = file.packing != "" || !file.startsAsText(); file.mayBeBinary {
+	file.mayBeBinary = file.packing != "" || !file.startsAsText()
+	if file.mayBeBinary {
 		file.mediaType = http.DetectContentType(head)
 	}
 	return file

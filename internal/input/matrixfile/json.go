@@ -30,7 +30,7 @@ func parseJSON(text []byte) (Matrix, error) {
 	n := len(file.Names)
 	m := Matrix{Names: file.Names, Labels: file.Labels, Origin: file.Origin}
 	switch {
-	case n > MostItems:
+	case n > MaxItems:
 		return m, checkCount(n)
 	case slices.ContainsFunc(m.Warnings, func(w answer.Warning) bool { return !w.Code.Valid() }):
 		return m, bad("one of the matrix's warnings has a code that this server does not know; take it out")
@@ -69,7 +69,7 @@ func parseJSON(text []byte) (Matrix, error) {
 
 // checkLists refuses a list that is too long before it is decoded, which takes far more memory than its text.
 func checkLists(text []byte) error {
-	const mostWarnings, mostMembers, mostStringBytes = 64, 200, 32 << 10
+	const maxWarnings, maxMembers, maxStringBytes = 64, 200, 32 << 10
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
 	var key string
 	for {
@@ -78,27 +78,27 @@ func checkLists(text []byte) error {
 		if err != nil {
 			return nil //nolint:nilerr // the text has ended, or is for Unmarshal to refuse
 		}
-		if token.Kind() == '"' && decoder.InputOffset()-start > mostStringBytes {
+		if token.Kind() == '"' && decoder.InputOffset()-start > maxStringBytes {
 			return fault.New(fault.TooLarge, "name_too_long",
 				"in the JSON, the string at byte %d is over %s, which is the limit", start,
-				fault.Bytes(mostStringBytes))
+				fault.Bytes(maxStringBytes))
 		}
 		depth := decoder.StackDepth()
 		kind, count := decoder.StackIndex(depth)
 		if depth == 1 && count%2 == 1 {
 			key = token.String()
 		}
-		most := int64(MostItems)
+		most := int64(MaxItems)
 		switch {
 		case key == "warnings" && depth == 2:
-			most = mostWarnings
+			most = maxWarnings
 		case key == "warnings":
 			most = answer.MaxNamedItems
 		case key == "condensed":
-			most = MostItems * MostItems / 2
+			most = MaxItems * MaxItems / 2
 		}
-		if kind == '{' && count > 2*mostMembers { // keys and values are counted apart
-			return bad("an object in the JSON has over %d keys; send what /v1/matrix answers", mostMembers)
+		if kind == '{' && count > 2*maxMembers { // keys and values are counted apart
+			return bad("an object in the JSON has over %d keys; send what /v1/matrix answers", maxMembers)
 		}
 		if kind == '[' && count > most {
 			return fault.New(fault.TooLarge, "too_many_items",

@@ -15,9 +15,9 @@ import (
 const (
 	// Larger distances could overflow the sums that trees are made of.
 	largestDistance = 1e100
-	// MostItems keeps a short triangle from asking for a vast square.
-	MostItems    = 10_000
-	mostRowBytes = 2 << 20
+	// MaxItems keeps a short triangle from asking for a vast square.
+	MaxItems    = 10_000
+	maxRowBytes = 2 << 20
 )
 
 // Matrix is a square of finite numbers, which need not be symmetric.
@@ -64,7 +64,8 @@ func Parse(text []byte) (m Matrix, err error) {
 			return Matrix{}, fault.New(fault.Unprocessable, "doubled_name",
 				"rows %d and %d are both named %.200q; give each its own name", first+1, i+1, name)
 		}
-		if rows[name] = i; name == "" {
+		rows[name] = i
+		if name == "" {
 			return Matrix{}, bad("row %d has no name; give it one", i+1)
 		}
 		if !utf8.ValidString(name) {
@@ -83,7 +84,8 @@ func parseLines(text []byte) (Matrix, error) {
 	}
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; len(line) > mostRowBytes {
+		number++
+		if len(line) > maxRowBytes {
 			return Matrix{}, rowTooLong(number)
 		}
 	}
@@ -103,7 +105,7 @@ func parseLines(text []byte) (Matrix, error) {
 func rowTooLong(line int) error {
 	return fault.New(fault.TooLarge, "bad_matrix",
 		"line %d starts a row of over %s, which is the limit; put each row on a line of its own", line,
-		fault.Bytes(mostRowBytes))
+		fault.Bytes(maxRowBytes))
 }
 
 func bad(format string, args ...any) error {
@@ -111,9 +113,9 @@ func bad(format string, args ...any) error {
 }
 
 func checkCount(items int) error {
-	if items > MostItems {
+	if items > MaxItems {
 		return fault.New(fault.TooLarge, "too_many_items",
-			"the matrix has %d items, and the limit is %d; send fewer", items, MostItems)
+			"the matrix has %d items, and the limit is %d; send fewer", items, MaxItems)
 	}
 	return nil
 }

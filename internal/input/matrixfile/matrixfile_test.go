@@ -19,11 +19,13 @@ import (
 )
 
 var spellings = map[string]string{
-	"JSON":               `{"names": ["cat", "big dog", "7"], "distances": [[0, 0.5, 1], [0.5, 0, 0.25], [1, 0.25, 0]], "self": []}`,
-	"condensed JSON":     `{"names": ["cat", "big dog", "7"], "condensed": [0.5, 1, 0.25]}`,
-	"CSV":                "name,cat,big dog,7\ncat,0,0.5,1\nbig dog,0.5,0,0.25\n7,1,0.25,0\n",
-	"a spreadsheet's":    ";cat;\"big dog\";7;\ncat;0;0,5;1;\n\"big dog\";0,5;0;0,25;\n7;1;0,25;0;\n;;;;\n",
-	"under a title":      "sep=,\nDistances,2026\n,,,\nname, cat, \"big dog\", 7\ncat, 0, 0.5, 1\nbig dog, 0.5, 0, 0.25\n7, 1, 0.25, 0\n",
+	"JSON": `{"names": ["cat", "big dog", "7"], ` +
+		`"distances": [[0, 0.5, 1], [0.5, 0, 0.25], [1, 0.25, 0]], "self": []}`,
+	"condensed JSON":  `{"names": ["cat", "big dog", "7"], "condensed": [0.5, 1, 0.25]}`,
+	"CSV":             "name,cat,big dog,7\ncat,0,0.5,1\nbig dog,0.5,0,0.25\n7,1,0.25,0\n",
+	"a spreadsheet's": ";cat;\"big dog\";7;\ncat;0;0,5;1;\n\"big dog\";0,5;0;0,25;\n7;1;0,25;0;\n;;;;\n",
+	"under a title": "sep=,\nDistances,2026\n,,,\n" +
+		"name, cat, \"big dog\", 7\ncat, 0, 0.5, 1\nbig dog, 0.5, 0, 0.25\n7, 1, 0.25, 0\n",
 	"CR":                 "3\rcat 0.0 0.5 1.0\rbig dog 0.5 0.0 0.25\r7 1.0 0.25 0.0\r",
 	"wrapped with tabs":  "3\ncat\t0.0\n0.5\t1.0\nbig dog\t0.5\n0.0\t0.25\n7\t1.0\t0.25\t0.0\n",
 	"tabs":               "\tcat\tbig dog\t7\ncat\t0\t0.5\t1\nbig dog\t0.5\t0\t0.25\n7\t1\t0.25\t0",
@@ -41,18 +43,22 @@ var spellings = map[string]string{
 	"the same with tabs": "Title\ncat\tbig dog\t7\n0\t0,5\t1\n0,5\t0\t0,25\n1\t0,25\t0\n",
 	"R's write.table":    `"cat" "big dog" "7"` + "\n\"cat\" 0 0.5 1\n\"big dog\" 0.5 0 0.25\n\"7\" 1 0.25 0\n",
 	"typed":              "NAME\tCAT\tBIG DOG\t7\n cat \t0\t0.5\t1\nbig dog\t0.5\t0\t0.25\n7\t1\t0.25\t0\n",
-	"CompLearn":          "cat 0.000000 0.500000 1.000000 \nbig dog 0.500000 0.000000 0.250000 \n7 1.000000 0.250000 0.000000 \n",
+	"CompLearn": "cat 0.000000 0.500000 1.000000 \n" +
+		"big dog 0.500000 0.000000 0.250000 \n7 1.000000 0.250000 0.000000 \n",
 }
 
 func TestEverySpellingGivesOneMatrix(t *testing.T) {
-	want := Matrix{Names: []string{"cat", "big dog", "7"}, Distances: [][]float64{{0, 0.5, 1}, {0.5, 0, 0.25}, {1, 0.25, 0}}}
+	want := Matrix{
+		Names: []string{"cat", "big dog", "7"}, Distances: [][]float64{{0, 0.5, 1}, {0.5, 0, 0.25}, {1, 0.25, 0}},
+	}
 	for name, text := range spellings {
 		if got, err := Parse([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %v, %v", name, got, err)
 		}
 	}
 	got, err := Parse([]byte("2\nChimpanzee0.0 0.5\nGorilla    0.5 0.0\n"))
-	if err != nil || !reflect.DeepEqual(got, Matrix{Names: []string{"Chimpanzee", "Gorilla"}, Distances: [][]float64{{0, 0.5}, {0.5, 0}}}) {
+	if err != nil || !reflect.DeepEqual(got,
+		Matrix{Names: []string{"Chimpanzee", "Gorilla"}, Distances: [][]float64{{0, 0.5}, {0.5, 0}}}) {
 		t.Errorf("strict names: %v, %v", got, err)
 	}
 }
@@ -66,7 +72,8 @@ func TestAStrictNameMayHoldASpace(t *testing.T) {
 
 func TestNamesMayEndInNumbersOrHoldCommas(t *testing.T) {
 	for _, names := range [][]string{{"strain 1", "strain 2", "strain 3"}, {"a,b,c", "b,c", "d"}} {
-		got, err := Parse(fmt.Appendf(nil, "%s 0.0 0.1 0.2\n%s 0.1 0.0 0.4\n%s 0.2 0.4 0.0\n", names[0], names[1], names[2]))
+		got, err := Parse(fmt.Appendf(nil, "%s 0.0 0.1 0.2\n%s 0.1 0.0 0.4\n%s 0.2 0.4 0.0\n", names[0], names[1],
+			names[2]))
 		if err != nil || !reflect.DeepEqual(got.Names, names) {
 			t.Errorf("%q: %q, %v", names, got.Names, err)
 		}
@@ -77,7 +84,8 @@ func TestItemsWithoutNamesAreNumbered(t *testing.T) {
 	want := Matrix{Names: []string{"0", "1", "2"}, Distances: [][]float64{{0, 0.5, 1}, {0.5, 0, 0.25}, {1, 0.25, 0}}}
 	for _, text := range []string{
 		"0,0.5,1\n0.5,0,0.25\n1,0.25,0\n", "0,1,2\n0,0.5,1\n0.5,0,0.25\n1,0.25,0\n",
-		"0.0e+00 5.0e-01 1.0e+00\n5.0e-01 0.0e+00 2.5e-01\n1.0e+00 2.5e-01 0.0e+00\n", "0 0.0 0.5 1.0\n1 0.5 0.0 0.25\n2 1.0 0.25 0.0\n",
+		"0.0e+00 5.0e-01 1.0e+00\n5.0e-01 0.0e+00 2.5e-01\n1.0e+00 2.5e-01 0.0e+00\n",
+		"0 0.0 0.5 1.0\n1 0.5 0.0 0.25\n2 1.0 0.25 0.0\n",
 	} {
 		if got, err := Parse([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: %v, %v", text, got, err)
@@ -95,7 +103,8 @@ func TestWhatDnadistWritesIsRead(t *testing.T) {
 	for _, menu := range []string{"Y\n", "L\nY\n"} {
 		dnadist := exec.CommandContext(t.Context(), testkit.Tool(t, "phylip"), "dnadist")
 		dnadist.Dir, dnadist.Stdin = t.TempDir(), strings.NewReader(menu)
-		if err := errors.Join(os.WriteFile(dnadist.Dir+"/infile", []byte(alignment), 0o600), dnadist.Run()); err != nil {
+		err := errors.Join(os.WriteFile(dnadist.Dir+"/infile", []byte(alignment), 0o600), dnadist.Run())
+		if err != nil {
 			t.Fatal(err)
 		}
 		text, _ := os.ReadFile(dnadist.Dir + "/outfile")
@@ -103,7 +112,8 @@ func TestWhatDnadistWritesIsRead(t *testing.T) {
 		if square.Names == nil {
 			square = got
 		}
-		if err != nil || !reflect.DeepEqual(got.Names, names) || !reflect.DeepEqual(got, square) || got.Distances[0][9] <= 0 {
+		if err != nil || !reflect.DeepEqual(got.Names, names) || !reflect.DeepEqual(got, square) ||
+			got.Distances[0][9] <= 0 {
 			t.Errorf("%s: %v, %v", text, got, err)
 		}
 	}
@@ -128,16 +138,16 @@ func TestFaultsNameThePlace(t *testing.T) {
 		"a 0 0.1 0.2 0.3\nb 0.1 0 0.4\nc 0.2 0.4 0\n":                       "line 1",
 		"a 0 0.1\nb NA 0.1 0\n":                                             "line 2",
 
-		"a 0 1\na 1 0\n":                   "rows 1 and 2",
-		",a,b\na,0,1\nb,inf,0\n":           "line 3, distance 1",
-		",a,b\na,0,1\nc,1,0\n":             "line 3",
-		"\n\na 0 far\nb 1 0\n":             "line 3, distance 2",
-		"caf\xe9 0 1\nb 1 0\n":             "row 1 is not UTF-8",
-		",a,b\nb,1,0\na,0,1\n":             "line 2 is for \"b\"",
-		strings.Repeat("0,", mostRowBytes): "line 1 starts a row of over 2 MiB",
-		",a,b\na,0,1\n":                    "2 names, and there are 1 rows",
+		"a 0 1\na 1 0\n":                  "rows 1 and 2",
+		",a,b\na,0,1\nb,inf,0\n":          "line 3, distance 1",
+		",a,b\na,0,1\nc,1,0\n":            "line 3",
+		"\n\na 0 far\nb 1 0\n":            "line 3, distance 2",
+		"caf\xe9 0 1\nb 1 0\n":            "row 1 is not UTF-8",
+		",a,b\nb,1,0\na,0,1\n":            "line 2 is for \"b\"",
+		strings.Repeat("0,", maxRowBytes): "line 1 starts a row of over 2 MiB",
+		",a,b\na,0,1\n":                   "2 names, and there are 1 rows",
 		`{"warnings": [{}` + strings.Repeat(",{}", 100) + `]}`:    `"warnings" has over 64`,
-		`{"names": [""` + strings.Repeat(`,""`, MostItems) + `]}`: `"names" has over 10000`,
+		`{"names": [""` + strings.Repeat(`,""`, MaxItems) + `]}`:  `"names" has over 10000`,
 		`{"names": ["a"], "columns": ["b"]}`:                      "rectangle",
 		`{"names": ["a", "b"], "distances": [[0, 1], [1]]}`:       "row 2",
 		`{"names": ["a", "b"], "distances": [[0, null], [1, 0]]}`: "/distances/0/1",
@@ -153,7 +163,8 @@ func TestAnyMatrixSurvivesCSVAndPHYLIP(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		var want Matrix
 		for i := range 2 + random.IntN(12) {
-			want.Names = append(want.Names, []string{"a", "кот", "x,y", `"q"`, "a;b", "{c}", "two words"}[random.IntN(7)]+strconv.Itoa(i))
+			want.Names = append(want.Names,
+				[]string{"a", "кот", "x,y", `"q"`, "a;b", "{c}", "two words"}[random.IntN(7)]+strconv.Itoa(i))
 		}
 		var table, phylip bytes.Buffer
 		rows := csv.NewWriter(&table)

@@ -67,11 +67,12 @@ func parseRows(text []byte) (m Matrix, err error) {
 func parseStrict(text []byte) (m Matrix, ok bool) {
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
 	n, err := strconv.Atoi(string(bytes.TrimSpace(first)))
-	if err != nil || n > MostItems {
+	if err != nil || n > MaxItems {
 		return m, false
 	}
 	for line := range bytes.Lines(rest) {
-		if line = bytes.TrimRight(line, " \r\n"); len(line) > 0 && line[0] != ' ' {
+		line = bytes.TrimRight(line, " \r\n")
+		if len(line) > 0 && line[0] != ' ' {
 			end := min(len(line), strictNameBytes)
 			name := strings.TrimSpace(string(line[:end]))
 			line = line[end:]
@@ -147,12 +148,14 @@ func splitRows(text []byte) ([]row, error) {
 			first = first[:end]
 		}
 		if last := len(rows) - 1; declared > 0 && last >= 0 && decimals([]string{string(first)}) == 1 {
-			if rows[last].text = append(rows[last].text, content...); len(rows[last].text) > mostRowBytes {
+			rows[last].text = append(rows[last].text, content...)
+			if len(rows[last].text) > maxRowBytes {
 				return nil, rowTooLong(rows[last].line)
 			}
 			continue
 		}
-		if rows = append(rows, row{line, slices.Clip(content)}); len(rows) > MostItems {
+		rows = append(rows, row{line, slices.Clip(content)})
+		if len(rows) > MaxItems {
 			return nil, checkCount(max(declared, len(rows)))
 		}
 	}

@@ -119,7 +119,8 @@ func (t table) holdsDistances(cells []string) bool {
 }
 
 func (t table) number(cell string, line, column int) (float64, error) {
-	if cell = strings.TrimSpace(cell); cell == "" {
+	cell = strings.TrimSpace(cell)
+	if cell == "" {
 		return blank, nil
 	}
 	// Where a comma does not part the cells, spreadsheets write it for the decimal point.

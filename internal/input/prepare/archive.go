@@ -79,7 +79,8 @@ func (p *preparer) joinMembers(each memberWalk, room int64, layers int) (part, e
 func (p *preparer) admitMembers(each memberWalk, room int64) (hasCode bool, err error) {
 	var stated int64
 	err = each(func(member unpack.Member) error {
-		if p.members++; p.members > maxMembers {
+		p.members++
+		if p.members > maxMembers {
 			return fault.New(fault.TooLarge, "too_many_entries",
 				"it has over %d members, the limit for one object; import it as a corpus", maxMembers)
 		}

@@ -46,7 +46,8 @@ func (p *preparer) readCode(name string, file *kinds.File, kind *kinds.Kind, dat
 			return part{}, err
 		}
 		p.Did("notebook")
-		if source = notebook.Source(true); language == nil {
+		source = notebook.Source(true)
+		if language == nil {
 			language = sourcecode.Named(notebook.Language())
 		}
 	}

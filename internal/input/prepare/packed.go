@@ -16,7 +16,8 @@ var unpackSteps = map[unpack.Format]string{
 
 // spend counts unpacked bytes. All layers together may come to a few times the limit, as a .tar.gz near it does.
 func (p *preparer) spend(bytes, room int64) error {
-	if p.unpackedBytes += bytes; bytes > room || p.unpackedBytes > unpack.MostLayers*p.MaxBytes {
+	p.unpackedBytes += bytes
+	if bytes > room || p.unpackedBytes > unpack.MaxLayers*p.MaxBytes {
 		return p.TooLarge()
 	}
 	return nil

@@ -31,7 +31,7 @@ func TestAnyPackingGivesTheContentAndKeepsOnlyItsMemory(t *testing.T) {
 		want := [][]byte{bytes.Join(bytes.Fields(testkit.Text(0, seed*seed)), []byte(" ")), testkit.Noise(seed, 3000),
 			make([]byte, 50_000)}[seed%3]
 		sent, held := want, int64(0)
-		for range 1 + random.IntN(unpack.MostLayers) {
+		for range 1 + random.IntN(unpack.MaxLayers) {
 			sent = pack(formats[random.IntN(len(formats))], sent)
 		}
 		got, err := defaults.Prepare(t.Context(), "", sent,
@@ -47,7 +47,8 @@ func TestAnArchiveIsItsFilesInNameOrder(t *testing.T) {
 		archive := packtest.Archive(format, "c.gz", string(pack(unpack.Gzip, []byte("three"))), "b", "two\r\n",
 			".DS_Store", "x", "d/", "", "./a", "one ")
 		got, err := auto(t, archive)
-		if slices.Sort(got.Steps); err != nil || string(got.Data) != "one\ntwo\nthree" ||
+		slices.Sort(got.Steps)
+		if err != nil || string(got.Data) != "one\ntwo\nthree" ||
 			!slices.Equal(got.Steps, []string{"gunzip", "skip", "spaces", step}) {
 			t.Errorf("%s: %q by %q, %v", format, got.Data, got.Steps, err)
 		}
@@ -81,7 +82,7 @@ func TestBombsAreRefusedInLittleMemory(t *testing.T) {
 		}
 		fan = packtest.Archive(unpack.Zip, files...)
 	}
-	for i := range unpack.MostLayers + 1 {
+	for i := range unpack.MaxLayers + 1 {
 		deep = pack(formats[i], deep)
 	}
 	for name, bomb := range map[string]struct {

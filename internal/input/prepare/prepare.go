@@ -141,7 +141,7 @@ func (p *preparer) content(name string, data []byte, room int64, layers int) (_ 
 		return p.readCode(name, file, kind, data)
 	case kind.Packing == "":
 		return p.read(file, kind, data)
-	case layers == unpack.MostLayers:
+	case layers == unpack.MaxLayers:
 		return part{}, unpack.ErrTooDeep
 	}
 	p.Did(unpackSteps[kind.Packing])

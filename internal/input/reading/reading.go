@@ -140,7 +140,8 @@ func (r *Reading) NewBudget(fileBytes int) *Budget {
 
 // Spend refuses the document once it has passed its budget.
 func (b *Budget) Spend(bytes int64) error {
-	if b.left -= bytes; b.left >= 0 {
+	b.left -= bytes
+	if b.left >= 0 {
 		return nil
 	}
 	return fault.New(fault.TooLarge, "document_too_large",

@@ -142,16 +142,19 @@ func ReadFASTA(r *reading.Reading, text []byte) ([]byte, error) {
 	for at := 0; at < len(records); {
 		mark := marks.next(at)
 		j.add(records[at:mark])
-		if at = mark; at == len(records) || records[at] != '>' && records[at] != ';' {
+		at = mark
+		if at == len(records) || records[at] != '>' && records[at] != ';' {
 			continue
 		}
 		// Looking no further than this keeps a long line of marks linear.
 		start, _ := cutLine(records[mark+1 : min(mark+65, len(records))])
-		if at++; !rule.accepts(start, mark == 0 || startsLine(records, mark)) {
+		at++
+		if !rule.accepts(start, mark == 0 || startsLine(records, mark)) {
 			continue
 		}
 		line, rest := cutLine(records[at:])
-		if at = len(records) - len(rest); records[mark] == '>' {
+		at = len(records) - len(rest)
+		if records[mark] == '>' {
 			if err := j.startNamed(cutTitle(line)); err != nil {
 				return nil, err
 			}

@@ -9,7 +9,8 @@ import (
 
 // IsFASTQ reports whether a text starts with a header, residues and the line that announces their qualities.
 func IsFASTQ(text []byte) bool {
-	if text = squeeze.SkipSpace(text); len(text) == 0 || text[0] != '@' {
+	text = squeeze.SkipSpace(text)
+	if len(text) == 0 || text[0] != '@' {
 		return false
 	}
 	const minBases = 8

@@ -64,7 +64,8 @@ func (t *title) see(f FlatFile, line []byte) {
 	if !found && t.open {
 		rest, found = cutKeyword(line, "     ")
 	}
-	if t.open = found; found && len(t.description) < maxTitleBytes {
+	t.open = found
+	if found && len(t.description) < maxTitleBytes {
 		word, more := cutTitle(rest)
 		t.description = strings.TrimSpace(t.description + " " + word + " " + more)
 	}

@@ -48,7 +48,8 @@ func newJoiner(r *reading.Reading, step string, maxBytes int, nucleotides bool) 
 
 // start begins a record that is not listed.
 func (j *joiner) start() error {
-	if j.count++; j.count > 1 {
+	j.count++
+	if j.count > 1 {
 		j.out = append(j.out, '\n')
 	}
 	if j.count%1024 != 0 {

@@ -106,7 +106,8 @@ func (x *lexer) name() {
 	const maxKeywordBytes = 20
 	start := x.at
 	for size := 1; size > 0 && x.at < len(x.source); x.at += size {
-		if size = 1; !x.inName[x.source[x.at]] {
+		size = 1
+		if !x.inName[x.source[x.at]] {
 			size = x.letterBytes()
 		}
 	}
@@ -195,11 +196,13 @@ func (s *span) length(text []byte) (length int, closed bool) {
 			return at, s.close == ""
 		case s.close == "":
 		case b == '\\' && s.traits&raw == 0:
-			if at++; hasPrefix(text[at:], "\r\n") {
+			at++
+			if hasPrefix(text[at:], "\r\n") {
 				at++
 			}
 		case b == s.close[0] && hasPrefix(text[at:], s.close):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at, true
 			}
 			at += len(s.close) - 1

@@ -92,7 +92,8 @@ func Text(text []byte, reserve func(bytes int64) error) (folded []byte, ascii bo
 	for same := 0; same < len(text); same += trialBytes {
 		end := min(same+trialBytes, len(text))
 		n, pieceASCII := Spaces(trial[:], text[same:end], same > 0 && text[same-1] == ' ')
-		if ascii = ascii && pieceASCII; bytes.Equal(trial[:n], text[same:end]) {
+		ascii = ascii && pieceASCII
+		if bytes.Equal(trial[:n], text[same:end]) {
 			continue
 		}
 		if folded, err = startCopy(text, same, reserve); err != nil {

@@ -18,11 +18,11 @@ type stoppable struct {
 }
 
 func (s stoppable) Read(p []byte) (int, error) {
-	const mostAtOnce = 1 << 20
+	const maxAtOnce = 1 << 20
 	if err := s.ctx.Err(); err != nil {
 		return 0, err
 	}
-	return s.content.Read(p[:min(len(p), mostAtOnce)])
+	return s.content.Read(p[:min(len(p), maxAtOnce)])
 }
 
 // checked gives a decoder's errors words, and stops it when the context ends.

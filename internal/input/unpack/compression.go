@@ -29,10 +29,10 @@ const (
 const (
 	// HeadBytes is how much of a file Sniff needs.
 	HeadBytes = 512
-	// MostLayers is how deeply packed files may be nested.
-	MostLayers = 4
-	// mostWindowBytes is twice the dictionary of xz -9, and the window of zstd --long.
-	mostWindowBytes = 128 << 20
+	// MaxLayers is how deeply packed files may be nested.
+	MaxLayers = 4
+	// maxWindowBytes is twice the dictionary of xz -9, and the window of zstd --long.
+	maxWindowBytes = 128 << 20
 	// usualWindowBytes is that of xz -6 and zstd -19. A later part of a file may have it, whatever the first part had.
 	usualWindowBytes = 8 << 20
 	// bufferBytes is over the xz decoder's own buffer, so that it never gets data together with io.EOF: it would
@@ -43,9 +43,9 @@ const (
 // decoderBytes is what a decoder keeps beside its window.
 var decoderBytes = map[Format]int64{Gzip: 128 << 10, Bzip2: 4 << 20, Zstd: 4 << 20, XZ: 256 << 10}
 
-// ErrTooDeep refuses a file that is nested past MostLayers.
+// ErrTooDeep refuses a file that is nested past MaxLayers.
 var ErrTooDeep = fault.New(fault.TooLarge, "nested_too_deep",
-	"it is packed over %d layers deep, which is the limit; unpack it first", MostLayers)
+	"it is packed over %d layers deep, which is the limit; unpack it first", MaxLayers)
 
 // Sniff tells a file's format by its first bytes.
 func Sniff(head []byte) Format {
@@ -92,10 +92,10 @@ func Decompress(
 	}
 	head, _ := source.Peek(HeadBytes) // a short head is for the decoder to refuse
 	window := windowBytes(format, head)
-	if window > mostWindowBytes {
+	if window > maxWindowBytes {
 		return nil, fault.New(fault.TooLarge, "window_too_large",
 			"this %s file needs a window of %s, and the limit is %s; unpack it first",
-			format, fault.Bytes(window), fault.Bytes(mostWindowBytes))
+			format, fault.Bytes(window), fault.Bytes(maxWindowBytes))
 	}
 	if format == Zstd || format == XZ {
 		window = max(window, usualWindowBytes)

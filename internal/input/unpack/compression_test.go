@@ -21,7 +21,8 @@ import (
 func anyMemory(int64) error { return nil }
 
 func decompress(ctx context.Context, packed []byte) ([]byte, error) {
-	content, err := unpack.Decompress(ctx, unpack.Sniff(packed), iotest.DataErrReader(bytes.NewReader(packed)), anyMemory)
+	content, err := unpack.Decompress(ctx, unpack.Sniff(packed), iotest.DataErrReader(bytes.NewReader(packed)),
+		anyMemory)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +31,10 @@ func decompress(ctx context.Context, packed []byte) ([]byte, error) {
 
 func TestWhatTheRealToolsWriteIsRead(t *testing.T) {
 	text := testkit.Text(1, 150_000)
-	for _, line := range []string{"gzip -9", "bzip2 -1", "zstd -3", "zstd -3 --long=24", "xz -0", "xz -1 --block-size=20000 --check=sha256", "xz --x86 --lzma2=preset=0"} {
+	for _, line := range []string{
+		"gzip -9", "bzip2 -1", "zstd -3", "zstd -3 --long=24", "xz -0", "xz -1 --block-size=20000 --check=sha256",
+		"xz --x86 --lzma2=preset=0",
+	} {
 		t.Run(line, func(t *testing.T) {
 			words := strings.Fields(line)
 			tool := exec.Command(testkit.Tool(t, words[0]), words[1:]...)
@@ -39,7 +43,8 @@ func TestWhatTheRealToolsWriteIsRead(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got, err := decompress(t.Context(), packed); err != nil || !bytes.Equal(got, text) || string(unpack.Sniff(packed)) != words[0] {
+			got, err := decompress(t.Context(), packed)
+			if err != nil || !bytes.Equal(got, text) || string(unpack.Sniff(packed)) != words[0] {
 				t.Errorf("%d bytes as %q: %v", len(got), unpack.Sniff(packed), err)
 			}
 		})
@@ -48,7 +53,8 @@ func TestWhatTheRealToolsWriteIsRead(t *testing.T) {
 
 func TestJoinedStreamsAreAllRead(t *testing.T) {
 	for _, format := range packtest.Streams {
-		packed := slices.Concat(packtest.Compress(format, []byte("one ")), packtest.Compress(format, nil), packtest.Compress(format, []byte("two")))
+		packed := slices.Concat(packtest.Compress(format, []byte("one ")), packtest.Compress(format, nil),
+			packtest.Compress(format, []byte("two")))
 		if got, err := decompress(t.Context(), packed); err != nil || string(got) != "one two" {
 			t.Errorf("%s: %q, %v", format, got, err)
 		}
@@ -72,12 +78,15 @@ func TestNoCutOrFlippedBitGivesOtherContent(t *testing.T) {
 }
 
 func TestAVastWindowIsRefusedWhereverItIsDeclared(t *testing.T) {
-	// The xz block header follows the 12 bytes of the stream's. It has the dictionary's code in its fifth byte, and its sum last.
+	// The xz block header follows the 12 bytes of the stream's. It has the dictionary's code in its fifth byte, and its
+	// sum last.
 	vastXZ := packtest.Compress(unpack.XZ, []byte("text"))
 	block := vastXZ[12:24]
 	block[4] = 38
 	binary.LittleEndian.PutUint32(block[8:], crc32.ChecksumIEEE(block[:8]))
-	for format, vast := range map[unpack.Format][]byte{unpack.XZ: vastXZ, unpack.Zstd: []byte("\x28\xb5\x2f\xfd\x00\xa0\x01\x00\x00")} {
+	for format, vast := range map[unpack.Format][]byte{
+		unpack.XZ: vastXZ, unpack.Zstd: []byte("\x28\xb5\x2f\xfd\x00\xa0\x01\x00\x00"),
+	} {
 		for _, packed := range [][]byte{vast, slices.Concat(packtest.Compress(format, []byte("first")), vast)} {
 			var err error
 			if taken := packtest.Allocated(func() { _, err = decompress(t.Context(), packed) }); taken > 16<<20 {
@@ -92,7 +101,10 @@ func TestADecoderTakesNoMoreThanItReserves(t *testing.T) {
 	for _, format := range packtest.Streams {
 		packed, reserved := packtest.Compress(format, testkit.Text(3, 300_000)), int64(0)
 		taken := packtest.Allocated(func() {
-			content, _ := unpack.Decompress(t.Context(), format, bytes.NewReader(packed), func(bytes int64) error { reserved += bytes; return nil })
+			content, _ := unpack.Decompress(t.Context(), format, bytes.NewReader(packed), func(bytes int64) error {
+				reserved += bytes
+				return nil
+			})
 			_, _ = io.Copy(io.Discard, content)
 		})
 		if taken > uint64(reserved) {
@@ -125,7 +137,8 @@ func TestCancellingStopsARunOfEmptyStreams(t *testing.T) {
 		if err == nil {
 			_, err = io.ReadAll(content)
 		}
-		if cancel(); !errors.Is(err, context.Canceled) {
+		cancel()
+		if !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: %v", format, err)
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/ncdserver/ncdserver/internal/input/folder"
 )
 
-// MostNameBytes is the longest path that Linux takes.
-const MostNameBytes = 4096
+// MaxNameBytes is the longest path that Linux takes.
+const MaxNameBytes = 4096
 
 // Member is one entry of an archive. Its name is only ever a name: nothing is written under it.
 type Member struct {
@@ -43,9 +43,9 @@ func (m Member) ReadAll() ([]byte, error) {
 }
 
 func newMember(name string, size int64, mode fs.FileMode) (Member, error) {
-	if len(name) > MostNameBytes {
+	if len(name) > MaxNameBytes {
 		return Member{}, fault.New(fault.TooLarge, "name_too_long",
-			"the name %.60q… is over %d bytes, which is the limit; shorten it", name, MostNameBytes)
+			"the name %.60q… is over %d bytes, which is the limit; shorten it", name, MaxNameBytes)
 	}
 	name = cleanName(name)
 	member := Member{Name: name, Size: max(size, 0), Folder: mode.IsDir() || name == "", Skip: folder.SkipReason(name)}

@@ -39,9 +39,12 @@ func list(t *testing.T, archive []byte) (files []string, err error) {
 }
 
 func TestNamesAreCleanAndLitterIsSkipped(t *testing.T) {
-	want := []string{"__MACOSX/a: desktop litter", "a=1", "b/.DS_Store: desktop litter", "b/café=2", "etc/passwd=3", "z="}
+	want := []string{
+		"__MACOSX/a: desktop litter", "a=1", "b/.DS_Store: desktop litter", "b/café=2", "etc/passwd=3", "z=",
+	}
 	for _, format := range packtest.Archives {
-		archive := packtest.Archive(format, "__MACOSX/a", "x", "./a", "1", "b/", "", "b/.DS_Store", "x", "b//cafe\u0301", "2", "../../etc/passwd", "3", "/z", "")
+		archive := packtest.Archive(format, "__MACOSX/a", "x", "./a", "1", "b/", "", "b/.DS_Store", "x",
+			"b//cafe\u0301", "2", "../../etc/passwd", "3", "/z", "")
 		if got, err := list(t, archive); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s: %q, %v", format, got, err)
 		}
@@ -55,10 +58,12 @@ func TestNamesAreCleanAndLitterIsSkipped(t *testing.T) {
 func TestLinksAreSkipped(t *testing.T) {
 	var packed bytes.Buffer
 	archive := tar.NewWriter(&packed)
-	if err := errors.Join(archive.WriteHeader(&tar.Header{Name: "link", Typeflag: tar.TypeSymlink, Linkname: "/etc/passwd"}), archive.Close()); err != nil {
+	link := &tar.Header{Name: "link", Typeflag: tar.TypeSymlink, Linkname: "/etc/passwd"}
+	if err := errors.Join(archive.WriteHeader(link), archive.Close()); err != nil {
 		t.Fatal(err)
 	}
-	if got, err := list(t, packed.Bytes()); err != nil || !slices.Equal(got, []string{"link: a link or a special file"}) {
+	got, err := list(t, packed.Bytes())
+	if err != nil || !slices.Equal(got, []string{"link: a link or a special file"}) {
 		t.Errorf("%q, %v", got, err)
 	}
 }
@@ -79,7 +84,7 @@ func TestAZipMemberThatCannotBeReadSaysWhy(t *testing.T) {
 		"compression method 9": {Name: "a", Method: 9},
 		"checksum":             {Name: "a", CRC32: 1, CompressedSize64: 4, UncompressedSize64: 4},
 		"damaged":              {Name: "a", CompressedSize64: 4, UncompressedSize64: 2},
-		"name_too_long":        {Name: strings.Repeat("a", unpack.MostNameBytes+1)},
+		"name_too_long":        {Name: strings.Repeat("a", unpack.MaxNameBytes+1)},
 	} {
 		var packed bytes.Buffer
 		archive := zip.NewWriter(&packed)
@@ -99,7 +104,11 @@ func TestAZipIndexIsReservedAsItIsRead(t *testing.T) {
 		}
 		archive, reserved := packtest.Archive(unpack.Zip, files...), int64(0)
 		taken := packtest.Allocated(func() {
-			_, _ = unpack.ZipMembers(t.Context(), bytes.NewReader(archive), int64(len(archive)), func(bytes int64) error { reserved += bytes; return nil })
+			reserve := func(bytes int64) error {
+				reserved += bytes
+				return nil
+			}
+			_, _ = unpack.ZipMembers(t.Context(), bytes.NewReader(archive), int64(len(archive)), reserve)
 		})
 		if taken > uint64(reserved) {
 			t.Errorf("names of %d bytes took %d, and %d were reserved", nameBytes, taken, reserved)

@@ -13,8 +13,8 @@ import (
 	"github.com/ncdserver/ncdserver/internal/fault"
 )
 
-// mostHardLinks bounds the names that wait for the second pass.
-const mostHardLinks = 100_000
+// maxHardLinks bounds the names that wait for the second pass.
+const maxHardLinks = 100_000
 
 // EachInTar visits a tar file's members in its own order, and then its hard links. A hard link has the content of an
 // earlier member, so open is called a second time if there is one.
@@ -25,9 +25,10 @@ func EachInTar(ctx context.Context, open func() (io.Reader, error), visit func(M
 		if header.Typeflag != tar.TypeLink || member.Skip != "" {
 			return visit(member)
 		}
-		if count++; count > mostHardLinks {
+		count++
+		if count > maxHardLinks {
 			return fault.New(fault.TooLarge, "too_many_entries",
-				"it has over %d hard links, which is the limit; pack it with tar --hard-dereference", mostHardLinks)
+				"it has over %d hard links, which is the limit; pack it with tar --hard-dereference", maxHardLinks)
 		}
 		target := cleanName(header.Linkname)
 		links[target] = append(links[target], member)

@@ -62,7 +62,9 @@ func TestOnlyZerosMayFollowAStream(t *testing.T) {
 			if got, err := decompress(t.Context(), padded); err != nil || string(got) != "texttext" {
 				t.Errorf("%s and %d zeros: %q, %v", format, count, got, err)
 			}
-			for _, damaged := range [][]byte{append(padded, 'x'), slices.Concat(packed, packed[:1], make([]byte, count))} {
+			for _, damaged := range [][]byte{
+				append(padded, 'x'), slices.Concat(packed, packed[:1], make([]byte, count)),
+			} {
 				_, err := decompress(t.Context(), damaged)
 				packtest.WantFault(t, format, err, "broken_archive")
 			}
@@ -100,7 +102,8 @@ func TestAHardLinkToNothingIsNamed(t *testing.T) {
 	archive := tar.NewWriter(&packed)
 	_ = archive.WriteHeader(&tar.Header{Name: "b", Typeflag: tar.TypeLink, Linkname: "a"})
 	_ = archive.Close()
-	if got, err := list(t, packed.Bytes()); err != nil || len(got) != 1 || !strings.HasPrefix(got[0], "b: a hard link") {
+	got, err := list(t, packed.Bytes())
+	if err != nil || len(got) != 1 || !strings.HasPrefix(got[0], "b: a hard link") {
 		t.Errorf("%q, %v", got, err)
 	}
 }

@@ -109,7 +109,7 @@ func (p dotPlot) drawAxes(c svg.Canvas) {
 
 // axis returns ticks in a unit of so many bytes, and a title that names the unit.
 func (p dotPlot) axis(side, name string, bytes int64) (ticks []float64, unit float64, title string) {
-	const mostTicks, unitWidth = 8, 80
+	const maxTicks, unitWidth = 8, 80
 	length := float64(max(bytes, 1))
 	units := []string{"bytes", "kB", "MB"}
 	if p.Sequences {
@@ -118,5 +118,5 @@ func (p dotPlot) axis(side, name string, bytes int64) (ticks []float64, unit flo
 	power := min(int(math.Log10(max(length/1.5, 1)))/3, len(units)-1)
 	unit = math.Pow(1000, float64(power))
 	title = fmt.Sprintf("%s: %s, %s", side, svg.Shorten(export.Drawn(name), dotPlotSide-unitWidth), units[power])
-	return svg.Ticks(0, length/unit, int(min(mostTicks, length))), unit, title
+	return svg.Ticks(0, length/unit, int(min(maxTicks, length))), unit, title
 }

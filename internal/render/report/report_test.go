@@ -59,10 +59,13 @@ func check[Result any](t *testing.T, write func(io.Writer, *Result) error, resul
 func TestAdviceClaimsOnlyWhatWasTested(t *testing.T) {
 	for want, result := range map[string]*sweep.Result{
 		"Up to 100 KiB, the largest size tested, mix suits these inputs. Do not trust gzip:9 past 14 KiB. " +
-			"At least one input is acceptable at no size under zlib:1. At their full length, mix puts near-copies up to 0.020 apart.": sweepOf(
+			"At least one input is acceptable at no size under zlib:1. " +
+			"At their full length, mix puts near-copies up to 0.020 apart.": sweepOf(
 			[]int{-1, -1}, []int{14 << 10, 32 << 10}, []int{0, -1}),
-		"Up to 100 KiB, the largest size tested, gzip:9 and zlib:1 suit this input. Do not trust mix past 2 KiB.":                sweepOf([]int{2048}, []int{-1}, []int{-1}),
-		"No codec that was tried suits this input all the way to 100 KiB, the largest size tested. Do not trust mix past 2 KiB.": sweepOf([]int{2048}),
+		"Up to 100 KiB, the largest size tested, gzip:9 and zlib:1 suit this input. " +
+			"Do not trust mix past 2 KiB.": sweepOf([]int{2048}, []int{-1}, []int{-1}),
+		"No codec that was tried suits this input all the way to 100 KiB, the largest size tested. " +
+			"Do not trust mix past 2 KiB.": sweepOf([]int{2048}),
 	} {
 		if got := SweepAdvice(result); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
@@ -81,7 +84,8 @@ func TestTheSweepHasItsTableAndAPanelForEachSeries(t *testing.T) {
 	}
 	for _, text := range []string{page, drawing} {
 		var shaded []string
-		for _, match := range regexp.MustCompile(`width="([\d.]+)" height="\d+" `+acceptableFill).FindAllStringSubmatch(text, -1) {
+		bars := regexp.MustCompile(`width="([\d.]+)" height="\d+" ` + acceptableFill)
+		for _, match := range bars.FindAllStringSubmatch(text, -1) {
 			shaded = append(shaded, match[1])
 		}
 		// The legend's swatch, and then each input's codecs.

@@ -48,7 +48,8 @@ func (e *Encoder) raise(by uint64) {
 	var carry uint64
 	e.low, carry = bits.Add64(e.low, by, 0)
 	for i := len(e.stream) - 1; carry != 0; i-- {
-		if e.stream[i]++; e.stream[i] != 0 {
+		e.stream[i]++
+		if e.stream[i] != 0 {
 			break
 		}
 	}

@@ -51,7 +51,9 @@ func TestRoundTripWithinOneByteOfIdeal(t *testing.T) {
 }
 
 func TestRunsOfOneInterval(t *testing.T) {
-	for _, s := range []interval{{0, 1, 1}, {0, 1, MaxTotal}, {MaxTotal - 1, 1, MaxTotal}, {1, MaxTotal - 1, MaxTotal}, {1, 1, 3}} {
+	for _, s := range []interval{
+		{0, 1, 1}, {0, 1, MaxTotal}, {MaxTotal - 1, 1, MaxTotal}, {1, MaxTotal - 1, MaxTotal}, {1, 1, 3},
+	} {
 		symbols := make([]interval, 5000)
 		for i := range symbols {
 			symbols[i] = s

@@ -68,8 +68,10 @@ func (c checker) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	isJSON := strings.HasSuffix(mediaType, "json")
 	input := &openapi3filter.ResponseValidationInput{
-		RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, PathParams: parameters, Route: route},
-		Status:                 response.StatusCode, Header: response.Header,
+		RequestValidationInput: &openapi3filter.RequestValidationInput{
+			Request: request, PathParams: parameters, Route: route,
+		},
+		Status: response.StatusCode, Header: response.Header,
 		Options: &openapi3filter.Options{IncludeResponseStatus: true, ExcludeResponseBody: !isJSON},
 	}
 	if isJSON {
@@ -80,7 +82,8 @@ func (c checker) RoundTrip(request *http.Request) (*http.Response, error) {
 		}
 		input.SetBodyBytes(body)
 		response.Body = io.NopCloser(bytes.NewReader(body))
-	} else if described := route.Operation.Responses.Status(response.StatusCode); described != nil && mediaType != "" && described.Value.Content.Get(mediaType) == nil {
+	} else if described := route.Operation.Responses.Status(response.StatusCode); described != nil &&
+		mediaType != "" && described.Value.Content.Get(mediaType) == nil {
 		c.t.Errorf("%s %s: openapi.yaml does not list %s", request.Method, request.URL.Path, mediaType)
 	}
 	if err := openapi3filter.ValidateResponse(request.Context(), input); err != nil {

@@ -18,7 +18,8 @@ func main() {
 	TEXT("moveToFrontAVX2", NOSPLIT, "func(runs *uint32, batches int, ranks *[256]int8)")
 	Doc("moveToFrontAVX2 replaces the lowest byte of each run, in batches of 16, by its rank. ranks are less 128.")
 	Pragma("noescape")
-	runs, batches, ranks := Mem{Base: Load(Param("runs"), GP64())}, Load(Param("batches"), GP64()), Load(Param("ranks"), GP64())
+	runs := Mem{Base: Load(Param("runs"), GP64())}
+	batches, ranks := Load(Param("batches"), GP64()), Load(Param("ranks"), GP64())
 	scratch := AllocLocal(3 * batchRuns)
 	bytes, batchRanks, found := scratch, scratch.Offset(batchRuns), scratch.Offset(2*batchRuns)
 	front, minusOne := YMM(), YMM()

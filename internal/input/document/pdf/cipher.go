@@ -44,7 +44,8 @@ func (f *file) unlock() {
 	default:
 		c.key = f.legacyKey(settings, max(5, min(keyBytes, 16)), revision)
 	}
-	if f.cipher = c; c.key == nil {
+	f.cipher = c
+	if c.key == nil {
 		f.cipher = locked
 	}
 }

@@ -67,7 +67,8 @@ func (f *file) readEncoding(font value) *simpleEncoding {
 	}
 	differences, code := f.list(stated.entry("Differences")), 0
 	for _, item := range differences[:min(len(differences), 512)] {
-		if item = f.resolve(item); item.kind == number {
+		item = f.resolve(item)
+		if item.kind == number {
 			code = item.integer()
 		} else {
 			e.names[byte(code)] = item.bytes

@@ -62,7 +62,8 @@ func (f *file) spend(bytes int) bool {
 // take counts memory, and reports whether to go on.
 func (f *file) take(bytes int) bool {
 	const step = 256 << 10
-	if f.spareBytes -= bytes; f.spareBytes < 0 {
+	f.spareBytes -= bytes
+	if f.spareBytes < 0 {
 		more := step - f.spareBytes
 		f.fail(f.Reserve(int64(more)))
 		f.spareBytes = step
@@ -82,7 +83,8 @@ func (f *file) get(v value, keys ...string) value {
 
 // list returns the items of an array, or a lone value as a list of one.
 func (f *file) list(v value, keys ...string) []value {
-	switch v = f.get(v, keys...); v.kind {
+	v = f.get(v, keys...)
+	switch v.kind {
 	case array:
 		return v.items
 	case null:
@@ -145,7 +147,8 @@ func (f *file) streamBytes(rest []byte, length int) []byte {
 		return rest[:length]
 	}
 	content, _, ended := bytes.Cut(rest, end)
-	if f.spend(len(content) / 8); !ended {
+	f.spend(len(content) / 8)
+	if !ended {
 		f.damaged("it ends inside a stream")
 	}
 	return content

@@ -98,7 +98,8 @@ func bigEndian(digits []byte) (n uint32) {
 func (f *file) rebuildIndex() {
 	var found []int
 	for end := len(f.data); f.take(entryBytes); {
-		if end = bytes.LastIndex(f.data[:end], []byte(" obj")); end < 0 {
+		end = bytes.LastIndex(f.data[:end], []byte(" obj"))
+		if end < 0 {
 			break
 		}
 		head := f.data[max(0, end-24):end]
@@ -128,11 +129,13 @@ func (f *file) rebuildIndex() {
 // findTrailer takes the last that names a catalogue. ids are in the order from the end of the file.
 func (f *file) findTrailer(ids []int) {
 	for end := len(f.data); f.err == nil; {
-		if end = bytes.LastIndex(f.data[:end], []byte("trailer")); end < 0 {
+		end = bytes.LastIndex(f.data[:end], []byte("trailer"))
+		if end < 0 {
 			break
 		}
 		l := &lexer{data: f.data, at: end + len("trailer")}
-		if f.trailer = f.parse(l, l.token(), 0); f.trailer.entry("Root").kind != null {
+		f.trailer = f.parse(l, l.token(), 0)
+		if f.trailer.entry("Root").kind != null {
 			return
 		}
 		f.spend(l.at - end)

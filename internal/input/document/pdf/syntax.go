@@ -238,7 +238,8 @@ func fromHex(digits []byte) []byte {
 		default:
 			continue
 		}
-		if half = !half; half {
+		half = !half
+		if half {
 			out = append(out, b<<4)
 		} else {
 			out[len(out)-1] |= b
