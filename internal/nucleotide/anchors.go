@@ -85,14 +85,37 @@ func (w word) whole() uint64 {
 	return known & (known >> (AnchorBases - 8)) & wordMask
 }
 
-// picks has a bit for each k-mer that passes four parity checks. Each check takes bases in mirrored pairs, and so
-// comes out the same on the other strand.
-func (w word) picks() uint64 {
+// parity has a bit for each k-mer that passes a check. The check takes bases in mirrored pairs, and so comes out the
+// same on the other strand.
+func (w word) parity(keto, strong uint) uint64 {
 	const last = AnchorBases - 1
-	check := func(keto, strong uint) uint64 {
-		return w.keto>>keto ^ w.keto>>(last-keto) ^ w.strong>>strong ^ w.strong>>(last-strong)
+	return w.keto>>keto ^ w.keto>>(last-keto) ^ w.strong>>strong ^ w.strong>>(last-strong)
+}
+
+// picks has a bit for each k-mer that passes four checks.
+func (w word) picks() uint64 {
+	return w.parity(0, 3) & w.parity(2, 6) & w.parity(5, 1) & w.parity(6, 4) & w.whole()
+}
+
+// MaxDenseAnchors returns the most anchors that DenseAnchors gives for a sequence of some length.
+func MaxDenseAnchors(length int) int { return 5 * length / 8 }
+
+// DenseAnchors returns the keys and the places of about half of a sequence's k-mers, chosen alike on both strands.
+func DenseAnchors(data []byte) (keys, places []uint32) {
+	most := MaxDenseAnchors(len(data))
+	both := make([]uint32, 2*most)
+	keys, places = both[:0:most], both[most:most]
+	var batch [batchWords]word
+	for start := 0; start+AnchorBases <= len(data); {
+		for _, w := range pack(&batch, data[start:], &bases) {
+			for picks := w.parity(0, 3) & w.whole(); picks != 0 && len(keys) < most; picks &= picks - 1 {
+				at := bits.TrailingZeros64(picks)
+				keys, places = append(keys, w.key(at)), append(places, uint32(start+at))
+			}
+			start += wordBases
+		}
 	}
-	return check(0, 3) & check(2, 6) & check(5, 1) & check(6, 4) & w.whole()
+	return keys, places
 }
 
 // lowest has a bit for the k-mer with the lowest key, if there is any.

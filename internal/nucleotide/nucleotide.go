@@ -11,7 +11,7 @@ const (
 	// minLetters keeps words such as "cat" from being sequences.
 	minLetters = 16
 	// At most one byte in maxOddShare may be something else: a line break, a code for two bases, a short header.
-	maxOddShare = 8
+	maxOddShare = 16
 )
 
 // Is reports whether data is a sequence: nearly all A, C, G, T and N, in either case.
@@ -25,7 +25,10 @@ func Is(data []byte) bool {
 }
 
 // Allows reports whether a sequence of some length may have that many odd bytes.
-func Allows(odd, length int) bool { return length >= minLetters && odd <= length/maxOddShare }
+func Allows(odd, length int) bool { return length >= minLetters && odd <= MaxOdd(length) }
+
+// MaxOdd returns the most odd bytes that a sequence of some length has.
+func MaxOdd(length int) int { return length / maxOddShare }
 
 // CountOdd returns the number of bytes that are none of A, C, G, T and N.
 func CountOdd(data []byte) int {

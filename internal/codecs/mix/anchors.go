@@ -25,6 +25,8 @@ const (
 	// A sentence would have too few anchors to be sure of a match, so content of under denseBelow bytes has a short
 	// key in every denseBlockBytes. These include nearly all that the larger blocks would give.
 	denseBelow, denseBlockBytes = 1024, 4
+	// Two sequences of under denseSequenceBelow bases have more anchors for the same reason.
+	denseSequenceBelow = 2048
 
 	maxIndexBits = 32 - offsetBits
 	maxAnchors   = 1<<maxIndexBits - 1

@@ -1,8 +1,8 @@
 package mix
 
-// A copy would stay on a source that is merely similar, where x also has one that is the same: another version of a
-// text, the next row of a table, the same run of zeros one byte on. So a copy that has gathered edits is challenged by
-// the longest exact match on a nearby diagonal or from the next anchors.
+// A copy would stay on a source that is merely similar, where x also has one that is the same: another strain, or the
+// next unit of a tandem repeat. Listing the exact matches first would cost sequences a look-up for each mutation. So
+// a copy that has gathered edits is challenged by the longest exact match nearby or from the next anchors.
 const (
 	// The first challenge comes after so many edits. Each later one waits as long again, up to maxChallengeInterval.
 	firstChallenge, maxChallengeInterval = 6, 256
@@ -20,7 +20,7 @@ func (g *grower) challenge(limit int) int {
 	rival, longest := g.nearby(last.end, last, 1, 2*maxGap)
 	to := min(limit, last.end+challengeBytes)
 	for at := last.end; ; {
-		seed, found := g.seeds.main.next(g, at, to)
+		seed, found := g.seeds.short.next(g, at, to)
 		if !found {
 			break
 		}
@@ -32,7 +32,7 @@ func (g *grower) challenge(limit int) int {
 			rival, longest = seed, n
 		}
 	}
-	g.seeds.main.rewind(last.end)
+	g.seeds.short.rewind(last.end)
 	if longest >= minRivalBytes && rival.start < limit && g.beats(rival, last) {
 		g.seeds.pending, g.seeds.isPending, limit = rival, true, rival.start
 	}

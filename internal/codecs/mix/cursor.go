@@ -23,25 +23,33 @@ type cursor struct {
 
 	looked    int // anchors that have been looked up or skipped
 	batchSize int
-	// matches[taken:found] are what is left of the latest batch.
+	// hits[taken:found] are what is left of the latest batch.
 	taken, found int
-	matches      [batchKeys]match
+	hits         [batchKeys]hit
 	sifted       keyList
 }
 
-// match is a place in y and one in x that have the same key.
-type match struct{ at, source int }
+// hit is a place in y and one in x that have the same key.
+type hit struct{ at, source int }
 
 func (c *cursor) start(a anchors, kind anchorKind, keyBytes int) {
 	c.anchors, c.kind, c.keyBytes, c.checksFlanks = a, kind, keyBytes, false
 	c.looked, c.batchSize, c.taken, c.found = 0, 4*firstBatchKeys, 0, 0
 }
 
-// next returns the next seed that starts in y[from:to].
+// next returns the next seed that starts in y[from:to], and moves past it.
 func (c *cursor) next(g *grower, from, to int) (segment, bool) {
+	seed, found := c.peek(g, from, to)
+	if found {
+		c.taken++
+	}
+	return seed, found
+}
+
+func (c *cursor) peek(g *grower, from, to int) (segment, bool) {
 	for {
 		for ; c.taken < c.found; c.taken++ {
-			m := c.matches[c.taken]
+			m := c.hits[c.taken]
 			if m.at >= to {
 				return segment{}, false
 			}
@@ -49,7 +57,6 @@ func (c *cursor) next(g *grower, from, to int) (segment, bool) {
 				continue
 			}
 			if seed, found := c.verify(g, m); found {
-				c.taken++
 				return seed, true
 			}
 		}
@@ -63,12 +70,12 @@ func (c *cursor) next(g *grower, from, to int) (segment, bool) {
 	}
 }
 
-// lookUp fills the matches from the next batch, and starts loading their bytes.
+// lookUp fills the hits from the next batch, and starts loading their bytes.
 func (c *cursor) lookUp(g *grower) {
 	keys := c.keys[c.looked:min(c.looked+c.batchSize, len(c.keys))]
 	c.taken, c.found = 0, 0
 	if x := g.row.index(c.kind); len(x.keys) > 0 {
-		c.match(x, keys)
+		c.findHits(x, keys)
 	}
 	if c.found > 0 && len(g.x.data)+len(g.y.data) > cachedBytes {
 		c.prefetch(g)
@@ -77,8 +84,8 @@ func (c *cursor) lookUp(g *grower) {
 	g.pass(len(keys) * blockBytes)
 }
 
-// match lists the keys of a batch that an index holds.
-func (c *cursor) match(x *index, batch []uint32) {
+// findHits lists the keys of a batch that an index holds.
+func (c *cursor) findHits(x *index, batch []uint32) {
 	keys, filtered := batch, len(x.filter.words) > 0
 	if filtered {
 		x.filter.sift(&c.sifted, batch)
@@ -95,7 +102,7 @@ func (c *cursor) match(x *index, batch []uint32) {
 			if filtered {
 				i = int(c.sifted.numbers[i])
 			}
-			c.matches[found] = match{c.place(c.looked+i, batch[i]), x.source(x.slot(batch[i]))}
+			c.hits[found] = hit{c.place(c.looked+i, batch[i]), x.source(x.slot(batch[i]))}
 			found++
 		}
 	}
@@ -107,7 +114,7 @@ func (c *cursor) prefetch(g *grower) {
 	around := func(data []byte, at int) {
 		prefetch(data[min(max(at-flankBytes, 0), len(data)):min(at+c.keyBytes+flankBytes, len(data))])
 	}
-	for _, m := range c.matches[:c.found] {
+	for _, m := range c.hits[:c.found] {
 		around(x, m.source)
 		if g.sequences {
 			around(y, m.at)
@@ -116,8 +123,8 @@ func (c *cursor) prefetch(g *grower) {
 	}
 }
 
-// verify returns the seed for a match, if its bytes agree and those of y cost anything.
-func (c *cursor) verify(g *grower, m match) (seed segment, found bool) {
+// verify returns the seed for a hit, if its bytes agree and those of y cost anything.
+func (c *cursor) verify(g *grower, m hit) (seed segment, found bool) {
 	x, y, last := g.x.data, g.y.data, c.keyBytes-8
 	if m.source+c.keyBytes > len(x) {
 		return seed, false
@@ -136,8 +143,8 @@ func (c *cursor) verify(g *grower, m match) (seed segment, found bool) {
 	return seed, load64(g.y.costs, m.at)|load64(g.y.costs, m.at+last) != 0
 }
 
-// flanksAgree reports whether enough of the bases beside a match agree. Near an end, it takes that they do.
-func (c *cursor) flanksAgree(x, y []byte, m match) bool {
+// flanksAgree reports whether enough of the bases beside a hit agree. Near an end, it takes that they do.
+func (c *cursor) flanksAgree(x, y []byte, m hit) bool {
 	span := c.keyBytes + 2*flankBytes
 	source, at := m.source-flankBytes, m.at-flankBytes
 	if min(source, at) < 0 || source+span > len(x) || at+span > len(y) {

@@ -152,6 +152,7 @@ func TestWhatXKnowsCountsWhereverItStands(t *testing.T) {
 		noise := testkit.Noise(1, n)
 		for name, filler := range map[string][]byte{
 			"noise":  noise,
+			"bases":  testkit.DNA(1, 4*n),
 			"hex":    hex.AppendEncode(nil, noise),
 			"base64": base64.StdEncoding.AppendEncode(nil, noise),
 		} {
@@ -172,4 +173,22 @@ func TestASentenceIsFoundInABook(t *testing.T) {
 		}
 	}
 	within(t, "of 100 sentences", float64(found), 97, 100)
+}
+
+func TestALogIsCopiedFromItsOwnLinesAndNotFromLikeOnes(t *testing.T) {
+	var lines [][]byte
+	for i, b := range testkit.Noise(1, 8000) {
+		const form = `2026-01-04 12:%02d:%02d INFO 10.0.0.%d "GET /api/v1/items/%d HTTP/1.1" 200 "Mozilla/5.0 (X11)"` + "\n"
+		lines = append(lines, fmt.Appendf(nil, form, i/600, i/10%60, b, i*7919%10_007))
+	}
+	x := slices.Concat(lines...)
+	var thinned []byte
+	for i, line := range lines {
+		if i%20 != 7 {
+			thinned = append(thinned, line...)
+		}
+	}
+	within(t, "a line in 20 dropped", ncd(t, x, thinned), 0.03, 0.09)
+	within(t, "halves swapped", ncd(t, x, slices.Concat(x[len(x)/2:], x[:len(x)/2])), 0, 0.001)
+	within(t, "pieces of 2 kB shuffled", ncd(t, x, testkit.Shuffled(x, 2000)), 0, 0.05)
 }

@@ -43,7 +43,7 @@ func (g *givenX) run() {
 
 func (g *givenX) literals(end int) {
 	from := max(len(g.data), firstMixed)
-	if from < end && !g.sequence && !g.x.x.sequence {
+	if from < end && !g.sequence {
 		mix := g.parser != nil && g.parser.literalSaving(from, end) > -flagCost
 		if g.note("mixture", g.flag(mix)) {
 			g.plain(from)

@@ -68,32 +68,46 @@ func (g *grower) grow(seed segment, floor int) {
 	g.use(seed.reverse)
 	g.chain = append(g.chain[:0], seed)
 	g.points, g.bytes, g.edits, g.nextChallenge = 0, 0, 0, firstChallenge
-	open := g.advance(&g.chain[0], len(g.y.data), forwards)
-	g.extend(floor, backwards, true)
-	if len(g.chain) > 1 {
-		slices.Reverse(g.chain)
-	}
-	g.extend(len(g.y.data), forwards, open)
+	open := g.advance(&g.chain[0], g.seeds.matches.peek(g).start, forwards)
+	g.extendBack(floor)
+	slices.Reverse(g.chain)
+	g.extendOn(open)
 }
 
-// extend grows the last segment up to a limit, and adds others behind gaps. open says that it can grow without one.
-func (g *grower) extend(limit, direction int, open bool) {
-	for most := len(g.chain) + maxSegments; len(g.chain) < most && !g.cancelled; {
-		if open {
-			open = g.advance(&g.chain[len(g.chain)-1], limit, direction)
-		} else {
-			var crossed bool
-			crossed, open = g.crossGap(limit, direction)
-			if !crossed {
-				return
-			}
-		}
-		if direction == forwards && g.edits >= g.nextChallenge {
-			limit = g.challenge(limit)
-		}
+// step grows the last segment by a leg if it is open, and otherwise adds one behind a gap. It reports whether it could,
+// and whether the last segment is open after that.
+func (g *grower) step(limit, direction int, open bool) (grew, stillOpen bool) {
+	if open {
+		return true, g.advance(&g.chain[len(g.chain)-1], limit, direction)
+	}
+	return g.crossGap(limit, direction)
+}
+
+func (g *grower) extendBack(floor int) {
+	for grew, open := true, true; grew && len(g.chain) < maxSegments && !g.cancelled; {
+		grew, open = g.step(floor, backwards, open)
 		// A chain that is going to be dropped must not go far back, or many such would take quadratic time.
-		if direction == backwards && open && g.points < maxCopyCost/coarse {
+		if open && g.points < maxCopyCost/coarse {
 			return
+		}
+	}
+}
+
+// extendOn grows the chain forwards, up to a better source.
+func (g *grower) extendOn(open bool) {
+	limit := g.seeds.matches.peek(g).start
+	for len(g.chain) < 2*maxSegments && !g.cancelled {
+		if !open && g.join() {
+			limit, open = g.seeds.matches.peek(g).start, true
+			continue
+		}
+		var grew bool
+		grew, open = g.step(limit, forwards, open)
+		if !grew {
+			return
+		}
+		if g.sequences && g.edits >= g.nextChallenge {
+			limit = g.challenge(limit)
 		}
 	}
 }

@@ -14,7 +14,7 @@ const noiseBytes = 4096
 // mayMix reports whether the code has a flag for mixing a stretch of literals, and where the mixture would start.
 func (p *parser) mayMix(from, to int) (int, bool) {
 	from = max(from, firstMixed)
-	return from, from < to && !p.x.sequence && !p.y.sequence
+	return from, from < to && !p.y.sequence
 }
 
 // literalSaving is what the mixture saves on a stretch of literals, less the flag that turns it on or off.

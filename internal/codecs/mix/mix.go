@@ -57,11 +57,10 @@ func (mixCodec) Cost(xBytes, yBytes int) codec.Cost {
 // scratchBytes covers analyzing and priming one object. A sweep and a search do so for both of a pair.
 func scratchBytes(n int) int64 {
 	indexBytes := func(keys int) int64 { return 4<<indexBits(keys) + filterBytes(indexBits(keys)) }
-	// A sequence needs its other strand, and long keys where it is paired with other content.
-	forLongKeys := indexBytes(longKeyCount(n)) + 8*int64(shortKeyCount(n))
-	asSequence := indexBytes(nucleotide.MaxAnchors(n)) + int64(n) + forLongKeys
-	asBytes := indexBytes(max(shortKeyCount(n), denseKeyCount(denseBelow))) + indexBytes(longKeyCount(n))
+	asBytes := indexBytes(max(shortKeyCount(n), denseSequenceBelow)) + indexBytes(longKeyCount(n))
+	// A sequence needs its other strand, and block keys too where it is paired with other content.
+	asSequence := indexBytes(nucleotide.MaxAnchors(n)) + int64(n) + 8*int64(shortKeyCount(n))
 	const fixedBytes = unsafe.Sizeof(ownModel{}) + unsafe.Sizeof(row{}) + unsafe.Sizeof(trigramCounter{}) +
 		unsafe.Sizeof(trigramTotals{}) + 8*maxSegments*unsafe.Sizeof(segment{})
-	return max(asSequence, asBytes) + int64(fixedBytes)
+	return asBytes + asSequence + int64(fixedBytes)
 }

@@ -17,7 +17,8 @@ type object struct {
 	costs []uint8
 	// alone is the length of the code under the own model.
 	alone int64
-	// A sequence of nucleotides has only main anchors. In other content, those have the long keys.
+	// main has the anchors of a sequence, or the long keys of other content. short has the dense anchors of a short
+	// sequence, or the short keys of other content.
 	main, short anchors
 	sequence    bool
 	missing     int // the number of N in a sequence
@@ -37,14 +38,21 @@ func (o *object) Footprint() int64 { return footprint(len(o.data), o.sequence) }
 // footprint allows an eighth for the allocator's rounding of small sizes.
 func footprint(n int, sequence bool) int64 {
 	words := 2*shortKeyCount(n) + min(n, len(trigramTable{}))
-	if sequence {
-		words = 2 * nucleotide.MaxAnchors(n)
-	} else if n < denseBelow {
+	if n < denseBelow {
 		words += 2 * denseKeyCount(n)
+	}
+	if sequence {
+		words = 2*nucleotide.MaxAnchors(n) + min(maxSequenceTrigrams(n), len(trigramTable{}))
+	}
+	if sequence && n < denseSequenceBelow {
+		words += 2 * nucleotide.MaxDenseAnchors(n)
 	}
 	exact := int64(n) + 4*int64(words) + int64(unsafe.Sizeof(object{}))
 	return exact + min(exact/8, 32<<10) + 32
 }
+
+// maxSequenceTrigrams counts those of a sequence's ten letters, and three for each other byte.
+func maxSequenceTrigrams(n int) int { return min(n, 1000+3*nucleotide.MaxOdd(n)) }
 
 // model returns the object's trigrams. It returns none once ctx is done.
 func (o *object) model(ctx context.Context) []trigram {
@@ -108,7 +116,10 @@ func analyze(ctx context.Context, data []byte, repeats bool) (*object, error) {
 		}
 		o.addCosts(from, to)
 	}
-	if !o.sequence && len(data) < denseBelow {
+	switch {
+	case o.sequence && len(data) < denseSequenceBelow:
+		o.short.keys, o.short.places = nucleotide.DenseAnchors(data)
+	case !o.sequence && len(data) < denseBelow:
 		o.short = denseAnchors(data)
 	}
 	m.earlier.forget()

@@ -2,10 +2,6 @@ package mix
 
 import "context"
 
-// A chain of trailBytes, with at most one edit in editSpacing, leaves a trail. The next trailProbes seeds look for it
-// on nearby diagonals too.
-const trailBytes, editSpacing, trailProbes = 256, 64, 4
-
 // parser splits y into copies from x and literals, greedily and in one pass. Each seed grows into a chain, which is
 // queued if it is likely to pay. A chain can take bytes back from those in the queue, so copies are priced only as
 // they leave it.
@@ -16,9 +12,6 @@ type parser struct {
 	ready int // segments that no later chain can change
 	tried int // the end of the last chain, queued or not
 	ended bool
-
-	trail  segment // the end of the last long and close chain
-	probes int     // how many more seeds are held against the diagonals beside it
 
 	copy copyCommand // the latest
 	last segment     // its last segment
@@ -34,8 +27,13 @@ func (p *parser) start(ctx context.Context, r *row, y *object) {
 		p.scoring = &sequenceScoring
 	}
 	p.queue, p.taken, p.ready, p.tried, p.ended, p.last, p.literals = p.queue[:0], 0, 0, 0, false, segment{}, 0
-	p.trail = segment{}
 	p.seeds.start(&p.grower)
+}
+
+// forget lets go of the pair, so that pooled scratch space keeps no object alive.
+func (p *parser) forget() {
+	p.ctx, p.x, p.y, p.source = nil, nil, nil, nil
+	p.seeds.short.anchors, p.seeds.matches.anchors = anchors{}, anchors{}
 }
 
 // saving returns by how much "y given x" is shorter than "y alone", which may be negative, and the own cost of the
@@ -97,7 +95,7 @@ func (p *parser) refill() {
 		if seed.start+seed.shift > len(p.x.data) { // a seed at the start has been moved past the end of x
 			continue
 		}
-		p.grow(p.resumed(seed), before.end)
+		p.grow(seed, before.end)
 		first, last := &p.chain[0], &p.chain[len(p.chain)-1]
 		p.tried = max(p.tried, last.end)
 		if int64(p.points)*coarse > p.placingCost(&before, first, last) {
@@ -108,27 +106,8 @@ func (p *parser) refill() {
 	p.ready = len(p.queue) - 1
 }
 
-// resumed returns a seed on or beside the diagonal of the last long chain, if that matches as far as a given one.
-// Anchors alone would lose the trail in sparse or repetitive data, where a key stands in many places.
-func (p *parser) resumed(seed segment) segment {
-	if p.trail.end == 0 {
-		return seed
-	}
-	diagonals := 0
-	if p.probes > 0 {
-		p.probes, diagonals = p.probes-1, 2*maxGap
-	}
-	if near, n := p.nearby(seed.start, p.trail, 0, diagonals); n >= minRivalBytes && n >= p.exactBytes(seed) {
-		return near
-	}
-	return seed
-}
-
 // push queues the chain.
 func (p *parser) push() {
-	if p.bytes >= trailBytes && p.edits*editSpacing <= p.bytes {
-		p.trail, p.probes = p.chain[len(p.chain)-1], trailProbes
-	}
 	first := &p.chain[0]
 	p.displace(first)
 	n := len(p.queue)
@@ -158,13 +137,8 @@ func (p *parser) displace(first *segment) {
 	if n == 0 || first.start > p.queue[n-1].end {
 		return
 	}
-	// Looking back only in proportion to the progress made keeps the time linear. The queue's first segment keeps a
-	// byte, since what came before it has left.
-	low := min(max(p.queue[0].start+1, first.start-4*p.bytes), first.start)
+	// Looking back only in proportion to the progress made keeps the time linear.
+	low := max(p.queue[0].start, first.start-4*p.bytes)
 	first.start -= commonSuffix(p.source[:first.start+first.shift], p.y.data[low:first.start])
-	for n > 1 && p.queue[n-1].start >= first.start {
-		n--
-	}
-	p.queue = p.queue[:n]
-	p.queue[n-1].end = min(p.queue[n-1].end, first.start)
+	p.queue = cutBack(p.queue, first.start)
 }

@@ -16,6 +16,7 @@ type anchorKind int
 
 const (
 	sequenceKeys anchorKind = iota
+	denseSequenceKeys
 	longKeys
 	shortKeys
 	anchorKinds
@@ -27,7 +28,7 @@ type row struct {
 
 	indexes [anchorKinds]index
 	indexed [anchorKinds]bool
-	// xKeys and yKeys hold the long keys of a sequence that is paired with other content.
+	// xKeys and yKeys hold the block keys of a sequence that is paired with other content.
 	xKeys, yKeys blockAnchors
 	other        []byte // the other strand; empty until it is needed
 
@@ -53,10 +54,12 @@ func (r *row) index(kind anchorKind) *index {
 		switch kind {
 		case sequenceKeys:
 			x.anchors = r.x.main
-		case longKeys:
-			x.anchors = r.longAnchors(r.x, &r.xKeys)
-		default:
+		case denseSequenceKeys:
 			x.anchors = r.x.short
+		case longKeys:
+			_, x.anchors = blockKeysOf(r.x, &r.xKeys)
+		default:
+			x.anchors, _ = blockKeysOf(r.x, &r.xKeys)
 		}
 		x.fill(len(x.keys), indexBits(len(x.keys)))
 		x.filter.words = x.filter.words[:0]
@@ -68,15 +71,15 @@ func (r *row) index(kind anchorKind) *index {
 	return x
 }
 
-// longAnchors returns an object's long keys. A sequence keeps none, so they are made in scratch space: content that
-// is just short of being a sequence must still find its copies in one.
-func (r *row) longAnchors(o *object, scratch *blockAnchors) anchors {
+// blockKeysOf returns an object's short and long keys. A sequence keeps none, so they are made in scratch space:
+// content that is just short of being a sequence must still find its copies in one.
+func blockKeysOf(o *object, scratch *blockAnchors) (short, long anchors) {
 	if !o.sequence {
-		return o.main
+		return o.short, o.main
 	}
 	scratch.reset(len(o.data))
 	scratch.extend(o.data)
-	return anchors{keys: scratch.long}
+	return anchors{keys: scratch.short}, anchors{keys: scratch.long}
 }
 
 func (r *row) otherStrand() []byte {
@@ -108,7 +111,7 @@ func (r *row) Close() {
 	if cap(r.other) > pooledBytes {
 		r.other = nil
 	}
-	r.parser = parser{queue: r.parser.queue, grower: grower{chain: r.parser.chain}}
+	r.parser.forget()
 	rows.Put(r)
 }
 

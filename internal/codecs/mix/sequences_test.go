@@ -47,6 +47,17 @@ func TestTheOtherStrandIsTheSameSequence(t *testing.T) {
 	within(t, "an inverted repeat", analyzed(t, bothStrands).Size()/analyzed(t, x).Size(), 1, 1.005)
 }
 
+func TestShortSequencesAreSeldomMissed(t *testing.T) {
+	missed := 0
+	for seed := range 100 {
+		x := testkit.DNA(seed, 320)
+		if ncd(t, x[:300], testkit.Mutated(seed, x[20:], 0.12, bases)) > 0.8 {
+			missed++
+		}
+	}
+	within(t, "of 100", float64(missed), 0, 4)
+}
+
 func TestUnrelatedSequencesAreFarWhateverTheirComposition(t *testing.T) {
 	for _, letters := range []string{bases, "AATTCG", "AAAATTTTCG", "AAAAAAAAATTTTTTTTTCG", "AT", "AC", "acgt"} {
 		for _, n := range []int{100, 50_000} {
@@ -94,11 +105,11 @@ func TestARunOfNHidesNothingThatXHasElsewhere(t *testing.T) {
 }
 
 func TestOneByteDoesNotPartASequenceFromItsCopy(t *testing.T) {
-	x := slices.Concat(testkit.DNA(1, 7000), testkit.Noise(1, 1000))
-	for i := 7000; i < len(x); i++ {
+	x := slices.Concat(testkit.DNA(1, 7500), testkit.Noise(1, 500))
+	for i := 7500; i < len(x); i++ {
 		x[i] |= 0x80
 	}
-	y := slices.Concat(x[7500:], []byte("?"), x[:7500])
+	y := slices.Concat(x[7700:], []byte("?"), x[:7700])
 	if !analyzed(t, x).sequence || analyzed(t, y).sequence {
 		t.Fatal("the two do not lie on either side of the edge")
 	}

@@ -29,7 +29,7 @@ func (p *prefixes) cut(ctx context.Context, n int) (*object, error) {
 	p.latest = o
 	p.odd += nucleotide.CountOdd(o.data[done:])
 	switch {
-	case n < denseBelow || nucleotide.Allows(p.odd, n) != whole.sequence:
+	case n < denseSequenceBelow || nucleotide.Allows(p.odd, n) != whole.sequence:
 		return analyze(ctx, o.data, true)
 	case whole.sequence:
 		p.sampled.Extend(o.data)
