@@ -158,7 +158,8 @@ func (s *Subject) missing() int {
 	return bytes.Count(s.Data, []byte{nucleotide.Missing})
 }
 
-func (s *Subject) isMostlyMissing() bool { return 2*s.missing() > len(s.Data) }
+// isMostlyMissing starts at a third. Up to there, two sequences have at least as many bases in common as either lacks.
+func (s *Subject) isMostlyMissing() bool { return 3*s.missing() > len(s.Data) }
 
 func mostlyMissingRule() rule {
 	return rule{answer.MostlyMissing, (*Subject).isMostlyMissing, func(s *Subject) string {

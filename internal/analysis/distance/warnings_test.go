@@ -76,7 +76,7 @@ func TestOppositeStrandsAreFlaggedWhereTheyMatter(t *testing.T) {
 func TestRunsOfNAreFlagged(t *testing.T) {
 	x := testkit.DNA(1, 10_000)
 	masked := func(bases int) []byte { return slices.Concat(bytes.Repeat([]byte("N"), bases), x[bases:]) }
-	contents := [][]byte{masked(5), masked(300), masked(6000), []byte("NO NEWS IN NOVEMBER, NONE")}
+	contents := [][]byte{masked(5), masked(300), masked(3500), []byte("NO NEWS IN NOVEMBER, NONE")}
 	for name, some := range map[string][]string{"mix": nil, "ppmz": {"1"}} {
 		m := measureOf(t, name)
 		got, mostly := flagged(t, m, answer.MissingBases, contents...), flagged(t, m, answer.MostlyMissing, contents...)
