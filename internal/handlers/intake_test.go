@@ -66,6 +66,19 @@ func TestSeveralTablesAreSplitUnlessTheyHoldNoTexts(t *testing.T) {
 	}
 }
 
+func TestATableAmongOtherFilesIsSaidToBeKeptWhole(t *testing.T) {
+	s := newTestServer(t)
+	files := []part{textPart("files", "a.csv", "text\none\ntwo\n"), textPart("files", "README", "about the table")}
+	whole := decoded[api.Matrix](s.upload("/v1/matrix", files...))
+	if len(whole.Names) != 2 || warningCodes(whole.Warnings) != "kept_whole" {
+		t.Errorf("%q, %v", whole.Names, whole.Warnings)
+	}
+	split := decoded[api.Matrix](s.upload("/v1/matrix?split=all", files...))
+	if len(split.Names) != 3 || len(split.Warnings) > 0 {
+		t.Errorf("with split=all: %q, %v", split.Names, split.Warnings)
+	}
+}
+
 func TestAnAnswerSaysWhatWasSplitAndLeftOut(t *testing.T) {
 	s := newTestServer(t)
 	archive := part{

@@ -27,6 +27,23 @@ func TestAnImportReplacesOtherContentOnlyWhenAsked(t *testing.T) {
 	})
 }
 
+func TestAnImportWithoutLabelsErasesThemOnlyWhenAsked(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, s *testServer) {
+		for _, step := range []struct{ query, table, want string }{
+			{"", "text,label\none,a\ntwo,b\n", "a,b"},
+			{"", "text\none\ntwo\n", "a,b"},
+			{"", "text,label\none,\ntwo,c\n", "a,c"},
+			{"?replace=true", "text,label\none,\ntwo,c\n", ",c"},
+		} {
+			s.upload("/v1/corpora/c/import"+step.query, textPart("files", "t.csv", step.table)).is(http.StatusOK)
+			matrix := decoded[api.Matrix](s.postJSON("/v1/matrix?corpus=c", "{}"))
+			if got := strings.Join(matrix.Labels, ","); got != step.want {
+				t.Errorf("%+v: the labels are %q", step, got)
+			}
+		}
+	})
+}
+
 func TestALabelChangesWithoutTheContent(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, s *testServer) {
 		const path = "/v1/corpora/c/objects/a"

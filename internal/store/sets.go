@@ -12,7 +12,8 @@ type Entry struct {
 	object.Input
 	// Where says where in users' files it was found.
 	Where string
-	// KeepsOther refuses the entry where a member of its name has other content.
+	// KeepsOther refuses the entry where a member of its name has other content. It also leaves a member its
+	// label, if the entry has none.
 	KeepsOther bool
 }
 
@@ -60,7 +61,7 @@ func (c *Change) put(set int64, entries Entries) (tally Tally, err error) {
 // putBatch finds names only through ON CONFLICT. Asked for a list of them, PostgreSQL scans the whole set, which it
 // takes to be as small as it was before the import.
 func (c *Change) putBatch(set int64, batch []Entry, tally *Tally) error {
-	const width = 7
+	const width, labelColumn = 7, 2
 	ids, err := c.storeContents(batch)
 	if err != nil {
 		return err
@@ -89,12 +90,17 @@ func (c *Change) putBatch(set int64, batch []Entry, tally *Tally) error {
 
 	// This update changes nothing, and returns the members that are about to be replaced.
 	const touch = `UPDATE SET size = members.size WHERE members.batch_id <> excluded.batch_id`
+	keptLabels := map[string]string{}
 	replaced, err := c.forget(insert+touch, rows, func(old oldMember) error {
 		tally.Replaced, tally.ReplacedBytes = tally.Replaced+1, tally.ReplacedBytes+old.size
 		if old.batchID > c.id {
 			return doubledName(byName[old.name])
 		}
-		if entry := byName[old.name]; entry.KeepsOther && entry.Digest != old.digest {
+		entry := byName[old.name]
+		if entry.KeepsOther && entry.Label == "" {
+			keptLabels[old.name] = old.label
+		}
+		if entry.KeepsOther && entry.Digest != old.digest {
 			return fault.New(fault.Conflict, "would_replace", "%s: the corpus already has other content named %.200q; "+
 				"rename the file or the item, or send replace=true", entry.Where, entry.Name)
 		}
@@ -102,6 +108,12 @@ func (c *Change) putBatch(set int64, batch []Entry, tally *Tally) error {
 	})
 	if err != nil {
 		return err
+	}
+	for i := range batch {
+		if label := keptLabels[batch[i].Name]; label != "" {
+			rows[i*width+labelColumn] = blob(label)
+			c.storedBytes += int64(len(label))
+		}
 	}
 	const overwrite = `UPDATE SET label = excluded.label, digest = excluded.digest, size = excluded.size,
 		object_id = excluded.object_id, batch_id = excluded.batch_id`
@@ -120,7 +132,7 @@ func doubledName(second *Entry) error {
 }
 
 type oldMember struct {
-	name          string
+	name, label   string
 	digest        object.Digest
 	size, batchID int64
 }
@@ -128,12 +140,12 @@ type oldMember struct {
 // forget takes the members that a statement touches off the quota, and returns the ids of their objects for free.
 func (c *Change) forget(statement string, args []any, see func(oldMember) error) (ids []any, err error) {
 	var old oldMember
-	var labelBytes, id int64
-	columns := []any{&old.name, &labelBytes, digestColumn{&old.digest}, &old.size, &old.batchID, &id}
-	statement += ` RETURNING name, length(label), digest, size, batch_id, object_id`
+	var id int64
+	columns := []any{&old.name, &old.label, digestColumn{&old.digest}, &old.size, &old.batchID, &id}
+	statement += ` RETURNING name, label, digest, size, batch_id, object_id`
 	err = c.each(statement, args, columns, func() error {
 		ids = append(ids, id)
-		c.storedBytes -= int64(len(old.name)) + labelBytes + rowBytes
+		c.storedBytes -= int64(len(old.name)+len(old.label)) + rowBytes
 		return see(old)
 	})
 	return ids, err

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/input/folder"
 	"github.com/ncdserver/ncdserver/internal/input/kinds"
@@ -151,6 +152,10 @@ func (f *source) read() error {
 		f.Report.noteMisfit(fault.In(f.file.Name, fault.New(fault.Unprocessable, "ambiguous_table",
 			"the options describe a table, and this is a %s file; unpack an archive, or save a workbook as CSV",
 			kind.Name)))
+	}
+	if kind.Rows != 0 && f.several && f.Options.split == splitAuto {
+		f.Report.remark(answer.KeptWhole, f.file.Name, "%.200q is taken as one item, and not as a table, since "+
+			"other files are no tables; to get its rows, send split=all", f.file.Name)
 	}
 	opens := !f.several || f.Use.Import || f.Options.split == splitAll
 	switch {

@@ -74,7 +74,7 @@ func (r *Report) Warnings() []answer.Warning {
 		Message: fmt.Sprintf("%.200q is left out: %s", first.Name, first.Reason),
 	}
 	if r.SkippedCount > 1 {
-		leftOut.Message += fmt.Sprintf("; so are %d more, which the JSON lists under skipped", r.SkippedCount-1)
+		leftOut.Message += fmt.Sprintf("; the JSON counts %d in all, and lists them under skipped", r.SkippedCount)
 	}
 	for _, skipped := range r.Skipped[:min(len(r.Skipped), answer.MaxNamedItems)] {
 		leftOut.Items = append(leftOut.Items, skipped.Name)

@@ -109,3 +109,4 @@ func isLZMA(f *File) bool {
 }
 
 func isUnmarkedUTF16(f *File) bool { return plaintext.IsUnmarkedUTF16(f.Head) }
+func isUnmarkedUTF32(f *File) bool { return plaintext.IsUnmarkedUTF32(f.Head) }

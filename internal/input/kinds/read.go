@@ -33,3 +33,10 @@ func doubtEncoding(r *reading.Reading, _ *File, data []byte) ([]byte, error) {
 	plaintext.DoubtEncoding(r)
 	return data, nil
 }
+
+// doubtUTF32 offers no option, since WHATWG has no label for UTF-32.
+func doubtUTF32(r *reading.Reading, _ *File, data []byte) ([]byte, error) {
+	r.Doubt(reading.NotUTF8, "looks like UTF-32 without a byte-order mark, so it is far from the same text in "+
+		"another encoding; save it as UTF-8")
+	return data, nil
+}

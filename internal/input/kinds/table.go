@@ -84,4 +84,5 @@ var textKinds = []Kind{
 		Text: true, Read: plain(sequence.ReadFASTA), Separator: "\n"},
 	{Name: "text", Is: (*File).IsText, Text: true, Read: readText, Separator: "\n"},
 	{Name: "UTF-16", Is: isUnmarkedUTF16, Read: doubtEncoding, Unknown: true},
+	{Name: "UTF-32", Is: isUnmarkedUTF32, Read: doubtUTF32},
 }

@@ -78,7 +78,14 @@ func Parse(text []byte) (m Matrix, err error) {
 // isJSON leaves out a row whose name starts with a brace.
 var isJSON = regexp.MustCompile(`^\s*\{\s*["}]`)
 
+// isClustal finds the title that Clustal puts above its identities.
+var isClustal = regexp.MustCompile(`^[#\s]*Percent Identity`)
+
 func parseLines(text []byte) (Matrix, error) {
+	if isClustal.Match(text) {
+		return Matrix{}, fault.New(fault.Unprocessable, "similarity_matrix", "these are percent identities, and a "+
+			"tree needs distances; subtract each cell from 100, and send them as CSV")
+	}
 	if !bytes.Contains(text, []byte("\n")) {
 		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	}

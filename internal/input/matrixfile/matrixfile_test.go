@@ -94,7 +94,7 @@ func TestItemsWithoutNamesAreNumbered(t *testing.T) {
 }
 
 func TestWhatDnadistWritesIsRead(t *testing.T) {
-	names := []string{"HIV 1", "1.1", "2", "Chimpanzee", "e", "f", "g", "h", "i", "j"}
+	names := []string{"HIV 1", "1.1", "2", "Chimpanzee", "clade 2.3", "f", "g", "h", "i", "j"}
 	alignment := fmt.Sprintf("%d 40\n", len(names))
 	for i, name := range names {
 		alignment += fmt.Sprintf("%-10s%s%s\n", name, strings.Repeat("T", i), strings.Repeat("ACGT", 10)[i:])
@@ -221,4 +221,25 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestClustalsIdentitiesAreRefusedAsSuch(t *testing.T) {
+	const text = "#\n#\n#  Percent Identity  Matrix - created by Clustal2.1 \n#\n#\n\n" +
+		"     1: A  100.00   90.00\n     2: B   90.00  100.00\n"
+	if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), "subtract each cell from 100") {
+		t.Error(err)
+	}
+}
+
+func TestADistanceNearTheMarginIsNoPartOfAName(t *testing.T) {
+	want := Matrix{Names: []string{"a", "b", "c"}, Distances: [][]float64{{0, 0.5, 1}, {0.5, 0, 0.2}, {1, 0.2, 0}}}
+	for _, text := range []string{
+		"3\na    0.0\nb    0.5    0.0\nc    1.0    0.2    0.0\n",
+		"3\na    0.0    0.5    1.0\nb    0.0    0.2\nc    0.0\n",
+		"3\na    0.0    0.5    1.0\nb    0.5    0.0    0.2\nc    1.0    0.2    0.0\n",
+	} {
+		if got, err := Parse([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: %v, %v", text, got, err)
+		}
+	}
 }

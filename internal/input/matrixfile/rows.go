@@ -70,6 +70,7 @@ func parseStrict(text []byte) (m Matrix, ok bool) {
 	if err != nil || n > MaxItems {
 		return m, false
 	}
+	withDecimals := 0 // names such as "clade 2.3"
 	for line := range bytes.Lines(rest) {
 		line = bytes.TrimRight(line, " \r\n")
 		if len(line) > 0 && line[0] != ' ' {
@@ -77,9 +78,10 @@ func parseStrict(text []byte) (m Matrix, ok bool) {
 			name := strings.TrimSpace(string(line[:end]))
 			line = line[end:]
 			words := strings.Fields(name)
-			if len(m.Names) == n || len(words) == 0 || decimals(words[1:]) > 0 || strings.Contains(name, "\t") {
+			if len(m.Names) == n || len(words) == 0 || strings.Contains(name, "\t") {
 				return m, false
 			}
+			withDecimals += min(decimals(words[1:]), 1)
 			m.Names, m.Distances = append(m.Names, name), append(m.Distances, nil)
 		}
 		if len(line) > 0 && (line[0] != ' ' || len(m.Names) == 0) {
@@ -95,7 +97,9 @@ func parseStrict(text []byte) (m Matrix, ok bool) {
 		}
 	}
 	for _, s := range shapes {
-		fits := len(m.Names) == n && n > 0
+		// A relaxed row can have distances in its first ten characters, and would then pass for a shorter one.
+		isClear := withDecimals == 0 || s == wholeSquare || !s.upper && !s.diagonal && withDecimals < n
+		fits := len(m.Names) == n && n > 0 && isClear
 		for i, cells := range m.Distances {
 			from, to := s.span(i, n)
 			fits = fits && len(cells) == to-from

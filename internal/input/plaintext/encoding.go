@@ -176,17 +176,27 @@ func countControls(sample []byte) (count int) {
 }
 
 // IsUnmarkedUTF16 reports whether data starts as Latin text does in UTF-16 without a byte-order mark.
-func IsUnmarkedUTF16(data []byte) bool {
+func IsUnmarkedUTF16(data []byte) bool { return isWideText(data, 2) }
+
+// IsUnmarkedUTF32 is the same for UTF-32.
+func IsUnmarkedUTF32(data []byte) bool { return isWideText(data, 4) }
+
+// isWideText reports whether most units of data have a letter or a space at one end, and nearly all have zeros beside.
+func isWideText(data []byte, unitBytes int) bool {
 	sample := data[:min(len(data), sampleBytes)]
-	var letters, zeros [2]int
+	var letters, zeros [4]int
+	var allZeros int
 	for at, b := range sample {
 		if b == 0 {
-			zeros[at%2]++
+			zeros[at%unitBytes]++
+			allZeros++
 		} else if b == ' ' || 'a' <= b|32 && b|32 <= 'z' {
-			letters[at%2]++
+			letters[at%unitBytes]++
 		}
 	}
-	units := len(sample) / 2
-	holdsText := func(side int) bool { return 10*zeros[1-side] >= 9*units && 10*letters[side] >= 7*units }
-	return units >= 8 && (holdsText(0) || holdsText(1))
+	units := len(sample) / unitBytes
+	holdsText := func(end int) bool {
+		return 10*(allZeros-zeros[end]) >= 9*units*(unitBytes-1) && 10*letters[end] >= 7*units
+	}
+	return units >= 8 && (holdsText(0) || holdsText(unitBytes-1))
 }

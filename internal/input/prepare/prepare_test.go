@@ -75,6 +75,10 @@ func wantDoubt(t *testing.T, sent, code, words string) {
 func TestOtherEncodingsAreDoubted(t *testing.T) {
 	wantDoubt(t, "\xc2\xe5\xf1\xed\xee\xe9", reading.NotUTF8, "send encoding=")
 	wantDoubt(t, utf16(unicode.LittleEndian, "without its byte-order mark")[2:], reading.NotUTF8, "utf-16le")
+	for _, order := range []utf32.Endianness{utf32.LittleEndian, utf32.BigEndian} {
+		wide, _ := utf32.UTF32(order, utf32.IgnoreBOM).NewEncoder().String("without its byte-order mark")
+		wantDoubt(t, wide, reading.NotUTF8, "UTF-32")
+	}
 	wantDoubt(t, string(packtest.Archive(unpack.Zip, "a", "fine", "b", "caf\xe9")), reading.NotUTF8,
 		`holds "b", which is`)
 }
