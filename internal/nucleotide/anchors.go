@@ -46,6 +46,7 @@ func (a *Anchors) Reset(length int) {
 // Extend makes a the anchors of data, which starts with the data of the last call and is shorter than 4 GiB.
 func (a *Anchors) Extend(data []byte) {
 	a.Keys, a.Places = a.Keys[:a.settled], a.Places[:a.settled]
+	hashed := a.settled
 	var batch [batchWords]word
 	for len(data)-a.words*wordBases >= 64 {
 		for _, w := range pack(&batch, data[a.words*wordBases:], &bases) {
@@ -66,13 +67,15 @@ func (a *Anchors) Extend(data []byte) {
 		w := pack(&batch, data[start:], &bases)[0]
 		a.add(w, w.picks(), start)
 	}
+	hashKmers(a.Keys[hashed:])
 }
 
+// add appends k-mers, which have yet to be hashed.
 func (a *Anchors) add(w word, picks uint64, start int) {
 	keys, places := a.Keys, a.Places
 	for most := start/minSpacing + spareAnchors; picks != 0 && len(keys) < most; picks &= picks - 1 {
 		at := bits.TrailingZeros64(picks)
-		keys, places = append(keys, w.key(at)), append(places, uint32(start+at))
+		keys, places = append(keys, w.kmer(at)), append(places, uint32(start+at))
 	}
 	a.Keys, a.Places = keys, places
 }
@@ -110,11 +113,12 @@ func DenseAnchors(data []byte) (keys, places []uint32) {
 		for _, w := range pack(&batch, data[start:], &bases) {
 			for picks := w.parity(0, 3) & w.whole(); picks != 0 && len(keys) < most; picks &= picks - 1 {
 				at := bits.TrailingZeros64(picks)
-				keys, places = append(keys, w.key(at)), append(places, uint32(start+at))
+				keys, places = append(keys, w.kmer(at)), append(places, uint32(start+at))
 			}
 			start += wordBases
 		}
 	}
+	hashKmers(keys)
 	return keys, places
 }
 
@@ -122,16 +126,27 @@ func DenseAnchors(data []byte) (keys, places []uint32) {
 func (w word) lowest() (pick uint64) {
 	least := uint64(1) << 32
 	for rest := w.whole(); rest != 0; rest &= rest - 1 {
-		if key := uint64(w.key(bits.TrailingZeros64(rest))); key < least {
+		if key := uint64(keyOf(w.kmer(bits.TrailingZeros64(rest)))); key < least {
 			least, pick = key, rest&-rest
 		}
 	}
 	return pick
 }
 
-func (w word) key(at int) uint32 {
-	forward := uint32(w.strong>>(at&63))&anchorMask | uint32(w.keto>>(at&63))&anchorMask<<16
-	reverse := bits.RotateLeft32(bits.Reverse32(forward), 16-(16-AnchorBases)) ^ anchorMask<<16
-	hash := min(forward, reverse) * 0x9E3779B1
+// kmer returns the strong bits of the k-mer at a place, with its keto bits 16 higher.
+func (w word) kmer(at int) uint32 {
+	return uint32(w.strong>>(at&63))&anchorMask | uint32(w.keto>>(at&63))&anchorMask<<16
+}
+
+// keyOf hashes the lesser of a k-mer and its reverse complement.
+func keyOf(kmer uint32) uint32 {
+	reverse := bits.RotateLeft32(bits.Reverse32(kmer), AnchorBases) ^ anchorMask<<16
+	hash := min(kmer, reverse) * 0x9E3779B1
 	return (hash ^ hash>>15) * 0x85EBCA77
+}
+
+func hashKmersGo(kmers []uint32) {
+	for i, kmer := range kmers {
+		kmers[i] = keyOf(kmer)
+	}
 }

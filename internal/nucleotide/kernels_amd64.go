@@ -23,3 +23,11 @@ func ReverseComplement(other, sequence []byte) {
 	}
 	reverseComplementGo(other, sequence)
 }
+
+func hashKmers(kmers []uint32) {
+	if n := len(kmers) &^ 7; cpu.X86.HasAVX2 && n > 0 {
+		hashKmersAVX2(&kmers[0], n)
+		kmers = kmers[n:]
+	}
+	hashKmersGo(kmers)
+}

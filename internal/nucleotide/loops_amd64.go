@@ -13,3 +13,8 @@ func packWholeAVX2(words *uint64, data *uint8, known *uint8, n int)
 //
 //go:noescape
 func reverseComplementAVX2(other *uint8, sequence *uint8, bases *uint8, n int)
+
+// hashKmersAVX2 turns n k-mers, a positive multiple of 8, into keys.
+//
+//go:noescape
+func hashKmersAVX2(kmers *uint32, n int)

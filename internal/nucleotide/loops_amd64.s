@@ -89,3 +89,70 @@ DATA flips<>+8(SB)/8, $0x0000000000000000
 DATA flips<>+16(SB)/8, $0x0400001504001500
 DATA flips<>+24(SB)/8, $0x0000000000000000
 GLOBL flips<>(SB), RODATA|NOPTR, $32
+
+// func hashKmersAVX2(kmers *uint32, n int)
+// Requires: AVX, AVX2
+TEXT ·hashKmersAVX2(SB), NOSPLIT, $0-16
+	MOVQ         kmers+0(FP), AX
+	MOVQ         n+8(FP), CX
+	VPBROADCASTD firstFactor<>+0(SB), Y0
+	VPBROADCASTD secondFactor<>+0(SB), Y1
+	VPBROADCASTD ketoBits<>+0(SB), Y2
+	VMOVDQU      fromLow<>+0(SB), Y3
+	VMOVDQU      fromHigh<>+0(SB), Y4
+
+next:
+	VMOVDQU (AX), Y5
+	VPSHUFB swapped<>+0(SB), Y5, Y6
+	VPAND   lowNibbles<>+0(SB), Y6, Y7
+	VPSRLW  $0x04, Y6, Y6
+	VPAND   lowNibbles<>+0(SB), Y6, Y6
+	VPSHUFB Y7, Y3, Y7
+	VPSHUFB Y6, Y4, Y6
+	VPOR    Y7, Y6, Y6
+	VPSRLW  $0x01, Y6, Y6
+	VPXOR   Y2, Y6, Y6
+	VPMINUD Y5, Y6, Y5
+	VPMULLD Y0, Y5, Y5
+	VPSRLD  $0x0f, Y5, Y6
+	VPXOR   Y5, Y6, Y5
+	VPMULLD Y1, Y5, Y5
+	VMOVDQU Y5, (AX)
+	ADDQ    $0x20, AX
+	SUBQ    $0x08, CX
+	JG      next
+	VZEROUPPER
+	RET
+
+DATA firstFactor<>+0(SB)/4, $0x9e3779b1
+GLOBL firstFactor<>(SB), RODATA|NOPTR, $4
+
+DATA secondFactor<>+0(SB)/4, $0x85ebca77
+GLOBL secondFactor<>(SB), RODATA|NOPTR, $4
+
+DATA ketoBits<>+0(SB)/4, $0x7fff0000
+GLOBL ketoBits<>(SB), RODATA|NOPTR, $4
+
+DATA lowNibbles<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibbles<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibbles<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibbles<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL lowNibbles<>(SB), RODATA|NOPTR, $32
+
+DATA fromLow<>+0(SB)/8, $0xe060a020c0408000
+DATA fromLow<>+8(SB)/8, $0xf070b030d0509010
+DATA fromLow<>+16(SB)/8, $0xe060a020c0408000
+DATA fromLow<>+24(SB)/8, $0xf070b030d0509010
+GLOBL fromLow<>(SB), RODATA|NOPTR, $32
+
+DATA fromHigh<>+0(SB)/8, $0x0e060a020c040800
+DATA fromHigh<>+8(SB)/8, $0x0f070b030d050901
+DATA fromHigh<>+16(SB)/8, $0x0e060a020c040800
+DATA fromHigh<>+24(SB)/8, $0x0f070b030d050901
+GLOBL fromHigh<>(SB), RODATA|NOPTR, $32
+
+DATA swapped<>+0(SB)/8, $0x0607040502030001
+DATA swapped<>+8(SB)/8, $0x0e0f0c0d0a0b0809
+DATA swapped<>+16(SB)/8, $0x0607040502030001
+DATA swapped<>+24(SB)/8, $0x0e0f0c0d0a0b0809
+GLOBL swapped<>(SB), RODATA|NOPTR, $32

@@ -59,6 +59,16 @@ func TestTheKernelsEqualPlainLoops(t *testing.T) {
 			t.Errorf("%d bytes differ", n)
 		}
 	}
+	keys := make([]uint32, 45)
+	for at := range keys {
+		keys[at] = word{strong: 0x9E3779B97F4A7C15, keto: 0xC2B2AE3D27D4EB4F}.kmer(at)
+	}
+	wantKeys := slices.Clone(keys)
+	hashKmers(keys)
+	hashKmersGo(wantKeys)
+	if !slices.Equal(keys, wantKeys) {
+		t.Error("the keys differ")
+	}
 	var got, want [batchWords]word
 	packWhole(got[:], data, &letters)
 	packWholeGo(want[:], data, &letters)

@@ -38,13 +38,8 @@ func (c *composition) read(data []byte, costs []uint8, from, to int) {
 	}
 }
 
-// translate looks up each byte in a table.
-func translate(out, in []byte, table *[256]uint8) {
-	for len(in) >= 8 && len(out) >= 8 {
-		out[0], out[1], out[2], out[3] = table[in[0]], table[in[1]], table[in[2]], table[in[3]]
-		out[4], out[5], out[6], out[7] = table[in[4]], table[in[5]], table[in[6]], table[in[7]]
-		out, in = out[8:], in[8:]
-	}
+// translateGo looks up each byte in a table.
+func translateGo(out, in []byte, table *[256]uint8) {
 	for i, b := range in {
 		out[i] = table[b]
 	}

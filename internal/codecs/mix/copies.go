@@ -41,7 +41,8 @@ func (y Content) CopiesFrom(ctx context.Context, x Content, yield func(Copy) boo
 	var pieces []Piece
 	for p.next() {
 		found := describe(&p.copy, len(x.Data()), pieces[:0])
-		if pieces = found.Pieces; !yield(found) {
+		pieces = found.Pieces
+		if !yield(found) {
 			break
 		}
 	}

@@ -132,7 +132,8 @@ func (c *cursor) verify(g *grower, m hit) (seed segment, found bool) {
 	agrees := func() bool {
 		return load64(x, m.source) == load64(y, m.at) && load64(x, m.source+last) == load64(y, m.at+last)
 	}
-	if found = agrees(); !found && g.sequences {
+	found = agrees()
+	if !found && g.sequences {
 		x, m.source, seed.reverse = g.row.otherStrand(), len(x)-m.source-nucleotide.AnchorBases, true
 		found = agrees()
 	}

@@ -96,7 +96,8 @@ func (g *grower) crossGap(limit, direction int) (crossed, open bool) {
 			continue
 		}
 		run, runBytes := longestRun(hits)
-		if crossed, open = g.tryGap(gap, at+run+runBytes/2, limit, direction); crossed {
+		crossed, open = g.tryGap(gap, at+run+runBytes/2, limit, direction)
+		if crossed {
 			return true, open
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
 
 //go:generate go run ./asmgen -pkg mix -out loops_amd64.s -stubs loops_amd64.go
@@ -92,6 +94,17 @@ func bestDiagonal(x *[windowBytes + 2*maxGap]byte, y *[windowBytes]byte) (int, u
 	return bestDiagonalAVX2(&x[0], &y[0], &diagonalBiases[0])
 }
 
+func translate(out, in []byte, table *[256]uint8) {
+	bases := uint32(table['A']) | uint32(table['C'])<<8 | uint32(table['G'])<<16 | uint32(table['T'])<<24
+	for cpu.X86.HasAVX2 && len(in) >= 32 {
+		done := translateAVX2(&out[:len(in)][0], &in[0], len(in)&^31, bases)
+		odd := min(done+64, len(in))
+		translateGo(out[done:odd], in[done:odd], table)
+		out, in = out[odd:], in[odd:]
+	}
+	translateGo(out, in, table)
+}
+
 func (t *baseTally) add(a *alignment, from, to int) {
 	// The assembly reads whole vectors, so the last bytes of an object are left to Go.
 	for end := min(to, len(a.x)-31); cpu.X86.HasAVX2 && from < end; {
@@ -154,7 +167,7 @@ func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) 
 func commonPrefix(a, b []byte) int {
 	n := min(len(a), len(b))
 	if !cpu.X86.HasAVX2 || n < 32 {
-		return commonPrefixGo(a, b)
+		return codec.CommonPrefix(a, b)
 	}
 	return commonPrefixAVX2(&a[0], &b[0], n)
 }

@@ -2,6 +2,8 @@
 
 package mix
 
+import "github.com/ncdserver/ncdserver/internal/codecs/codec"
+
 func lowestRanks(ranks []uint32, data []byte) { lowestRanksGo(ranks, data) }
 
 func blockKeys(short, long, ranks []uint32, data []byte) { blockKeysGo(short, long, ranks, data) }
@@ -13,6 +15,8 @@ func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history 
 func (x *index) find(keys []uint32) uint64 { return x.findGo(keys) }
 
 func (f *filter) pass(keys []uint32) uint64 { return f.passGo(keys) }
+
+func translate(out, in []byte, table *[256]uint8) { translateGo(out, in, table) }
 
 func vote(votes *trigramVotes, data []byte) { voteGo(votes, data) }
 
@@ -38,6 +42,6 @@ func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) 
 	return mixtureGainGo(table, data, costs, from, to)
 }
 
-func commonPrefix(a, b []byte) int { return commonPrefixGo(a, b) }
+func commonPrefix(a, b []byte) int { return codec.CommonPrefix(a, b) }
 
 func prefetch[T any]([]T) {}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
@@ -137,6 +138,19 @@ func TestBestDiagonalEqualsPortable(t *testing.T) {
 	}
 }
 
+func TestTranslateEqualsPortable(t *testing.T) {
+	data := testkit.Letters(1, 9000, strings.Repeat(bases, 100)+"Nacgt\n\x00\xff")
+	table := (*[256]uint8)(testkit.Noise(1, 256))
+	stretches(len(data), func(from, to int) {
+		got, want := make([]uint8, to-from), make([]uint8, to-from)
+		translate(got, data[from:to], table)
+		translateGo(want, data[from:to], table)
+		if !slices.Equal(got, want) {
+			t.Fatalf("%d to %d differ", from, to)
+		}
+	})
+}
+
 func TestBaseTallyEqualsPortable(t *testing.T) {
 	letters := strings.Repeat(bases, 100) + "Nacgt\n\x00\xff"
 	a := alignment{
@@ -158,7 +172,7 @@ func TestCommonPrefixEqualsPortable(t *testing.T) {
 	y := medley(1)
 	x := testkit.Edited(1, y, 200)
 	stretches(len(y), func(from, to int) {
-		if got, want := commonPrefix(x[from:to], y[from:]), commonPrefixGo(x[from:to], y[from:]); got != want {
+		if got, want := commonPrefix(x[from:to], y[from:]), codec.CommonPrefix(x[from:to], y[from:]); got != want {
 			t.Fatalf("%d to %d: %d, want %d", from, to, got, want)
 		}
 	})

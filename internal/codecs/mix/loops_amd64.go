@@ -55,6 +55,12 @@ func bestDiagonalAVX2(x *uint8, y *uint8, biases *int32) (diagonal int, hits uin
 //go:noescape
 func tallyBasesAVX2(x *uint8, y *uint8, costs *uint8, n int) (done int, cost int, misses int, transitions int)
 
+// translateAVX2 turns up to n bytes, a positive multiple of 32, from A, C, G and T into the four values.
+// It stops before the first 32 that have any other byte, and returns how many it did.
+//
+//go:noescape
+func translateAVX2(out *uint8, in *uint8, n int, values uint32) int
+
 // growAVX2 reads only the size bytes at each address, which must be a word or more.
 //
 //go:noescape

@@ -936,6 +936,44 @@ DATA lanes<>+16(SB)/8, $0x1716151413121110
 DATA lanes<>+24(SB)/8, $0x1f1e1d1c1b1a1918
 GLOBL lanes<>(SB), RODATA|NOPTR, $32
 
+// func translateAVX2(out *uint8, in *uint8, n int, values uint32) int
+// Requires: AVX, AVX2
+TEXT ·translateAVX2(SB), NOSPLIT, $0-40
+	MOVQ         out+0(FP), AX
+	MOVQ         in+8(FP), CX
+	MOVQ         n+16(FP), DX
+	XORL         BX, BX
+	VMOVDQU      bases<>+0(SB), Y0
+	MOVL         values+24(FP), SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VMOVDQU      baseNumbers<>+0(SB), Y2
+	VPSHUFB      Y2, Y1, Y1
+
+next:
+	VMOVDQU   (CX)(BX*1), Y2
+	VPSHUFB   Y2, Y0, Y3
+	VPCMPEQB  Y2, Y3, Y3
+	VPMOVMSKB Y3, SI
+	INCL      SI
+	JNE       done
+	VPSHUFB   Y2, Y1, Y2
+	VMOVDQU   Y2, (AX)(BX*1)
+	ADDQ      $0x20, BX
+	CMPQ      BX, DX
+	JNE       next
+
+done:
+	MOVQ BX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+DATA baseNumbers<>+0(SB)/8, $0x02ffff0301ff00ff
+DATA baseNumbers<>+8(SB)/8, $0xffffffffffffffff
+DATA baseNumbers<>+16(SB)/8, $0x02ffff0301ff00ff
+DATA baseNumbers<>+24(SB)/8, $0xffffffffffffffff
+GLOBL baseNumbers<>(SB), RODATA|NOPTR, $32
+
 // func growAVX2(x *uint8, y *uint8, costs *uint8, size int, from int, room int, direction int, missPenalty int, lowestLead int) (length int, score int, misses int)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·growAVX2(SB), NOSPLIT, $0-96

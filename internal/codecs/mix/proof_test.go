@@ -23,7 +23,8 @@ const (
 func (c *channel) transmit(x, y []byte, mode int, p *parser, used map[string]bool) (gotX, gotY []byte, yStart int64) {
 	first := newTranscript(c, x)
 	first.plain(len(x))
-	switch mode = c.binary(mode, 2); mode {
+	mode = c.binary(mode, 2)
+	switch mode {
 	case modeEnd:
 		return first.data, nil, 0
 	case modeRepeat:

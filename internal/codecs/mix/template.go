@@ -120,7 +120,8 @@ func (p *parser) repriceCopy(costs []uint8, literals int) {
 		if s.start > literals {
 			edge--
 		}
-		if edits = append(edits, edge); i == 0 { // a place costs about twice as much as any other edit
+		edits = append(edits, edge)
+		if i == 0 { // a place costs about twice as much as any other edit
 			edits = append(edits, max(edge-1, literals))
 		}
 		for at := s.start; at < s.end; at++ {

@@ -45,20 +45,6 @@ func sumWord(word uint64) int {
 	return int((word&even + word>>8&even) * 0x0001000100010001 >> 48)
 }
 
-// commonPrefixGo returns the number of bytes with which a and b both start.
-func commonPrefixGo(a, b []byte) int {
-	n, most := 0, min(len(a), len(b))
-	for ; n+8 <= most; n += 8 {
-		if diff := load64(a, n) ^ load64(b, n); diff != 0 {
-			return n + bits.TrailingZeros64(diff)/8
-		}
-	}
-	for n < most && a[n] == b[n] {
-		n++
-	}
-	return n
-}
-
 // commonSuffix returns the number of bytes with which a and b both end.
 func commonSuffix(a, b []byte) int {
 	n, most := 0, min(len(a), len(b))

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"math/bits"
+
 	. "github.com/mmcloughlin/avo/build"   //nolint:revive,staticcheck // Instructions read as assembly.
 	. "github.com/mmcloughlin/avo/operand" //nolint:revive,staticcheck // So do operands.
 	"github.com/mmcloughlin/avo/reg"
@@ -14,6 +16,7 @@ func main() {
 	ConstraintExpr("!purego")
 	packWhole()
 	reverseComplement()
+	hashKmers()
 	Generate()
 }
 
@@ -64,6 +67,32 @@ func reverseComplement() {
 	VMOVDQU(bytes, other.Offset(-32).Idx(n, 1))
 	ADDQ(U8(32), sequence.Base)
 	SUBQ(U8(32), n)
+	JG(LabelRef("next"))
+	VZEROUPPER()
+	RET()
+}
+
+func hashKmers() {
+	TEXT("hashKmersAVX2", NOSPLIT, "func(kmers *uint32, n int)")
+	Pragma("noescape")
+	Doc("hashKmersAVX2 turns n k-mers, a positive multiple of 8, into keys.")
+	kmers, n := Pointer("kmers"), Load(Param("n"), GP64())
+	first, second := DoubleWords("firstFactor", 0x9E3779B1), DoubleWords("secondFactor", 0x85EBCA77)
+	ketoBits, lowNibbles := DoubleWords("ketoBits", 0x7FFF<<16), Words("lowNibbles", 0x0F0F)
+	fromLow := Into(VMOVDQU, Bytes("fromLow", func(i int) byte { return bits.Reverse8(byte(i % 16)) }))
+	fromHigh := Into(VMOVDQU, Bytes("fromHigh", func(i int) byte { return bits.Reverse8(byte(i % 16 << 4)) }))
+	swapped := Bytes("swapped", func(i int) byte { return byte(i%16 ^ 1) })
+
+	Label("next")
+	forward := Into(VMOVDQU, kmers)
+	// Each half is reversed by itself, and its spare bit is shifted out.
+	bytes := Into(VPSHUFB, swapped, forward)
+	low, high := Into(VPAND, lowNibbles, bytes), Into(VPAND, lowNibbles, Into(VPSRLW, U8(4), bytes))
+	reverse := Into(VPSRLW, U8(1), Into(VPOR, Into(VPSHUFB, low, fromLow), Into(VPSHUFB, high, fromHigh)))
+	hash := Into(VPMULLD, first, Into(VPMINUD, forward, Into(VPXOR, ketoBits, reverse)))
+	VMOVDQU(Into(VPMULLD, second, Into(VPXOR, hash, Into(VPSRLD, U8(15), hash))), kmers)
+	ADDQ(U8(32), kmers.Base)
+	SUBQ(U8(8), n)
 	JG(LabelRef("next"))
 	VZEROUPPER()
 	RET()

@@ -22,6 +22,7 @@ func main() {
 	vote()
 	bestDiagonal()
 	tallyBases()
+	translate()
 	grow()
 	compare()
 	commonPrefix()

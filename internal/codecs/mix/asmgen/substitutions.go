@@ -7,6 +7,44 @@ import (
 	. "github.com/ncdserver/ncdserver/internal/asm" //nolint:revive,staticcheck // So do these.
 )
 
+// byBase returns a table that VPSHUFB reads by a letter's low four bits, with a value for each of A, C, G and T.
+func byBase(name, values string) Op {
+	return Into(VMOVDQU, Bytes(name, func(i int) byte {
+		for letter, base := range "ACGT" {
+			if int(base)%16 == i%16 {
+				return values[letter]
+			}
+		}
+		return 0xFF
+	}))
+}
+
+func translate() {
+	TEXT("translateAVX2", NOSPLIT, "func(out, in *uint8, n int, values uint32) int")
+	Pragma("noescape")
+	Doc("translateAVX2 turns up to n bytes, a positive multiple of 32, from A, C, G and T into the four values.",
+		"It stops before the first 32 that have any other byte, and returns how many it did.")
+	out, in, n, at := Pointer("out"), Pointer("in"), Load(Param("n"), GP64()), Cleared()
+	bases, mask := byBase("bases", "ACGT"), GP32()
+	values := Into(VPBROADCASTD, Half(VMOVD, Load(Param("values"), GP32())))
+	table := Into(VPSHUFB, byBase("baseNumbers", "\x00\x01\x02\x03"), values)
+
+	Label("next")
+	letters := Into(VMOVDQU, in.Idx(at, 1))
+	VPMOVMSKB(Into(VPCMPEQB, letters, Into(VPSHUFB, letters, bases)), mask)
+	INCL(mask)
+	JNE(LabelRef("done"))
+	VMOVDQU(Into(VPSHUFB, letters, table), out.Idx(at, 1))
+	ADDQ(U8(32), at)
+	CMPQ(at, n)
+	JNE(LabelRef("next"))
+
+	Label("done")
+	Store(at, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
+
 func tallyBases() {
 	TEXT("tallyBasesAVX2", NOSPLIT, "func(x, y, costs *uint8, n int) (done, cost, misses, transitions int)")
 	Pragma("noescape")
@@ -14,18 +52,7 @@ func tallyBases() {
 		"It stops before the first 32 that have a byte which is no upper-case base.")
 	x, y, costs, n := Pointer("x"), Pointer("y"), Pointer("costs"), Load(Param("n"), GP64())
 	at, misses, transitions, mask, sums, zero := Cleared(), Cleared(), Cleared(), GP64(), Zeros(), Zeros()
-	// Both tables go by a letter's low four bits.
-	table := func(name, values string) Op {
-		return Into(VMOVDQU, Bytes(name, func(i int) byte {
-			for letter, base := range "ACGT" {
-				if int(base)%16 == i%16 {
-					return values[letter]
-				}
-			}
-			return 0xFF
-		}))
-	}
-	bases, partners := table("bases", "ACGT"), table("partners", "GTAC")
+	bases, partners := byBase("bases", "ACGT"), byBase("partners", "GTAC")
 	lanes, wanted := Into(VMOVDQU, Bytes("lanes", func(i int) byte { return byte(i) })), Into(VPCMPEQB, zero, zero)
 	count := func(set Op, total Op) {
 		VPMOVMSKB(set, mask.As32())
