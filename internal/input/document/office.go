@@ -78,6 +78,7 @@ func Word(r *reading.Reading, parts Parts, fileBytes int) ([]byte, error) {
 	c := newContainer(r, parts, fileBytes, "Word document")
 	main := c.mainPart()
 	links, text := c.relationships(main), c.addRuns(nil, main)
+	inBody := c.pictures
 	for _, part := range links.targets("diagramData", "footnotes", "endnotes") {
 		text = c.addRuns(text, part)
 	}
@@ -91,6 +92,7 @@ func Word(r *reading.Reading, parts Parts, fileBytes int) ([]byte, error) {
 	if len(links.targets("aFChunk")) > 0 {
 		c.Doubt(reading.Unread, "embeds another document, which is not compared; open it in Word and save it again")
 	}
+	inBody.doubt(r, bytes.TrimSpace(text))
 	return c.finish(text)
 }
 
@@ -141,6 +143,10 @@ func (r *runs) start(e element) bool {
 		r.out = r.add(r.out, ' ')
 	case "noBreakHyphen":
 		r.out = r.add(r.out, '-')
+	case "extent":
+		r.pictures.frame = inches(e.attribute("cx")) * inches(e.attribute("cy"))
+	case "pic":
+		r.pictures.addFrame()
 	case "fldChar":
 		r.markField(e.attribute("fldCharType"))
 	case "fld":

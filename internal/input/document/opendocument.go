@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"strconv"
 	"time"
 
@@ -24,6 +25,9 @@ func OpenDocument(r *reading.Reading, parts Parts, fileBytes int) ([]byte, error
 	p := &paragraphs{container: c}
 	c.walk("content.xml", visitor{p.start, p.end, p.text})
 	p.out = c.add(p.out, p.notes...)
+	if p.isText {
+		c.pictures.doubt(r, bytes.TrimSpace(p.out))
+	}
 	// The margins of sheets and slides hold only their names and numbers.
 	if p.isText && parts.Has("styles.xml") {
 		c.walk("styles.xml", visitor{p.start, p.end, p.text})
@@ -54,6 +58,10 @@ func (p *paragraphs) start(e element) bool {
 		p.out = p.add(p.out, '\n')
 	case "s", "tab", "line-break":
 		p.out = p.add(p.out, ' ')
+	case "frame":
+		p.pictures.frame = inches(e.attribute("width")) * inches(e.attribute("height"))
+	case "image":
+		p.pictures.addFrame()
 	case "note-body":
 		p.out, p.notes = p.notes, p.out
 	case "table-row":

@@ -53,7 +53,8 @@ type container struct {
 	// err is the first failure. After it, no part is read and no text is added.
 	err error
 	// meter serves each part in turn.
-	meter tokenMeter
+	meter    tokenMeter
+	pictures pictures
 }
 
 func newContainer(r *reading.Reading, parts Parts, fileBytes int, format string) *container {

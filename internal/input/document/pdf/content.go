@@ -51,8 +51,9 @@ type painter struct {
 	marks, mutedAt int
 	// replacement is the text of the hidden glyphs.
 	replacement string
-	// imageArea is that of the page's images.
+	// imageArea is that of the images that are new on this page. One that is drawn again is a background or a logo.
 	imageArea float64
+	images    map[float64]bool
 }
 
 const (
@@ -165,11 +166,7 @@ func (p *painter) beginMark(operands []value) {
 			p.mutedAt = p.marks
 		}
 		if operands[i-1].is(name, "ActualText") {
-			actual := operands[i].bytes
-			p.mutedAt, p.replacement = p.marks, string(bytes.ToValidUTF8(actual, nil))
-			if bytes.HasPrefix(actual, []byte("\xfe\xff")) {
-				p.replacement = fromUTF16(actual, 0)
-			}
+			p.mutedAt, p.replacement = p.marks, decodeString(operands[i].bytes)
 		}
 	}
 }
@@ -190,7 +187,7 @@ func (p *painter) show(pieces []value) {
 			piece.number = -piece.number
 		}
 		along -= piece.number * p.size / 1000
-		for codes := piece.bytes; len(codes) > 0 && p.makeRoom(); {
+		for codes := piece.bytes; len(codes) > 0 && p.makeRoom(len(p.replacement)); {
 			g, length := p.nextGlyph(p.font, codes)
 			width := float64(g.width * p.size)
 			p.addGlyph(p.marked(g), along, along+width)
@@ -216,8 +213,9 @@ func (p *painter) marked(g *glyph) *glyph {
 	return g
 }
 
-func (p *painter) makeRoom() bool {
-	need := 4*maxGlyphBytes + len(p.replacement)
+// makeRoom lets the text grow by a glyph and so many bytes, and reports whether to go on.
+func (p *painter) makeRoom(moreBytes int) bool {
+	need := 4*maxGlyphBytes + moreBytes
 	if cap(p.out)-len(p.out) < need && p.spend(len(p.out)) {
 		if int64(len(p.out)) > p.MaxBytes {
 			p.fail(p.TooLarge())
@@ -249,7 +247,10 @@ func (p *painter) addImage() {
 func (p *painter) draw(object, resources value, depth int) {
 	const maxForms, callBytes = 28, 256
 	if p.get(object, "Subtype").is(name, "Image") {
-		p.addImage()
+		if !p.images[object.number] {
+			p.images[object.number] = true
+			p.addImage()
+		}
 		return
 	}
 	if object.kind != stream || depth == maxForms {

@@ -17,8 +17,8 @@ type glyph struct {
 	// width is in units of the font's size.
 	width float64
 	// accent is the combining form of a spacing accent, which TeX draws over a letter.
-	accent      rune
-	rightToLeft bool
+	accent              rune
+	letter, rightToLeft bool
 }
 
 var accents = map[string]rune{
@@ -29,15 +29,18 @@ var accents = map[string]rune{
 func newGlyph(text string, width float64) *glyph {
 	first, _ := utf8.DecodeRuneInString(text)
 	switch {
-	case unicode.IsSpace(first):
+	case unicode.IsSpace(first) && strings.TrimSpace(text) == "":
 		text = " "
+	case text == "\u2010": // the hyphen with which browsers break words
+		text = "-"
 	case unicode.IsControl(first) || unicode.Is(unicode.Co, first):
 		text = ""
 	case 0xfb1d <= first && first <= 0xfefc || 0x2f00 <= first && first <= 0x2fd5:
 		// Shaped Arabic and Hebrew, and radicals that share their glyphs with Han characters.
 		text = norm.NFKC.String(text)
 	}
-	g := &glyph{text: text, width: width, accent: accents[text], rightToLeft: isRightToLeft(first)}
+	g := &glyph{text: text, width: width, accent: accents[text]}
+	g.letter, g.rightToLeft = unicode.IsLetter(first), isRightToLeft(first)
 	if g.rightToLeft { // its line will be turned round
 		letters := []rune(text)
 		slices.Reverse(letters)

@@ -20,6 +20,9 @@ type layout struct {
 	// stretch is where the text began that has been drawn from left to right without a break.
 	stretch        int
 	hasRightToLeft bool
+	// wentBack is set where the stretch began to the left of the last one's end, on the same line.
+	wentBack bool
+	spacing  letterSpacing
 
 	glyphs, unknownGlyphs int
 }
@@ -68,14 +71,21 @@ func (l *layout) addGlyph(g *glyph, start, end float64) {
 		accent, l.out = l.last.accent, l.out[:len(l.out)-len(l.last.text)]
 		l.stretch = min(l.stretch, len(l.out))
 	case gap > minWordGap:
-		l.addSpace()
+		if at := len(l.out); l.addSpace() && g.text != " " {
+			l.spacing.addGap(at, gap, g.letter && l.last.letter)
+		}
 	case g.rightToLeft && end > start && math.Abs((l.start-end)/l.em) < minWordGap:
 		l.endStretch() // the word is drawn a letter at a time, from the right
 	case gap < -1:
 		l.endStretch()
 		l.addSpace()
+		l.wentBack = true
+	case g.letter && l.last.letter:
+		l.spacing.touching++
 	}
 	switch {
+	case g.text == "" && l.offLine > minLineGap: // which is mostly a bullet
+		l.glyphs--
 	case g.text == "":
 		l.unknownGlyphs++
 	case accent != 0 && g.text == "ı":
@@ -90,10 +100,21 @@ func (l *layout) addGlyph(g *glyph, start, end float64) {
 	l.hasRightToLeft = l.hasRightToLeft || g.rightToLeft
 }
 
-func (l *layout) addSpace() {
-	if len(l.out) > 0 && l.out[len(l.out)-1] != ' ' {
+// addSpace reports whether one was needed.
+func (l *layout) addSpace() bool {
+	needed := len(l.out) > 0 && l.out[len(l.out)-1] != ' '
+	if needed {
 		l.out = append(l.out, ' ')
 	}
+	return needed
+}
+
+// addParagraph adds text that has no place on the page.
+func (l *layout) addParagraph(text string) {
+	l.endStretch()
+	l.addSpace()
+	l.out = append(append(l.out, text...), ' ')
+	l.stretch, l.glyphs = len(l.out), l.glyphs+len(text)
 }
 
 // breakLine puts a space before next, unless the break is inside a word or in a script that has no spaces.
@@ -117,28 +138,37 @@ func isRightToLeft(c rune) bool {
 	return (0x590 <= c && c <= 0x8ff || 0xfb1d <= c && c <= 0xfefc) && !unicode.IsDigit(c)
 }
 
-// endStretch turns Arabic and Hebrew from the order in which they are drawn to that in which they are read.
+// endStretch mends what only a whole stretch shows.
 func (l *layout) endStretch() {
-	if stretch := l.out[l.stretch:]; l.hasRightToLeft && utf8.Valid(stretch) {
-		letters := []rune(string(bytes.TrimPrefix(stretch, []byte(" "))))
-		slices.Reverse(letters)
-		// Numbers and Latin words keep their order.
-		for at := 0; at < len(letters); at++ {
-			end := at
-			for next := at; next < len(letters) && !isRightToLeft(letters[next]); next++ {
-				if unicode.IsLetter(letters[next]) || unicode.IsDigit(letters[next]) {
-					end = next + 1
-				} else if end == at {
-					break
-				}
-			}
-			slices.Reverse(letters[at:end])
-			at = max(at, end-1)
-		}
-		turned := string(letters)
-		copy(stretch[len(stretch)-len(turned):], turned)
+	l.out = l.spacing.endLine(l.out)
+	switch before, stretch := l.out[:l.stretch], l.out[l.stretch:]; {
+	case l.hasRightToLeft && utf8.Valid(stretch):
+		toReadingOrder(stretch)
+	case l.wentBack && bytes.HasSuffix(bytes.TrimSuffix(before, []byte(" ")), bytes.TrimSpace(stretch)):
+		l.out = before // it was drawn twice, for a shadow or to look bold
 	}
-	l.stretch, l.hasRightToLeft = len(l.out), false
+	l.stretch, l.hasRightToLeft, l.wentBack = len(l.out), false, false
+}
+
+// toReadingOrder turns Arabic and Hebrew from the order in which they are drawn to that in which they are read.
+func toReadingOrder(stretch []byte) {
+	letters := []rune(string(bytes.TrimPrefix(stretch, []byte(" "))))
+	slices.Reverse(letters)
+	// Numbers and Latin words keep their order.
+	for at := 0; at < len(letters); at++ {
+		end := at
+		for next := at; next < len(letters) && !isRightToLeft(letters[next]); next++ {
+			if unicode.IsLetter(letters[next]) || unicode.IsDigit(letters[next]) {
+				end = next + 1
+			} else if end == at {
+				break
+			}
+		}
+		slices.Reverse(letters[at:end])
+		at = max(at, end-1)
+	}
+	turned := string(letters)
+	copy(stretch[len(stretch)-len(turned):], turned)
 }
 
 // text returns all that was drawn. Where words are not hyphenated, about one hyphen in eight ends a line. Where far

@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"math/bits"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/input/reading"
@@ -62,7 +63,7 @@ func newDocument(r *reading.Reading, data []byte, budget *reading.Budget) *docum
 		places: map[int]place{}, objects: map[int]value{}, packs: map[int]pack{},
 	}
 	return &document{
-		painter: painter{file: f, fonts: map[*value]*font{}, forms: map[float64][]byte{}},
+		painter: painter{file: f, fonts: map[*value]*font{}, forms: map[float64][]byte{}, images: map[float64]bool{}},
 		visited: map[*value]bool{},
 	}
 }
@@ -113,18 +114,44 @@ func (d *document) readPage(node value, with page) {
 	d.imageArea = 0
 	d.beginPart()
 	d.run(d.content, with.resources, 0)
-	// What was typed into a form is drawn by its fields.
 	for _, annotation := range d.list(node, "Annots") {
-		if kind := d.get(annotation, "Subtype"); d.spend(16) && (kind.is(name, "Widget") || kind.is(name, "FreeText")) {
-			d.beginPart()
-			d.draw(d.get(annotation, "AP", "N"), with.resources, 0)
+		if d.spend(16) {
+			d.readField(annotation, with.resources)
 		}
 	}
-	// Scanners stamp a line of text on each page.
-	const maxStampBytes = 100
-	if d.pages++; len(d.out)-start <= maxStampBytes && d.imageArea > with.area/3 {
+	d.endStretch()
+	d.judgePage(d.out[min(start, len(d.out)):], with.area)
+}
+
+// judgePage counts what is missing from the text of a page.
+func (d *document) judgePage(text []byte, area float64) {
+	const (
+		// Scanners and libraries stamp a few lines on each page, and a photograph of an answer has its question.
+		maxStampBytes = 500
+		// Some printers draw letters as curves, with hundreds of bytes for each.
+		minDrawingBytes = 200 << 10
+	)
+	d.pages++
+	if len(text) <= maxStampBytes && (d.imageArea > area/3 || len(d.content) > minDrawingBytes) {
 		d.scannedPages++
 	}
+	if isRenumbered(text) {
+		d.unknownGlyphs += len(text)
+	}
+}
+
+// isRenumbered recognises the text of a font that numbers its letters from 33 up as they are first used, whatever
+// encoding it states. The commonest letters then read as !"#$%&'()*+.
+func isRenumbered(text []byte) bool {
+	const judgedBytes, minKinds = 512, 8
+	text = text[:min(len(text), judgedBytes)]
+	count, kinds := 0, uint(0)
+	for _, b := range text {
+		if '!' <= b && b <= '+' {
+			count, kinds = count+1, kinds|1<<(b-'!')
+		}
+	}
+	return 3*count > len(text) && bits.OnesCount(kinds) >= minKinds
 }
 
 func (d *document) beginPart() {
@@ -136,7 +163,13 @@ func (d *document) beginPart() {
 // judge returns the text, unless too much of the document is missing from it.
 func (d *document) judge() []byte {
 	const recognize = "run text recognition (OCR) on it, or send the document that it was made from"
-	switch text := d.text(); {
+	text, catalog := d.text(), d.get(d.trailer, "Root")
+	switch {
+	// The page of these two says only that it takes another viewer.
+	case d.get(catalog, "NeedsRendering").is(keyword, "true"):
+		d.CannotRead("an XFA form", "print it to PDF")
+	case d.get(catalog, "Collection").kind == dictionary:
+		d.CannotRead("a PDF portfolio", "send the files in it")
 	case 5*d.unknownGlyphs > d.glyphs:
 		d.CannotRead("a PDF whose fonts do not say which letters they draw", recognize)
 	case len(bytes.TrimSpace(text)) == 0 || d.scannedPages == d.pages:
@@ -144,6 +177,10 @@ func (d *document) judge() []byte {
 	case 3*d.scannedPages > d.pages:
 		d.Doubt(reading.Unread, "has %d of %d pages that are scans or pictures, which are not compared; %s",
 			d.scannedPages, d.pages, recognize)
+		return text
+	case 50*d.unknownGlyphs > d.glyphs:
+		d.Doubt(reading.Unread, "has fonts that do not say which letters they draw, so %d%% of its text is not "+
+			"compared; %s", 100*d.unknownGlyphs/d.glyphs, recognize)
 		return text
 	default:
 		return text

@@ -85,6 +85,15 @@ func samples() map[string][]byte {
 			"BT /F 9 Tf (page) Tj ET BI /W 1 ID (\x00EI\xff( EI q 1 0 0 1 0 99 cm /X Do Q"), helvetica,
 			streamOf("/Subtype /Form", "BT (form) Tj ET"), "<</Subtype /Widget /AP <</N 8 0 R>>>>",
 			shown("(field) Tj")),
+		"wide words here a b": onePage(shown("2 Tc (wide words) Tj [-300 (here)] TJ 0 Tc T* [(a) -300 (b)] TJ"),
+			helvetica),
+		"1 2 3 4 5 6": onePage(shown("3 Tc (123456) Tj"), helvetica),
+		"in bold again again": onePage(shown("(in bold) Tj 0.3 0 Td (in bold) Tj 0.3 0 Td (in bold) Tj "+
+			"(again) ' (again) '"), helvetica),
+		"broken by a browser": onePage(shown(`(bro\001) Tj (ken by a b\001) ' (row\001) ' (ser) '`),
+			"<</Subtype /Type1 /Encoding <</Differences [1 /uni2010]>>>>"),
+		"Name: Zoë’s": onePage(shown("(Name:) Tj"), helvetica, "null",
+			`<</Subtype /Widget /Parent <</V (Zo\353\220s)>>>>`),
 		"in hex": onePage(streamOf("/Filter [/ASCIIHexDecode]", fmt.Sprintf("%x>", "BT /F 9 Tf (in hex) Tj ET")),
 			helvetica),
 	}
@@ -154,7 +163,32 @@ func wantUnread(t *testing.T, file []byte, why string) {
 func TestAFileWithoutReadableTextSaysWhy(t *testing.T) {
 	scan := streamOf("", "q 600 0 0 800 0 0 cm /X Do Q BT /F 9 Tf (Scanned with a phone) Tj ET")
 	wantUnread(t, onePage(scan, helvetica, streamOf("/Subtype /Image", "")), "scans")
+	stamp := strings.Repeat("Downloaded under the terms of use. ", 9)
+	wantUnread(t, onePage(streamOf("", "q 600 0 0 800 0 0 cm /X Do Q BT /F 9 Tf ("+stamp+") Tj ET"), helvetica,
+		streamOf("/Subtype /Image", "")), "scans")
+	wantUnread(t, onePage(shown("(Essay) Tj "+strings.Repeat("1 2 3 4 5 6 c ", 20_000)), helvetica), "pictures")
 	wantUnread(t, onePage(shown("<00010002> Tj"), composite), "fonts")
+	wantUnread(t, onePage(shown("<2122232425262728232924262a2b2324> Tj"), helvetica), "fonts")
+	for entry, why := range map[string]string{"/NeedsRendering true": "XFA", "/Collection <</View /T>>": "portfolio"} {
+		wantUnread(t, bytes.Replace(onePage(shown("(Please wait) Tj"), helvetica), []byte("/Type /Catalog"),
+			[]byte(entry), 1), why)
+	}
+}
+
+func TestAFewUnknownLettersAreDoubtedButBulletsAreNot(t *testing.T) {
+	r := readtest.New(t)
+	got, err := Text(r, onePage(shown(`(the na\001on has a posi\001on on it) Tj`), helvetica))
+	if got == nil || err != nil || len(r.Doubts) != 1 || !strings.Contains(r.Doubts[0].Message, "6% of its text") {
+		t.Errorf("got %q (%v, %v)", got, err, r.Doubts)
+	}
+	wantText(t, onePage(shown(`(\001 one) ' (\001 two) '`), helvetica), "one two")
+}
+
+func TestABackgroundIsNoScan(t *testing.T) {
+	const slide = "<</Type /Page /Contents 4 0 R>>"
+	file := onePage(streamOf("", "q 600 0 0 800 0 0 cm /X Do Q BT /F 9 Tf (slide) Tj ET"), helvetica,
+		streamOf("/Subtype /Image", ""), slide, slide)
+	wantText(t, bytes.Replace(file, []byte("[3 0 R]"), []byte("[3 0 R 7 0 R 8 0 R]"), 1), "slide slide slide")
 }
 
 func TestBombsAndDamageAreRefused(t *testing.T) {
