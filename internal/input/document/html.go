@@ -18,7 +18,8 @@ import (
 
 var htmlStart = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?is)^(<\?xml[^>]*>|<!--.*?-->|\s)*` +
-		`<(!doctype\s+html|html|head|body|meta|p|div|h[1-6]|article|section|table|ul|ol)[\s>]`)
+		`<(!doctype\s+html|html|head|body|meta|title|style|link|` +
+		`main|header|nav|p|div|h[1-6]|article|section|table|ul|ol)[\s>]`)
 })
 
 // IsHTML reports whether a text starts as a web page does, or as a piece of one.

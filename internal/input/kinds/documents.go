@@ -6,7 +6,6 @@ import (
 
 	"github.com/ncdserver/ncdserver/internal/input/document"
 	"github.com/ncdserver/ncdserver/internal/input/document/pdf"
-	"github.com/ncdserver/ncdserver/internal/input/plaintext"
 	"github.com/ncdserver/ncdserver/internal/input/reading"
 )
 
@@ -25,7 +24,7 @@ func zipHolding(name string) func(*File) bool {
 
 func isPDF(f *File) bool { return pdf.Is(f.Head) }
 
-// asText folds what a reader of documents finds. A document without text stays as it is.
+// asText prepares what a reader of documents finds. A document without text stays as it is.
 func asText(step string, read Reader) Reader {
 	return func(r *reading.Reading, file *File, data []byte) ([]byte, error) {
 		text, err := read(r, file, data)
@@ -33,7 +32,7 @@ func asText(step string, read Reader) Reader {
 			return data, err
 		}
 		r.Did(step)
-		return plaintext.Fold(r, text)
+		return readDocumentText(r, text)
 	}
 }
 
@@ -68,6 +67,12 @@ func readCompoundFile(r *reading.Reading, _ *File, data []byte) ([]byte, error) 
 		}
 	}
 	return data, nil
+}
+
+// isWebArchive recognises the .mht files of Chrome and of Word. A mail has other headers first.
+func isWebArchive(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("From: <Saved by ")) ||
+		bytes.HasPrefix(text, []byte("MIME-Version: 1.0\r\nContent-Type: multipart/related;"))
 }
 
 // isFlatOfficeXML recognises the documents that Word and LibreOffice can save as one XML file.

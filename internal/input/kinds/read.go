@@ -1,6 +1,8 @@
 package kinds
 
 import (
+	"bytes"
+
 	"github.com/ncdserver/ncdserver/internal/input/plaintext"
 	"github.com/ncdserver/ncdserver/internal/input/reading"
 	"github.com/ncdserver/ncdserver/internal/input/sequence"
@@ -27,6 +29,22 @@ func readText(r *reading.Reading, _ *File, text []byte) ([]byte, error) {
 		return sequence.ReadBare(r, text)
 	}
 	return plaintext.Fold(r, text)
+}
+
+// readDocumentText reads the text of a document as a file of it would be read, since sequences are kept in Word too.
+func readDocumentText(r *reading.Reading, text []byte) ([]byte, error) {
+	if sequence.IsFASTA(text) {
+		return sequence.ReadFASTA(r, text)
+	}
+	return readText(r, nil, text)
+}
+
+// readGFF prefers the genome that annotators such as Prokka put after its features.
+func readGFF(r *reading.Reading, file *File, text []byte) ([]byte, error) {
+	if _, genome, found := bytes.Cut(text, []byte("\n##FASTA")); found && sequence.IsFASTA(genome) {
+		return sequence.ReadFASTA(r, genome)
+	}
+	return readText(r, file, text)
 }
 
 func doubtEncoding(r *reading.Reading, _ *File, data []byte) ([]byte, error) {

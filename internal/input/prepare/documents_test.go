@@ -120,6 +120,7 @@ func TestOtherDocumentsGiveTheirText(t *testing.T) {
 	wantText(t, epub("<p>start</p>"), "start end", "epub")
 	wantText(t, "<!-- saved --><!DOCTYPE html><title>T</title><style>p{}</style>"+
 		"<p>o<b>n</b>e&nbsp;&amp;<br>two<script>1<2</script><li>3", "one & two 3", "html")
+	wantText(t, "<title>T</title><p>no head", "no head", "html")
 	wantText(t, "<html><meta charset=windows-1251><p>\xe2\xee\xe4\xe0", "вода", "encoding")
 	wantText(t, notebook(`{"cell_type": "markdown", "source": "# Title"},
 		{"cell_type": "code", "execution_count": 3, "outputs": [{"text": "1"}], "source": ["a = 1\n", "a"]}`),
@@ -164,6 +165,7 @@ func TestADocumentThatIsNotReadSaysSo(t *testing.T) {
 		"a .doc file": compound("WordDocument"), "Office document that needs a password": compound("EncryptedPackage"),
 		"RTF": `{\rtf1\ansi text}`, "without text": docx(paragraph("<w:drawing/>")),
 		"scripts":                 "<html><script>f()</script></html>",
+		"saved as one file":       "From: <Saved by Blink>\r\n",
 		"Pages":                   zipOf("Index/Document.iwa", ""),
 		"a document that needs a": zipOf("META-INF/manifest.xml", "<encryption-data/>", "content.xml", "\x00"),
 		"rights management":       epub("\x00", "META-INF/encryption.xml", `<CipherReference URI="b/z%201.html"/>`),
@@ -171,6 +173,16 @@ func TestADocumentThatIsNotReadSaysSo(t *testing.T) {
 		wantDoubt(t, sent, reading.Unread, why)
 	}
 	wantContent(t, compound("an installer"), compound("an installer"))
+}
+
+func TestADocumentThatIsMostlyPicturesIsDoubted(t *testing.T) {
+	const inWord = `<wp:extent cx="5486400" cy="7315200"/><pic:pic/>`
+	const inOpenDocument = `<draw:frame svg:width="15cm" svg:height="8in"><draw:image/><draw:image/></draw:frame>`
+	essay := strings.Repeat("word ", 150) + "end"
+	wantDoubt(t, docx(paragraph(run("Essay 2")+inWord)), reading.Unread, "mostly pictures")
+	wantText(t, docx(paragraph(run(essay)+inWord)), essay, "docx")
+	wantDoubt(t, openDocument("<text><p>Essay 2"+inOpenDocument+"</p></text>"), reading.Unread, "mostly pictures")
+	wantText(t, openDocument("<text><p>"+essay+inOpenDocument+"</p></text>"), essay, "opendocument")
 }
 
 func TestBombsAndDamagedDocumentsAreRefused(t *testing.T) {

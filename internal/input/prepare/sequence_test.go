@@ -75,6 +75,25 @@ func TestOneSequenceHoweverItIsWritten(t *testing.T) {
 	}
 }
 
+func TestASequenceInsideAnotherFile(t *testing.T) {
+	dna := string(testkit.DNA(1, 300))
+	wantContent(t, "LOCUS       pX\nORIGIN\n"+numbered(dna)+"//\n", dna, "genbank")
+	wantContent(t, "##gff-version 3\ns1\t.\tCDS\t1\t90\n##FASTA\n"+asFASTA(dna), dna, "fasta")
+	wantContent(t, asFASTA(strings.Repeat("-", 5000)+dna), dna, "fasta")
+	wantContent(t, docx(paragraph(run("&gt;s1"))+paragraph(run(dna[:60]))+paragraph(run(dna[60:]))), dna,
+		"docx", "fasta")
+	for _, start := range []string{" 2 300\nHuman     ", "MUSCLE (3.8) multiple sequence alignment\n", "#mega\n"} {
+		wantDoubt(t, start+dna, reading.Unread, "as FASTA")
+	}
+	wantContent(t, "2 300\nis the input of the first test case", "2 300 is the input of the first test case", "spaces")
+}
+
+func TestCodesOfAmbiguityAreUnknownBasesOnlyAmongNucleotides(t *testing.T) {
+	dna, residues := string(testkit.DNA(1, 300)), protein(1, 300)
+	wantContent(t, asFASTA("RYswkmBDHVX?"+dna+"y"), strings.Repeat("N", 12)+dna+"N", "fasta")
+	wantContent(t, asFASTA(residues), residues, "fasta")
+}
+
 func TestBiopythonsFilesGiveItsSequences(t *testing.T) {
 	const script = `
 import sys

@@ -64,6 +64,7 @@ func lookAt(text []byte) (a appearance) {
 		case line[0] == '>' && !isDamage:
 			a.addHeader(line[1:min(len(line), maxTitleBytes)])
 		case line[0] != ';' || isDamage:
+			line = bytes.TrimLeft(line, "-") // an aligned sequence can start with thousands of gaps
 			a.addLine(line[:min(len(line), left)])
 			a.lines, left = a.lines+1, left-len(line)
 		}

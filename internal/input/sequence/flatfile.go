@@ -42,7 +42,8 @@ func (f FlatFile) Is(text []byte) bool {
 			return true
 		}
 	}
-	return false
+	// Editors of plasmids write that line in their own ways.
+	return bytes.Contains(text, []byte("\n"+f.residues))
 }
 
 // title is a record's name and description, which are found line by line.

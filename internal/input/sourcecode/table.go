@@ -34,6 +34,18 @@ func (s span) prefixed(prefix string) span {
 	return s
 }
 
+func pythonSpans() []span {
+	spans := []span{hash}
+	for _, quotes := range []span{triple, quoted("'''", multiline), double, single} {
+		for _, prefix := range []string{"f", "F", "rf", "fr"} {
+			spans = append(spans, quotes.prefixed(prefix).embedding("{"))
+		}
+		quotes.traits |= documentation
+		spans = append(spans, quotes)
+	}
+	return spans
+}
+
 const (
 	loops     = "if else for while do break continue return "
 	switches  = "switch case default "
@@ -68,10 +80,7 @@ var languages = []*Language{
 			"function implements import in instanceof interface let new of readonly static super this typeof var " +
 			"void yield true false null undefined"},
 	{Name: "python", aliases: "python3 ipython", extensions: "py pyw pyi pyx",
-		spans: []span{hash, triple.prefixed("f").embedding("{"), quoted("'''", multiline).prefixed("f").embedding("{"),
-			double.prefixed("f").embedding("{"), single.prefixed("f").embedding("{"),
-			quoted(`"""`, multiline|documentation), quoted("'''", multiline|documentation),
-			quoted(`"`, documentation), quoted("'", documentation)},
+		spans: pythonSpans(),
 		keywords: "and as assert async await break class continue def del elif else except finally for from global " +
 			"if import in is lambda nonlocal not or pass raise return try while with yield True False None"},
 	{Name: "go", aliases: "golang", extensions: "go",

@@ -44,7 +44,7 @@ type lexer struct {
 	embedded bool
 }
 
-const maxSpans = 10
+const maxSpans = 21
 
 func (l *Language) newLexer(source, out []byte) *lexer {
 	return &lexer{Language: l, grammar: l.compiled(), source: source, out: out, startsLine: true}

@@ -29,6 +29,7 @@ func TestCommentsLayoutAndNamesGo(t *testing.T) {
 		{"C", "#define N \\\n 1'000\nchar *s = R\"(a\"b)\"; L\"w\"", `#define x 1'000 char*x="a"b";"w"`},
 		{"python", "def f(a):\n  r'''doc'''\n  'more'\n  return g(\n'kept', f'{a + b}!', \\\n'''x''') # c",
 			`def x(x):return x("kept","{x+x}!","x")`},
+		{"python", `g(F"{a}", rf'{b}\d', fr"""{c}""")`, `x("{x}","{x}\d","{x}")`},
 		{".ts", "let r = /[\"]\\//.test(a / b / c) + `n${count}`; <b>it's</b>",
 			`let x="["]\/".x(x/x/x)+"n${x}";<x>x'x</x>`},
 		{"rust", "fn f<'a>(s: &'a str) { /* a /* b */ c */ ['\\'', '\"', r#\"\"\"#] }",

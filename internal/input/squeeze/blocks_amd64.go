@@ -23,10 +23,10 @@ func spacesInBlocks(dst, src []byte, afterSpace bool) (read, written int, ascii 
 	return read, written, ascii
 }
 
-func lettersInBlocks(dst, src []byte, forU, forUnknown byte) (read, written int) {
+func lettersInBlocks(dst, src []byte, table *[256]byte) (read, written int) {
 	for cpu.X86.HasAVX2 && len(src)-read >= blockBytes {
 		size := min(len(src)-read, maxCallBytes) &^ (blockBytes - 1)
-		written += lettersAVX2(&dst[written], &src[read], size, forU, forUnknown)
+		written += lettersAVX2(&dst[written], &src[read], size, &table['A'-1], table['?'])
 		read += size
 	}
 	return read, written

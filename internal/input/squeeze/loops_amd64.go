@@ -9,7 +9,7 @@ package squeeze
 //go:noescape
 func spacesAVX2(dst *byte, src *byte, size int, afterSpace bool) (written int, highBits uint32)
 
-// lettersAVX2 is lettersGo for a positive multiple of 32 bytes.
+// lettersAVX2 is lettersGo for a positive multiple of 32 bytes. alphabet is its table from '@' on.
 //
 //go:noescape
-func lettersAVX2(dst *byte, src *byte, size int, forU byte, forUnknown byte) (written int)
+func lettersAVX2(dst *byte, src *byte, size int, alphabet *byte, forUnknown byte) (written int)

@@ -336,71 +336,75 @@ block:
 	VZEROUPPER
 	RET
 
-// func lettersAVX2(dst *byte, src *byte, size int, forU byte, forUnknown byte) (written int)
+// func lettersAVX2(dst *byte, src *byte, size int, alphabet *byte, forUnknown byte) (written int)
 // Requires: AVX, AVX2, POPCNT
-TEXT ·lettersAVX2(SB), NOSPLIT, $0-40
-	MOVQ         dst+0(FP), AX
-	MOVQ         src+8(FP), CX
-	MOVQ         size+16(FP), DX
-	LEAQ         shuffles<>+0(SB), BX
-	MOVBLZX      forU+24(FP), SI
-	VMOVD        SI, X0
-	VPBROADCASTB X0, Y0
-	MOVBLZX      forUnknown+25(FP), SI
-	VMOVD        SI, X1
-	VPBROADCASTB X1, Y1
-	MOVL         $0x00000020, SI
-	VMOVD        SI, X2
-	VPBROADCASTB X2, Y2
-	MOVL         $0x00000041, SI
-	VMOVD        SI, X3
-	VPBROADCASTB X3, Y3
-	MOVL         $0x00000019, SI
-	VMOVD        SI, X4
-	VPBROADCASTB X4, Y4
-	MOVL         $0x00000055, SI
-	VMOVD        SI, X5
-	VPBROADCASTB X5, Y5
-	MOVL         $0x0000003f, SI
-	VMOVD        SI, X6
-	VPBROADCASTB X6, Y6
+TEXT ·lettersAVX2(SB), NOSPLIT, $0-48
+	MOVQ           dst+0(FP), AX
+	MOVQ           src+8(FP), CX
+	MOVQ           size+16(FP), DX
+	LEAQ           shuffles<>+0(SB), BX
+	MOVBLZX        forUnknown+32(FP), SI
+	VMOVD          SI, X0
+	VPBROADCASTB   X0, Y0
+	MOVQ           alphabet+24(FP), SI
+	VBROADCASTI128 (SI), Y1
+	VBROADCASTI128 16(SI), Y2
+	MOVL           $0x00000020, SI
+	VMOVD          SI, X3
+	VPBROADCASTB   X3, Y3
+	MOVL           $0x00000041, SI
+	VMOVD          SI, X4
+	VPBROADCASTB   X4, Y4
+	MOVL           $0x00000019, SI
+	VMOVD          SI, X5
+	VPBROADCASTB   X5, Y5
+	MOVL           $0x0000003f, SI
+	VMOVD          SI, X6
+	VPBROADCASTB   X6, Y6
+	MOVL           $0x0000004f, SI
+	VMOVD          SI, X7
+	VPBROADCASTB   X7, Y7
 
 block:
-	VMOVDQU      (CX), Y7
-	VPCMPEQB     Y7, Y6, Y8
-	VPBLENDVB    Y8, Y1, Y7, Y7
-	VPANDN       Y7, Y2, Y7
-	VPCMPEQB     Y7, Y5, Y8
-	VPBLENDVB    Y8, Y0, Y7, Y7
-	VPSUBB       Y3, Y7, Y8
-	VPMINUB      Y4, Y8, Y9
-	VPCMPEQB     Y8, Y9, Y8
-	VPMOVMSKB    Y8, SI
-	VEXTRACTI128 $0x01, Y7, X9
-	VPSRLDQ      $0x08, X7, X8
-	VPSRLDQ      $0x08, X9, X10
+	VMOVDQU   (CX), Y8
+	VPCMPEQB  Y8, Y6, Y9
+	VPBLENDVB Y9, Y0, Y8, Y8
+	VPANDN    Y8, Y3, Y8
+	VPSUBB    Y4, Y8, Y9
+	VPMINUB   Y5, Y9, Y10
+	VPCMPEQB  Y9, Y10, Y9
+	VPMOVMSKB Y9, SI
+
+	// A shuffle looks up the low four bits, so each half of the alphabet takes one.
+	VPSHUFB      Y8, Y1, Y9
+	VPSHUFB      Y8, Y2, Y10
+	VPCMPGTB     Y7, Y8, Y8
+	VPBLENDVB    Y8, Y10, Y9, Y8
+	VEXTRACTI128 $0x01, Y8, X10
+	VPSRLDQ      $0x08, X8, X9
+	VPSRLDQ      $0x08, X10, X11
 	MOVBLZX      SI, DI
 	SHRL         $0x08, SI
-	VPSHUFB      (BX)(DI*8), X7, X7
-	VMOVQ        X7, (AX)
+	VPSHUFB      (BX)(DI*8), X8, X8
+	VMOVQ        X8, (AX)
 	POPCNTQ      DI, DI
 	ADDQ         DI, AX
 	MOVBLZX      SI, DI
 	SHRL         $0x08, SI
-	VPSHUFB      (BX)(DI*8), X8, X7
-	VMOVQ        X7, (AX)
+	VPSHUFB      (BX)(DI*8), X9, X8
+	VMOVQ        X8, (AX)
 	POPCNTQ      DI, DI
 	ADDQ         DI, AX
 	MOVBLZX      SI, DI
 	SHRL         $0x08, SI
-	VPSHUFB      (BX)(DI*8), X9, X7
-	VMOVQ        X7, (AX)
+	VPSHUFB      (BX)(DI*8), X10, X8
+	VMOVQ        X8, (AX)
 	POPCNTQ      DI, DI
 	ADDQ         DI, AX
 	MOVBLZX      SI, DI
 	SHRL         $0x08, SI
-	VPSHUFB      (BX)(DI*8), X10, X7
-	VMOVQ        X7, (AX)
+	VPSHUFB      (BX)(DI*8), X11, X8
+	VMOVQ        X8, (AX)
 	POPCNTQ      DI, DI
 	ADDQ         DI, AX
 	ADDQ         $0x20, CX
@@ -408,6 +412,6 @@ block:
 	JG           block
 	MOVQ         dst+0(FP), CX
 	SUBQ         CX, AX
-	MOVQ         AX, written+32(FP)
+	MOVQ         AX, written+40(FP)
 	VZEROUPPER
 	RET

@@ -31,7 +31,10 @@ var spaces, letters, bases = func() (spaces, letters, bases [256]byte) {
 		letters[upper], letters[upper+'a'-'A'] = upper, upper
 	}
 	bases = letters
-	bases['U'], bases['u'], bases['?'], letters['?'] = 'T', 'T', 'N', 'X'
+	for _, unsure := range []byte("RYSWKMBDHVXryswkmbdhvx?") {
+		bases[unsure] = 'N'
+	}
+	bases['U'], bases['u'], letters['?'] = 'T', 'T', 'X'
 	return spaces, letters, bases
 }()
 
@@ -60,14 +63,15 @@ func spacesGo(dst, src []byte, afterSpace bool) (n int, ascii bool) {
 	return n, seen < 0x80
 }
 
-// Letters copies the letters of src to dst in upper case, and returns their number. A question mark is an unknown
-// residue: N among nucleotides, where U also becomes T, and otherwise X. dst must be as long as src.
+// Letters copies the letters of src to dst in upper case, and returns their number. Among nucleotides, U becomes T,
+// and the codes of ambiguity, X and a question mark become N. Otherwise a question mark becomes X. dst must be as long
+// as src.
 func Letters(dst, src []byte, nucleotides bool) int {
 	table := &letters
 	if nucleotides {
 		table = &bases
 	}
-	read, n := lettersInBlocks(dst[:len(src)], src, table['U'], table['?'])
+	read, n := lettersInBlocks(dst[:len(src)], src, table)
 	return n + lettersGo(dst[n:], src[read:], table)
 }
 

@@ -22,7 +22,8 @@ func checkAgainstPlainCode(t *testing.T, data []byte) {
 	}
 	kept := slices.DeleteFunc(bytes.Clone(data), func(b byte) bool { return b != '?' && (b|32 < 'a' || b|32 > 'z') })
 	for nucleotides, spelling := range map[bool]*strings.Replacer{
-		true: strings.NewReplacer("U", "T", "?", "N"), false: strings.NewReplacer("?", "X"),
+		true:  strings.NewReplacer(strings.Split("UT?NXNRNYNSNWNKNMNBNDNHNVN", "")...),
+		false: strings.NewReplacer("?", "X"),
 	} {
 		if got, _ := Sequence(data, nucleotides,
 			anyMemory); string(got) != spelling.Replace(strings.ToUpper(string(kept))) {

@@ -61,20 +61,28 @@ func spaces(shuffles Mem) {
 }
 
 func letters(shuffles Mem) {
-	TEXT("lettersAVX2", NOSPLIT, "func(dst, src *byte, size int, forU, forUnknown byte) (written int)")
+	TEXT("lettersAVX2", NOSPLIT, "func(dst, src *byte, size int, alphabet *byte, forUnknown byte) (written int)")
 	Pragma("noescape")
-	Doc("lettersAVX2 is lettersGo for a positive multiple of 32 bytes.")
+	Doc("lettersAVX2 is lettersGo for a positive multiple of 32 bytes. alphabet is its table from '@' on.")
 	blocks := newLoop(shuffles)
-	forU, forUnknown := broadcast(Load(Param("forU"), GP32())), broadcast(Load(Param("forUnknown"), GP32()))
+	forUnknown := broadcast(Load(Param("forUnknown"), GP32()))
+	table, upToO, fromP := Mem{Base: Load(Param("alphabet"), GP64())}, YMM(), YMM()
+	VBROADCASTI128(table, upToO)
+	VBROADCASTI128(table.Offset(16), fromP)
 	caseBit, a, alphabet := repeated('a'-'A'), repeated('A'), repeated('Z'-'A')
-	u, unknown := repeated('U'), repeated('?')
+	unknown, lastOfHalf := repeated('?'), repeated('O')
 
 	block := blocks.next()
 	VPBLENDVB(equal(block, unknown), forUnknown, block, block)
 	VPANDN(block, caseBit, block)
-	VPBLENDVB(equal(block, u), forU, block, block)
 	keep := GP32()
 	VPMOVMSKB(within(block, a, alphabet), keep)
+	Comment("A shuffle looks up the low four bits, so each half of the alphabet takes one.")
+	early, late, isLate := YMM(), YMM(), YMM()
+	VPSHUFB(block, upToO, early)
+	VPSHUFB(block, fromP, late)
+	VPCMPGTB(lastOfHalf, block, isLate)
+	VPBLENDVB(isLate, late, early, block)
 	blocks.store(block, keep)
 	blocks.finish()
 }
