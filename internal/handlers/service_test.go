@@ -18,14 +18,13 @@ import (
 	"github.com/ncdserver/ncdserver/internal/handlers/problem"
 	"github.com/ncdserver/ncdserver/internal/render"
 	"github.com/ncdserver/ncdserver/internal/testkit"
-	"github.com/ncdserver/ncdserver/internal/testkit/conform"
 )
 
 func TestEachExampleOfTheSpecComesInEachFormat(t *testing.T) {
 	s := newTestServer(t)
 	for _, computation := range compute.All {
 		kind, offered := computation.Name, render.Served(computation.Name)
-		operation := conform.Spec().Paths.Value("/v1/" + kind).Post
+		operation := operationOf(t, computation)
 		example, err := json.Marshal(operation.RequestBody.Value.Content.Get("application/json").Example)
 		must(t, err)
 		names := operation.Parameters.GetByInAndName("query", "format").Schema.Value.Enum

@@ -22,9 +22,8 @@ import (
 
 func sameSet(t *testing.T, what string, spec, code []string) {
 	t.Helper()
-	spec, code = slices.Sorted(slices.Values(spec)), slices.Sorted(slices.Values(code))
-	if !slices.Equal(spec, code) {
-		t.Errorf("%s:\n  the spec has %q\n  the code has %q", what, spec, code)
+	if !slices.Equal(slices.Sorted(slices.Values(spec)), slices.Sorted(slices.Values(code))) {
+		t.Errorf("%s:\n  only the spec has %q\n  only the code has %q", what, without(spec, code), without(code, spec))
 	}
 }
 
@@ -35,8 +34,13 @@ func texts[T any](values []T) (written []string) {
 	return written
 }
 
-func operationOf(c *compute.Computation) *openapi3.Operation {
-	return conform.Spec().Paths.Value("/v1/" + c.Name).Post
+func operationOf(t *testing.T, c *compute.Computation) *openapi3.Operation {
+	t.Helper()
+	path := conform.Spec().Paths.Value("/v1/" + c.Name)
+	if path == nil || path.Post == nil {
+		t.Fatalf("openapi.yaml lacks POST /v1/%s", c.Name)
+	}
+	return path.Post
 }
 
 func TestTheSpecHasEachRouteWithItsAccess(t *testing.T) {
@@ -80,12 +84,10 @@ func TestTheSpecHasEachOptionWithItsTypeDefaultAndRange(t *testing.T) {
 			}
 			coded = append(coded, summaryOf(spec))
 		}
-		slices.Sort(described)
-		slices.Sort(coded)
 		sameSet(t, operation.OperationID, without(described, coded), without(coded, described))
 	}
 	for _, c := range compute.All {
-		check(operationOf(c), c.AllOptions(), render.Served(c.Name))
+		check(operationOf(t, c), c.AllOptions(), render.Served(c.Name))
 	}
 	check(conform.Spec().Paths.Value("/v1/corpora/{corpus}/import").Post, ImportOptions, nil)
 }
@@ -108,7 +110,7 @@ func summaryOf(spec options.Spec) string {
 func TestTheSpecHasEachInputAndMediaType(t *testing.T) {
 	ofJobs := conform.Spec().Paths.Value("/v1/jobs/{id}/result").Get.Responses.Status(200).Value.Content
 	for _, c := range compute.All {
-		bodies := operationOf(c).RequestBody.Value.Content
+		bodies := operationOf(t, c).RequestBody.Value.Content
 		for _, input := range c.Inputs {
 			inJSON := bodies.Get("application/json").Schema.Value.Properties[input.Role.Key]
 			if inJSON == nil || bodies.Get("multipart/form-data").Schema.Value.Properties[input.Role.Part] == nil {
@@ -123,7 +125,7 @@ func TestTheSpecHasEachInputAndMediaType(t *testing.T) {
 				t.Errorf("%s: a job's result lacks %s", c.Name, mediaType)
 			}
 		}
-		described := operationOf(c).Responses.Status(200).Value.Content
+		described := operationOf(t, c).Responses.Status(200).Value.Content
 		sameSet(t, c.Name, slices.Collect(maps.Keys(described)),
 			slices.Compact(slices.Sorted(slices.Values(mediaTypes))))
 		result := described.Get("application/json").Schema.Ref
@@ -136,7 +138,7 @@ func TestTheSpecHasEachInputAndMediaType(t *testing.T) {
 
 func TestTheSpecHasEachResultsFields(t *testing.T) {
 	for _, c := range compute.All {
-		schema := operationOf(c).Responses.Status(200).Value.Content.Get("application/json").Schema.Value
+		schema := operationOf(t, c).Responses.Status(200).Value.Content.Get("application/json").Schema.Value
 		checkSchema(t, c.Name, schema, reflect.TypeOf(c.NewResult()))
 	}
 	codes := conform.Spec().Components.Schemas["Warning"].Value.Properties["code"].Value.Enum

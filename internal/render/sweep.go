@@ -59,7 +59,7 @@ func describeSweep(w io.Writer, r *sweep.Result) {
 	fmt.Fprintf(w, "\n%s\n", report.SweepAdvice(r))
 }
 
-// describeNearCopies shows the curves on which a codec that knows equal inputs at sight is judged.
+// describeNearCopies shows the curves on which a codec that special-cases C(xx) is judged.
 func describeNearCopies(w io.Writer, r *sweep.Result) {
 	if !slices.ContainsFunc(r.Series, func(s sweep.Series) bool { return len(s.NearCopyPoints) > 0 }) {
 		return

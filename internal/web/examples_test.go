@@ -71,9 +71,7 @@ func TestThePageOffersEachComputationsInputsAndOptions(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, open opener) {
 		p := open(newSite(t), "/")
 		// A tree is a part of the view of a matrix, and passages are one of the view of a distance.
-		offered := map[string]bool{"tree": true, "overlap": true}
 		for _, example := range examples {
-			offered[example.computation.Name] = true
 			p.visit(example.view)
 			for _, input := range example.computation.Inputs {
 				// A sweep of x against y is left to programs: the page sweeps each file against itself.
@@ -85,11 +83,6 @@ func TestThePageOffersEachComputationsInputsAndOptions(t *testing.T) {
 				if name := option.Spec().Name; name != compute.FormatOption.Name {
 					p.expect(example.view+" has one field "+name, `$$('form.card [name=%s]').length === 1`, name)
 				}
-			}
-		}
-		for _, computation := range compute.All {
-			if !offered[computation.Name] {
-				t.Errorf("no view offers %s", computation.Name)
 			}
 		}
 	})

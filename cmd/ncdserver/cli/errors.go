@@ -49,7 +49,7 @@ func Explain(ctx context.Context, err error) (line string, status int) {
 	return terminal.Plain(strings.Join(strings.Fields(err.Error()), " ")), status
 }
 
-// cures words, for a command, what some problems say of HTTP.
+// cures replaces the details of some problems, by code, with advice that suits a command.
 var cures = map[string]string{
 	"missing_token": "the server needs a token; give --token, or set NCD_TOKEN",
 	"missing_input": "there are no inputs; name some files or a folder, or see --help",

@@ -13,8 +13,8 @@ import (
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
 )
 
-// pieceBytes is how much is written between looks at the context. Pieces are cut from the concatenation, so that where
-// x ends cannot change a size.
+// pieceBytes is how much is written between checks for cancellation. Pieces are cut from the concatenation, so that
+// where x ends cannot change a size.
 const pieceBytes = 64 << 10
 
 type encoder interface {

@@ -139,7 +139,7 @@ func (p *classifyPlan) addQueryTiles() error {
 		works[i] = classify.QueryWork(len(query.Data()), len(p.corpus.labels))
 		seconds += works[i].Seconds()
 	}
-	// A tile that may have to train first is worth at least as much work again.
+	// A tile may have to train first, so it gets queries worth at least that much work.
 	target := max(plan.TileWork(seconds), source.work)
 	var queries []int
 	var tile plan.Tile

@@ -25,7 +25,7 @@ type series struct {
 	measure *distance.Measure
 	item    plan.Item
 	lengths []int
-	// partner is what the verdict holds x against: x, or a near-copy where the codec knows equal inputs at sight.
+	// partner is what x is measured against to judge the codec: x, or a near-copy where the codec special-cases C(xx).
 	partner func() []byte
 	// shown is the curve that was asked for, and judged that against the partner. nearCopy is judged, or nil.
 	shown, judged, nearCopy *curve

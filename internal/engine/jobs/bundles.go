@@ -26,7 +26,7 @@ const (
 	// A job's window is how many of its bundles are with River at once: enough to keep every core busy, and few enough
 	// that another job of its size soon has a turn.
 	minWindow, windowPerCore = 2, 3
-	// shortQueue has places of its own, which long bundles cannot fill.
+	// shortQueue has slots of its own, which long bundles cannot fill.
 	shortQueue = "short"
 )
 
@@ -89,7 +89,7 @@ func overestimate(b bundle, took time.Duration) float64 {
 
 // advance fills a locked job's window, and saves it.
 func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *plan.Plan, pace pace) error {
-	place := placeOf(p)
+	options := queueOptions(p)
 	var inserts []river.InsertManyParams
 	for job.Bundles < pace.window {
 		next, ready := nextBundle(job, p, pace.overestimate)
@@ -97,13 +97,13 @@ func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *p
 			break
 		}
 		job.Queued, job.Bundles = next.To, job.Bundles+1
-		inserts = append(inserts, river.InsertManyParams{Args: next, InsertOpts: place})
+		inserts = append(inserts, river.InsertManyParams{Args: next, InsertOpts: options})
 	}
 	if len(inserts) > 0 {
 		if _, err := m.queue.InsertManyTx(ctx, tx.SQL, inserts); err != nil {
 			return err
 		}
-		tx.WakeQueue(place.Queue)
+		tx.WakeQueue(options.Queue)
 	}
 	return tx.SaveJob(job)
 }
@@ -133,13 +133,13 @@ func nextBundle(job *store.Job, p *plan.Plan, overestimate float64) (next bundle
 	return next, true
 }
 
-// placeOf lets a short job pass a long one. River takes priority 1 first.
-func placeOf(p *plan.Plan) *river.InsertOpts {
+// queueOptions lets a short job pass a long one. River takes priority 1 first.
+func queueOptions(p *plan.Plan) *river.InsertOpts {
 	// River counts a crash as an attempt too, so the worker counts failures by itself.
-	place := &river.InsertOpts{Queue: shortQueue, MaxAttempts: math.MaxInt16}
+	options := &river.InsertOpts{Queue: shortQueue, MaxAttempts: math.MaxInt16}
 	if p.TotalWork() > shortJob {
 		longer, _ := slices.BinarySearch([]time.Duration{time.Minute, 10 * time.Minute, 2 * time.Hour}, p.TotalWork())
-		place.Queue, place.Priority = river.QueueDefault, 1+longer
+		options.Queue, options.Priority = river.QueueDefault, 1+longer
 	}
-	return place
+	return options
 }

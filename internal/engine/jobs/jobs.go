@@ -59,12 +59,12 @@ type Manager struct {
 	queue   *river.Client[*sql.Tx]
 	plans   plans
 	metrics metrics
-	// ended wakes this process's watchers, who would otherwise find out at their next look.
+	// ended wakes this process's watchers, who would otherwise find out at their next poll.
 	ended signal
-	// Each running bundle holds one of the places, and a bundle on trial all of them.
-	places    *semaphore.Weighted
+	// Each running bundle holds one of the slots, and a bundle on trial all of them.
+	slots     *semaphore.Weighted
 	startedAt time.Time
-	// trials is held while a bundle waits for all the places.
+	// trials is held while a bundle waits for all the slots.
 	trials sync.Mutex
 
 	// stopping ends when Stop is called, and upkeep goes on until the last bundle has stopped.
@@ -83,7 +83,7 @@ func Start(config Config) (*Manager, error) {
 	}
 	m := &Manager{
 		config: config, store: config.Store, metrics: newMetrics(config.Metrics),
-		places: semaphore.NewWeighted(allPlaces), startedAt: time.Now(),
+		slots: semaphore.NewWeighted(allSlots), startedAt: time.Now(),
 	}
 	m.plans.load, m.plans.byJob = m.loadPlan, map[string]*sharedPlan{}
 	var err error
@@ -110,8 +110,8 @@ func (m *Manager) queueSettings() *river.Config {
 		return settings
 	}
 	// One bundle more than there are cores keeps them busy while another is committed.
-	places := river.QueueConfig{MaxWorkers: m.config.Workers + 1}
-	settings.Queues = map[string]river.QueueConfig{river.QueueDefault: places, shortQueue: places}
+	slots := river.QueueConfig{MaxWorkers: m.config.Workers + 1}
+	settings.Queues = map[string]river.QueueConfig{river.QueueDefault: slots, shortQueue: slots}
 	settings.FetchCooldown, settings.FetchPollInterval = 2*time.Millisecond, pollInterval
 	settings.JobTimeout, settings.RescueStuckJobsAfter = minTimeout, minTimeout
 	settings.SoftStopTimeout, settings.CompletedJobRetentionPeriod = stopPatience, time.Minute

@@ -16,7 +16,7 @@ import (
 const (
 	// upgradePatience is how long a job waits for a worker of its own release before another begins it again.
 	upgradePatience = time.Minute
-	// cancelInterval is how often a running bundle looks whether another process has ended its job.
+	// cancelInterval is how often a running bundle checks whether another process has ended its job.
 	cancelInterval = time.Second
 )
 
@@ -66,7 +66,7 @@ func (m *Manager) stopWhenNotNeeded(ctx context.Context, b bundle, stop context.
 			err = b.stillNeeded(&job)
 		}
 		// A database that is away is no reason to stop: it may be back in time for the commit.
-		if isMoot(err) {
+		if isNotNeeded(err) {
 			stop(errNotNeeded)
 			return
 		}

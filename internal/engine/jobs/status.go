@@ -75,7 +75,7 @@ func (m *Manager) Delete(ctx context.Context, id string) error {
 // changer is the store's Change, or its Free where nothing is added.
 type changer func(context.Context, func(*store.Change) error) error
 
-// end has conclude give an unfinished job its last state, and frees what the job no longer needs.
+// end calls conclude to give an unfinished job its last state, and then frees what the job no longer needs.
 func (m *Manager) end(
 	ctx context.Context, change changer, id string, conclude func(*store.Change, *store.Job) error,
 ) (store.Job, error) {

@@ -16,7 +16,7 @@ import (
 
 const (
 	suspiciousCrashes = 2
-	allPlaces         = math.MaxInt32
+	allSlots          = math.MaxInt32
 	// These are in units of Config.RetryDelay. A process must have lived for provingDelays before it holds a trial, so
 	// that one that keeps dying for another reason blames no job. A trial waits drainingDelays for others to finish.
 	provingDelays, drainingDelays = 5, 5
@@ -40,10 +40,10 @@ func (m *Manager) admit(ctx context.Context, d delivery, job *store.Job) (leave 
 		return nil, errAwaitsTrial
 	case max(job.Crashes, interruptions) >= suspiciousCrashes:
 		return m.beginTrial(ctx, d)
-	case !m.places.TryAcquire(1):
+	case !m.slots.TryAcquire(1):
 		return nil, errAwaitsTrial
 	}
-	return func() { m.places.Release(1) }, nil
+	return func() { m.slots.Release(1) }, nil
 }
 
 func (m *Manager) beginTrial(ctx context.Context, d delivery) (leave func(), err error) {
@@ -53,12 +53,12 @@ func (m *Manager) beginTrial(ctx context.Context, d delivery) (leave func(), err
 	defer m.trials.Unlock()
 	patience, cancel := context.WithTimeout(ctx, drainingDelays*m.config.RetryDelay)
 	defer cancel()
-	if m.places.Acquire(patience, allPlaces) != nil {
+	if m.slots.Acquire(patience, allSlots) != nil {
 		return nil, errNoRoomAlone
 	}
 	leave = func() {
 		m.endTrial(d)
-		m.places.Release(allPlaces)
+		m.slots.Release(allSlots)
 	}
 	err = m.update(ctx, d.Args, func(tx store.Tx, job *store.Job) error {
 		if job.Trial != 0 {
@@ -108,7 +108,7 @@ func (m *Manager) endTrial(d delivery) {
 			job.Trial = 0
 			return tx.SaveJob(job)
 		})
-		if err == nil || isMoot(err) || !pause(m.stopping, m.config.RetryDelay) {
+		if err == nil || isNotNeeded(err) || !pause(m.stopping, m.config.RetryDelay) {
 			return
 		}
 	}

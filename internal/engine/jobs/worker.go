@@ -28,8 +28,8 @@ var (
 	errOtherVersion = fault.New(fault.Busy, "other_version", "the job was begun by another release")
 )
 
-// isMoot reports whether an error only says that a bundle's job has gone on without it.
-func isMoot(err error) bool {
+// isNotNeeded reports whether an error only says that a bundle's job has gone on without it.
+func isNotNeeded(err error) bool {
 	return errors.Is(err, errNotNeeded) || errors.Is(err, store.ErrUnknownJob)
 }
 
@@ -66,7 +66,7 @@ func (w *bundleWorker) Work(ctx context.Context, d delivery) error {
 	case err == nil:
 		w.metrics.countTiles("done", tiles)
 		return nil
-	case isMoot(err):
+	case isNotNeeded(err):
 		return nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		err, reason = errTimedOut, errTimedOut
@@ -111,7 +111,7 @@ func (w *bundleWorker) fail(ctx context.Context, b bundle, cause error) error {
 		job.State, job.ErrorCode, job.ErrorDetail = api.JobStateFailed, found.Code, w.config.Detail(found)
 		return nil
 	})
-	if err == nil || isMoot(err) {
+	if err == nil || isNotNeeded(err) {
 		return nil
 	}
 	return w.postpone(b, w.config.RetryDelay, err)

@@ -57,7 +57,7 @@ func (b *Builder) AddAnalysisTiles(m *distance.Measure, items []Item) (*Analyzed
 		cost := m.Codec.Cost(length, 0)
 		memory += cost.ObjectBytes
 		next.Work, next.ScratchBytes = next.Work+cost.Time, max(next.ScratchBytes, cost.ScratchBytes)
-		// Half a pair is worth a tile, so that a pair is analyzed on two cores.
+		// Tiles are short enough that the two inputs of a pair are analyzed on two cores.
 		if next.Work >= ShortestTile || len(items) == 2 || i == len(items)-1 {
 			next.Run = s.analyzing(from, i+1)
 			b.Add(next)

@@ -101,7 +101,8 @@ func (p *paragraphs) repetition(count string) repetition {
 func (p *paragraphs) end(name string) {
 	switch name {
 	case "p", "h":
-		if p.open--; p.open > 0 { // the end of a text box
+		p.open--
+		if p.open > 0 { // the end of a text box
 			p.out = p.add(p.out, '\n')
 		}
 	case "note-body":

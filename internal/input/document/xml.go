@@ -67,7 +67,8 @@ func (c *container) fail(err error) {
 	if c.err != nil || err == nil {
 		return
 	}
-	if c.err = err; fault.KindOf(err) == 0 && c.Context.Err() == nil {
+	c.err = err
+	if fault.KindOf(err) == 0 && c.Context.Err() == nil {
 		c.err = reading.Damaged(c.format, err)
 	}
 }
@@ -89,7 +90,8 @@ func (c *container) add(text []byte, more ...byte) []byte {
 		return text
 	}
 	grown, err := c.Grow(text, len(more))
-	if c.fail(err); err != nil {
+	c.fail(err)
+	if err != nil {
 		return text
 	}
 	return append(grown, more...)
@@ -164,7 +166,8 @@ func (c *container) walk(name string, v visitor) {
 		return
 	}
 	content, err := member.Open()
-	if c.fail(err); err != nil {
+	c.fail(err)
+	if err != nil {
 		return
 	}
 	c.meter.content = content
@@ -178,7 +181,8 @@ func (c *container) walk(name string, v visitor) {
 		c.fail(err)
 		switch token := token.(type) {
 		case xml.StartElement:
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				c.fail(errors.New("its elements are nested over 1,000 deep"))
 			}
 			if skippedAt == 0 && !v.start(element{token.Name.Space, token.Name.Local, token.Attr}) {
@@ -188,7 +192,8 @@ func (c *container) walk(name string, v visitor) {
 			if skippedAt == 0 && v.end != nil {
 				v.end(token.Name.Local)
 			}
-			if depth--; depth < skippedAt {
+			depth--
+			if depth < skippedAt {
 				skippedAt = 0
 			}
 		case xml.CharData:

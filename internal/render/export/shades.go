@@ -30,7 +30,7 @@ var shadeStops = [...][3]float64{{13, 27, 76}, {30, 84, 158}, {46, 154, 178}, {1
 type shading struct{ low, knee, high float64 }
 
 // shadingOf spans the distances off a square's diagonal. The darkest shade is at most half as far as the lightest, so
-// that where nothing is near, nothing looks it.
+// that a matrix without close pairs has no dark cells.
 func shadingOf(m *matrix.Result) shading {
 	const sampledRows, sampledColumns = 256, 256
 	random, row := rand.New(rand.NewPCG(1, 1)), rowsOf(m)

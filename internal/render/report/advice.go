@@ -84,7 +84,7 @@ func isDoubted(s *sweep.Result, codec string) bool {
 	})
 }
 
-// nearCopyAdvice keeps a codec that knows equal inputs at sight from being praised for that alone.
+// nearCopyAdvice reports on near-copies for a codec that special-cases C(xx), since x against x says nothing of it.
 func nearCopyAdvice(s *sweep.Result) []string {
 	codec, farthest := "", 0.0
 	for _, series := range s.Series {

@@ -158,7 +158,8 @@ func (p *painter) newLine(x, y float64) {
 
 // beginMark hides running heads and page numbers, and glyphs for which the file gives the text itself.
 func (p *painter) beginMark(operands []value) {
-	if p.marks++; p.mutedAt > 0 {
+	p.marks++
+	if p.mutedAt > 0 {
 		return
 	}
 	for i := 1; i < len(operands); i++ {

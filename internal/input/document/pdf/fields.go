@@ -11,7 +11,8 @@ func (d *document) readField(annotation, resources value) {
 	var typed value
 	switch kind := d.get(annotation, "Subtype"); {
 	case kind.is(name, "Widget"):
-		if typed = d.get(annotation, "V"); typed.kind == null {
+		typed = d.get(annotation, "V")
+		if typed.kind == null {
 			typed = d.get(annotation, "Parent", "V")
 		}
 	case kind.is(name, "FreeText"):
@@ -45,7 +46,8 @@ func decodeString(data []byte) string {
 	unlikeLatin1 := []rune("•†‡…—–ƒ⁄‹›−‰„“”‘’‚™ﬁﬂŁŒŠŸŽıłœšž €")
 	letters := make([]rune, len(data))
 	for i, b := range data {
-		if letters[i] = rune(b); b >= 0x80 && int(b-0x80) < len(unlikeLatin1) {
+		letters[i] = rune(b)
+		if b >= 0x80 && int(b-0x80) < len(unlikeLatin1) {
 			letters[i] = unlikeLatin1[b-0x80]
 		}
 	}

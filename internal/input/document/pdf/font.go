@@ -149,7 +149,8 @@ func standardWidth(fontName, text string) float64 {
 		}
 	}
 	// An accent takes no room.
-	if text = norm.NFD.String(text); text == "" || text[0] < ' ' || text[0] > '~' {
+	text = norm.NFD.String(text)
+	if text == "" || text[0] < ' ' || text[0] > '~' {
 		return 500
 	}
 	return float64(standardWidths[family][text[0]-' '])
@@ -167,7 +168,8 @@ func (f *file) readComposite(made *font, object value, toUnicode *cmap) {
 		toUnicode.spans = spans{{0, 0xffff, value{kind: text, bytes: []byte{0, 0}}}}
 	}
 	for b, length := range identifiers.codeBytes {
-		if made.codeBytes[b] = length; length == 0 {
+		made.codeBytes[b] = length
+		if length == 0 {
 			made.codeBytes[b] = predefined.codeBytes(byte(b))
 		}
 	}
@@ -203,7 +205,8 @@ func (f *file) readComposite(made *font, object value, toUnicode *cmap) {
 func (f *file) readWidths(entries []value) (widths spans) {
 	for len(entries) >= 2 && f.take(valueBytes) {
 		first, second := uint32(f.resolve(entries[0]).integer()), f.resolve(entries[1])
-		if entries = entries[2:]; second.kind != array && len(entries) > 0 {
+		entries = entries[2:]
+		if second.kind != array && len(entries) > 0 {
 			widths = append(widths, span{first, uint32(second.integer()), f.resolve(entries[0])})
 			entries = entries[1:]
 		}

@@ -32,7 +32,8 @@ func Text(r *reading.Reading, data []byte) ([]byte, error) {
 	for _, index := range []func(*file){(*file).readIndex, (*file).rebuildIndex} {
 		r.Keep(held)
 		d = newDocument(r, data, budget)
-		if index(d.file); d.cipher == locked {
+		index(d.file)
+		if d.cipher == locked {
 			r.CannotRead("a PDF that needs a password", "save it without one")
 			return nil, nil
 		}
@@ -75,7 +76,8 @@ type page struct {
 }
 
 func (d *document) readPages(node value, inherited page, depth int) {
-	if node = d.resolve(node); node.kind != dictionary || len(node.items) == 0 || depth == maxDepth {
+	node = d.resolve(node)
+	if node.kind != dictionary || len(node.items) == 0 || depth == maxDepth {
 		d.damaged("a page is missing")
 		return
 	}
@@ -106,7 +108,8 @@ func (d *document) readPage(node value, with page) {
 		if !d.spend(64) {
 			return
 		}
-		if part = d.resolve(part); part.kind != null {
+		part = d.resolve(part)
+		if part.kind != null {
 			d.content = append(d.mustDecode(d.content, part), '\n')
 		}
 	}

@@ -49,7 +49,7 @@ export async function showResult(source, healer) {
     );
   }
   const result = JSON.parse(await answer.text());
-  const sections = await VIEWS[source.kind](result, source);
+  const sections = source.kind in VIEWS ? await VIEWS[source.kind](result, source) : [downloads(source)];
   source.signal.throwIfAborted();
   return el('div', 'stack loose', warnings(result.warnings, healer), intake(result), ...sections);
 }
