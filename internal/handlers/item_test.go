@@ -15,6 +15,7 @@ func TestAnItemComesOutUnderTheNameThatAResultGaveIt(t *testing.T) {
 	if string(got.body) != "The dog, he said." {
 		t.Errorf("%s is %d %q", names[1], got.status, got.body)
 	}
-	s.upload("/v1/item?text_column=body&name=third", table).refused(http.StatusNotFound, "unknown_item", "third", "2 items")
+	s.upload("/v1/item?text_column=body&name=third", table).
+		refused(http.StatusNotFound, "unknown_item", "third", "2 items")
 	s.upload("/v1/item", table).refused(http.StatusBadRequest, "bad_option", "name")
 }

@@ -57,7 +57,8 @@ func TestImportedFoldersKeepTheirNames(t *testing.T) {
 			p.Click(".primary")
 			p.Await(".list", fmt.Sprint(3*i+3, " members"))
 		}
-		want := "crude/1.txt=crude crude/2.txt=crude crude/3.txt=crude trade/1.txt=trade trade/2.txt=trade trade/3.txt=trade"
+		want := "crude/1.txt=crude crude/2.txt=crude crude/3.txt=crude " +
+			"trade/1.txt=trade trade/2.txt=trade trade/3.txt=trade"
 		if got := strings.Join(s.members("news"), " "); got != want {
 			t.Errorf("stored %s", got)
 		}
@@ -71,7 +72,8 @@ func TestAnImportsOptionsDoNotOutliveIt(t *testing.T) {
 		folder := writeFiles(t, map[string][]byte{"rows.txt": []byte("a;one\nb;two\n"), "letter.txt": letter})
 		s := newSite(t)
 		p := open(s, "/#corpora")
-		for option, value := range map[string]string{"corpus": "c", "delimiter": ";", "text_column": "2", "name_column": "1"} {
+		settings := map[string]string{"corpus": "c", "delimiter": ";", "text_column": "2", "name_column": "1"}
+		for option, value := range settings {
 			p.Set("[name="+option+"]", value)
 		}
 		p.Await("summary", "Delimiter", "Column of texts")

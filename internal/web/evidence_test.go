@@ -20,7 +20,8 @@ import (
 func (p page) passagesOnShow() (overlap api.Overlap) {
 	p.t.Helper()
 	p.Await(".passages iframe.loaded")
-	p.expect("both texts have a marked passage", `((report) => report.querySelectorAll('.pane:has(mark)').length === 2 &&
+	p.expect("both texts have a marked passage", `((report) =>
+		report.querySelectorAll('.pane:has(mark)').length === 2 &&
 		getComputedStyle(report.querySelector('.panes')).display === 'grid')($('.passages iframe').contentDocument)`)
 	must(p.t, json.Unmarshal(p.Download(".passages .as-json"), &overlap))
 	return overlap
@@ -60,7 +61,11 @@ func TestAClickOpensThePassagesOfAPairWhereverItsItemsAre(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, open opener) {
 		// Only a and b are alike, and b is the longer by a half.
 		a := oneLine(testkit.Text(1, 2000))
-		files := map[string][]byte{"a": a, "b": slices.Concat(a, oneLine(testkit.Text(2, 1000))), "c": oneLine(testkit.Text(3, 2000))}
+		files := map[string][]byte{
+			"a": a,
+			"b": slices.Concat(a, oneLine(testkit.Text(2, 1000))),
+			"c": oneLine(testkit.Text(3, 2000)),
+		}
 		files["rows.csv"] = fmt.Appendf(nil, "name,text\nc,%s\nb,%s\nblank,\na,%s\n", files["c"], files["b"], a)
 		s, folder := newSite(t), writeFiles(t, files)
 		delete(files, "rows.csv")
@@ -89,7 +94,8 @@ func TestAClickOpensThePassagesOfAPairWhereverItsItemsAre(t *testing.T) {
 		p.Click(".job")
 		p.Set(".find input", "a")
 		p.Await(".readout", "a and b")
-		at := browser.Value[[2]float64](p.Tab, `((cell, map) => [(cell.x + 9 - map.x) / map.width, (cell.y + 9 - map.y) / map.height])(
+		at := browser.Value[[2]float64](p.Tab, `((cell, map) =>
+			[(cell.x + 9 - map.x) / map.width, (cell.y + 9 - map.y) / map.height])(
 			...['.cursor', '.heatmap img'].map((part) => $(part).getBoundingClientRect()))`)
 		p.ClickAt(".heatmap img", at[0], at[1], 1)
 		check("files of a job")
@@ -111,7 +117,8 @@ func TestTheConfusionGridListsTheWrongOnes(t *testing.T) {
 			if i == 0 {
 				label, start = 1, "Mislabelled "
 			}
-			table = fmt.Appendf(table, "topic%d,%s%s\n", label, start, oneLine(testkit.Edited(i, testkit.Text(i%3, 300), 20)))
+			text := oneLine(testkit.Edited(i, testkit.Text(i%3, 300), 20))
+			table = fmt.Appendf(table, "topic%d,%s%s\n", label, start, text)
 		}
 		folder := writeFiles(t, map[string][]byte{"train.csv": table})
 		p := open(newSite(t), "/")
@@ -120,7 +127,8 @@ func TestTheConfusionGridListsTheWrongOnes(t *testing.T) {
 			p.choose("corpus_files", folder, "train.csv")
 			p.Click(".primary")
 			p.Await(".result", "96.7% accuracy on 30 queries")
-			p.expect("the grid has three right cells and a wrong one", `$$('.right').length === 3 && $$('.wrong').length === 1`)
+			p.expect("the grid has three right cells and a wrong one",
+				`$$('.right').length === 3 && $$('.wrong').length === 1`)
 			for _, control := range []string{".wrong button", ".list-wrong"} {
 				p.Click(control)
 				p.Await(".selection", "1 of 30 queries")
@@ -144,7 +152,8 @@ func TestLargeResultsMakeFewElements(t *testing.T) {
 		book := testkit.Text(1, 1<<20)
 		pieces := slices.Collect(slices.Chunk(testkit.Edited(1, book, 300), 2000))
 		slices.Reverse(pieces)
-		folder := writeFiles(t, map[string][]byte{"items.csv": table, "book": book, "shuffled": slices.Concat(pieces...)})
+		shuffled := slices.Concat(pieces...)
+		folder := writeFiles(t, map[string][]byte{"items.csv": table, "book": book, "shuffled": shuffled})
 		p := open(newSite(t), "/#groups")
 		timed := func(what string, step func()) {
 			t.Helper()
@@ -220,7 +229,8 @@ func TestLongNamesAndTreesStayReadable(t *testing.T) {
 			p.Await("main table", "WWW")
 			for _, width := range []int{360, 1200} {
 				p.Resize(width, 900)
-				p.expect(view+" shows all its columns", `$$('.scroll').every((table) => table.scrollWidth <= table.clientWidth + 1)`)
+				p.expect(view+" shows all its columns",
+					`$$('.scroll').every((table) => table.scrollWidth <= table.clientWidth + 1)`)
 			}
 			p.inspect("long-" + view)
 		}

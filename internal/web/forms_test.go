@@ -111,7 +111,9 @@ func TestNothingThatWasEnteredIsLost(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, open opener) {
 		s := newSite(t)
 		s.store("c", texts("%d.txt", 3, 0))
-		folder := writeFiles(t, map[string][]byte{"a.txt": []byte("one"), "b.txt": []byte("two"), "v2/a.txt": []byte("six")})
+		folder := writeFiles(t, map[string][]byte{
+			"a.txt": []byte("one"), "b.txt": []byte("two"), "v2/a.txt": []byte("six"),
+		})
 		p := open(s, "/#cluster")
 		for _, name := range []string{"a.txt", "b.txt", "v2/a.txt", "b.txt"} {
 			p.choose("files", folder, name)
@@ -134,7 +136,8 @@ func TestNothingThatWasEnteredIsLost(t *testing.T) {
 		p.visit("cluster")
 		p.Await(".listing", "2 files")
 		p.visit("compare")
-		p.expect("the text and the codec are back", `$('textarea').value === 'my own words' && $('[name=codec]').value === 'gzip:9'`)
+		p.expect("the text and the codec are back",
+			`$('textarea').value === 'my own words' && $('[name=codec]').value === 'gzip:9'`)
 	})
 }
 

@@ -74,7 +74,8 @@ func TestAHeatMapOf1000ItemsCanBeExplored(t *testing.T) {
 		p.Await(".heatmap .named .found", "item777")
 		p.Hover(".heatmap", 0.7, 0.4)
 		// The names beside the cursor are those that are read out.
-		p.Until(`((cursor, frame) => [[frame.left + 140, cursor.top + 6], [cursor.left + 6, frame.top + 140]].every((at, i) =>
+		p.Until(`((cursor, frame) =>
+			[[frame.left + 140, cursor.top + 6], [cursor.left + 6, frame.top + 140]].every((at, i) =>
 			$$('.readout .name')[i].textContent.startsWith(document.elementFromPoint(...at)?.textContent + ' '))
 		)(...['.cursor', '.heatmap'].map((part) => $(part).getBoundingClientRect()))`)
 		p.expect("only the names in sight are elements", `$$('.heatmap *').length < 250`)

@@ -18,7 +18,7 @@ import (
 
 var screenshots = flag.String("screenshots", "", "a folder for pictures of each view of the web page")
 
-// markupName would load a picture, and so fail the test, if it became markup. It tries the shell's and curl's quoting too.
+// markupName would load a picture, and so fail the test, if it became markup. It also tries the quoting of curl.
 const markupName = `<img src=x> it's "$HOME";,\n.txt`
 
 var browsers = []*browser.Browser{{Name: browser.Chromium}, {Name: browser.Firefox}}
@@ -87,7 +87,8 @@ func (p page) expect(what, expression string, args ...any) {
 func (p page) expectInSight(selector string) {
 	p.t.Helper()
 	p.expect(selector+" is in sight", `((found, box = found.getBoundingClientRect()) =>
-		[box.top + 2, box.bottom - 2].every((y) => found.contains(document.elementFromPoint(box.left + box.width / 2, y)))
+		[box.top + 2, box.bottom - 2].every((y) =>
+			found.contains(document.elementFromPoint(box.left + box.width / 2, y)))
 	)($(%q))`, selector)
 }
 
@@ -136,7 +137,8 @@ func (p page) chooseFolder(field, folder string) {
 func (p page) change(field string, choose func()) {
 	p.t.Helper()
 	p.Await(pickerOf(field))
-	p.run(`(window.taken = false, $(%[1]q).oninput = ({target}) => window.taken ||= target === $(%[1]q))`, pickerOf(field))
+	p.run(`(window.taken = false, $(%[1]q).oninput = ({target}) => window.taken ||= target === $(%[1]q))`,
+		pickerOf(field))
 	choose()
 	p.Until(`window.taken`)
 }
@@ -169,7 +171,8 @@ func (p page) inspect(name string) {
 		p.expect(fmt.Sprintf("%s fits %d pixels", name, width), `document.documentElement.scrollWidth <= innerWidth`)
 		for _, scheme := range []string{"dark", "light"} {
 			if p.SetScheme(scheme) {
-				p.Until(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 === %t`, scheme == "dark")
+				p.Until(`getComputedStyle(document.body).backgroundColor.match(/\d+/)[0] < 128 === %t`,
+					scheme == "dark")
 				p.photograph(fmt.Sprintf("%s-%d-%s", name, width, scheme))
 			}
 		}

@@ -38,7 +38,8 @@ func TestTheReferenceUploadsFilesAsOffered(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, open opener) {
 		folder := writeFiles(t, map[string][]byte{"a.txt": testkit.Text(1, 900), "b.txt": testkit.Text(2, 900)})
 		p := open(newSite(t), "/docs")
-		for kind, parts := range map[string][2]string{"ncd": {"x", "y"}, "sweep": {"x", "y"}, "matrix": {"files", "files"}} {
+		fields := map[string][2]string{"ncd": {"x", "y"}, "sweep": {"x", "y"}, "matrix": {"files", "files"}}
+		for kind, parts := range fields {
 			operation := "#operations-Computations-" + kind
 			tryOperation(p, operation, func() {
 				p.Set(operation+" .body-param-content-type select", "multipart/form-data")

@@ -47,7 +47,8 @@ func (tab *Tab) locate(selector string, across, down float64) (x, y int) {
 
 func (tab *Tab) perform(device string, actions []object) {
 	tab.t.Helper()
-	tab.command("input.performActions", object{"actions": []object{{"type": device, "id": device, "actions": actions}}}, nil)
+	source := object{"type": device, "id": device, "actions": actions}
+	tab.command("input.performActions", object{"actions": []object{source}}, nil)
 }
 
 // Hover moves the pointer to a place in an element, given as shares of its width and height.
@@ -71,7 +72,8 @@ func (tab *Tab) ClickAt(selector string, across, down float64, clicks int) {
 		tab.command("input.releaseActions", object{}, nil) // or a click where the last one was would be a double click
 		actions := []object{{"type": "pointerMove", "x": x, "y": y}}
 		for range clicks {
-			actions = append(actions, object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
+			actions = append(actions,
+				object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
 		}
 		tab.perform("pointer", actions)
 		return Value[bool](tab, `window.clickHit`)
@@ -84,7 +86,8 @@ func (tab *Tab) Type(selector, keys string) {
 	tab.Until(`($(%[1]q)?.focus(), document.activeElement.matches(%[1]q))`, selector)
 	var actions []object
 	for _, key := range keys {
-		actions = append(actions, object{"type": "keyDown", "value": string(key)}, object{"type": "keyUp", "value": string(key)})
+		actions = append(actions,
+			object{"type": "keyDown", "value": string(key)}, object{"type": "keyUp", "value": string(key)})
 	}
 	tab.perform("key", actions)
 }

@@ -133,7 +133,8 @@ func (tab *Tab) Await(selector string, words ...string) {
 	tab.Eventually(fmt.Sprintf("%s with %q", selector, words), func() bool {
 		texts := tab.Texts(selector)
 		all := strings.Join(texts, "\n")
-		return len(texts) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
+		isMissing := func(word string) bool { return !strings.Contains(all, word) }
+		return len(texts) > 0 && !slices.ContainsFunc(words, isMissing)
 	})
 }
 
@@ -200,7 +201,8 @@ func (tab *Tab) devTools(method string, params object) {
 	tab.t.Helper()
 	var found struct{ Session string }
 	tab.command("goog:cdp.getSession", object{}, &found)
-	tab.must(tab.call("goog:cdp.sendCommand", object{"method": method, "params": params, "session": found.Session}, nil))
+	command := object{"method": method, "params": params, "session": found.Session}
+	tab.must(tab.call("goog:cdp.sendCommand", command, nil))
 }
 
 // Screenshot returns what is on the screen, as a PNG.
