@@ -91,7 +91,9 @@ func TestThePageShowsOtherClientsJobs(t *testing.T) {
 			p.Await("h1", id)
 			p.Await(job.shows)
 			p.Until(`!$('.waiting') && $$('img').every((image) => image.naturalWidth > 0)`)
-			p.expect(job.computation+" shows no problem", `!$('.problem')`)
+			if problem := p.text(".problem"); problem != "" {
+				t.Errorf("%s: %s", job.computation, problem)
+			}
 		}
 		p.Reload()
 		p.Await("main", "succeeded", "Nearly the same")

@@ -1,7 +1,6 @@
 package web_test
 
 import (
-	"io"
 	"log"
 	"net/http"
 	"net/http/httptest"
@@ -42,7 +41,7 @@ func newSite(t *testing.T, args ...string) *site {
 	s.start()
 	t.Cleanup(s.stop)
 	server := &httputil.ReverseProxy{
-		ErrorLog: log.New(io.Discard, "", 0), // tests break the link on purpose
+		ErrorLog: log.New(t.Output(), "proxy: ", 0),
 		Rewrite: func(r *httputil.ProxyRequest) {
 			target, _ := url.Parse(s.api().URL)
 			r.SetURL(target)
@@ -50,6 +49,8 @@ func newSite(t *testing.T, args ...string) *site {
 		},
 	}
 	proxy := httptest.NewServer(http.StripPrefix(prefix, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Otherwise a quick answer closes the request's body before the proxy has read its end, which breaks the link.
+		_ = http.NewResponseController(w).EnableFullDuplex()
 		if intercept := s.intercept.Load(); intercept != nil {
 			(*intercept)(w, r, server)
 		} else {

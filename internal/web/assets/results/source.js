@@ -29,7 +29,11 @@ const LARGEST_ANSWER = 4 * LARGEST_SHOWN;
 async function readUpTo(response, limit) {
   const reader = response.body?.getReader();
   const pieces = [];
-  for (let bytes = 0, read; (read = await reader?.read()) && !read.done;) {
+  /** @param {Error} cause */
+  function brokenOff(cause) {
+    throw cause.name === 'AbortError' ? cause : new Error('The answer broke off before its end.', { cause });
+  }
+  for (let bytes = 0, read; (read = await reader?.read().catch(brokenOff)) && !read.done;) {
     bytes += read.value.length;
     if (bytes > limit) return void (await reader?.cancel());
     pieces.push(read.value);
