@@ -38,6 +38,8 @@ const (
 // brokenHyphen stands for a hyphen between letters at the end of a line, until it is known whether it belongs.
 const brokenHyphen = 0
 
+const softHyphen = '\u00ad'
+
 // beginRun starts glyphs on another baseline, and finds where the last one lies from it.
 func (l *layout) beginRun(run matrix, em float64) {
 	x, y := l.run[4]+float64(l.end*l.run[0])-run[4], l.run[5]+float64(l.end*l.run[1])-run[5]
@@ -124,9 +126,11 @@ func (l *layout) breakLine(next *glyph) {
 	after, _ := utf8.DecodeRuneInString(next.text)
 	line, hyphenated := bytes.CutSuffix(bytes.TrimSuffix(l.out, []byte(" ")), []byte("-"))
 	switch letter, _ := utf8.DecodeLastRune(line); {
+	case hyphenated && letter == softHyphen:
+		l.out = line
 	case hyphenated && unicode.IsLetter(letter) && unicode.IsLower(after):
 		l.out = append(line, brokenHyphen)
-	case before != '\u00ad' && (!isSpaceless(before) || !isSpaceless(after)):
+	case before != softHyphen && (!isSpaceless(before) || !isSpaceless(after)):
 		l.addSpace()
 	}
 	l.stretch = len(l.out)

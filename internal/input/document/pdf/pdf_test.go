@@ -94,6 +94,8 @@ func samples() map[string][]byte {
 			"<</Subtype /Type1 /Encoding <</Differences [1 /uni2010]>>>>"),
 		"Name: Zoë’s": onePage(shown("(Name:) Tj"), helvetica, "null",
 			`<</Subtype /Widget /Parent <</V (Zo\353\220s)>>>>`),
+		"so\u00adft": onePage(shown("(so) Tj /Span <</ActualText <FEFF00AD>>> BDC ( ) Tj EMC (-) Tj (ft) '"),
+			helvetica),
 		"in hex": onePage(streamOf("/Filter [/ASCIIHexDecode]", fmt.Sprintf("%x>", "BT /F 9 Tf (in hex) Tj ET")),
 			helvetica),
 	}
