@@ -63,10 +63,9 @@ type alignment struct {
 // growGo compares at most room bytes, forwards from a position (direction 1) or backwards from before it (-1).
 // It returns the number of bytes that scores best, with their tally.
 func (a *alignment) growGo(from, room, direction int, s *scoring) (length int, best tally) {
-	back := direction >> 1 // -1 backwards, else 0
-	length, best = a.growWords(from+8*back, room, 8*direction, s)
+	length, best = a.growWords(from-behind(8, direction), room, 8*direction, s)
 	x, y, costs, sum := a.x, a.y[:len(a.x)], a.costs[:len(a.x)], best
-	for n, last, at := length, min(length+7, room), from+back+length*direction; n < last; n, at = n+1, at+direction {
+	for n, last, at := length, min(length+7, room), from-behind(1, direction)+length*direction; n < last; n, at = n+1, at+direction {
 		missed := differs(x[at], y[at])
 		sum = sum.plus(tally{int(costs[at]) & (missed - 1), missed})
 		if s.score(sum) >= s.score(best) {
@@ -107,7 +106,7 @@ const skimBytes = 32
 // skimGo passes over blocks that have at most maxMisses each, but for the last of them, in which a copy may best end.
 func (a *alignment) skimGo(from, room, direction, maxMisses int) (length int, sum tally) {
 	var held tally
-	for n, at := 0, from+skimBytes*(direction>>1); n+skimBytes <= room; n, at = n+skimBytes, at+skimBytes*direction {
+	for n, at := 0, from-behind(skimBytes, direction); n+skimBytes <= room; n, at = n+skimBytes, at+skimBytes*direction {
 		block := a.compareGo(at, at+skimBytes)
 		if block.misses > maxMisses {
 			break
@@ -116,3 +115,12 @@ func (a *alignment) skimGo(from, room, direction, maxMisses int) (length int, su
 	}
 	return length, sum
 }
+
+// sumCosts borrows the vectorised comparison: a stretch agrees with itself, so all of its costs are those of hits.
+func sumCosts(costs []uint8) int {
+	a := alignment{x: costs, y: costs, costs: costs}
+	return a.compare(0, len(costs)).hitCost
+}
+
+// behind returns how far before an edge the n bytes start that lie next to it in a direction: 0 forwards, n backwards.
+func behind(n, direction int) int { return n & (direction >> 1) }

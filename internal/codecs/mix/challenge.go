@@ -68,7 +68,7 @@ func (g *grower) beats(rival, held segment) bool {
 	at := rival.start
 	limit := at + g.room(at, held.shift, min(at+2*challengeBytes, len(g.y.data)), forwards)
 	g.use(rival.reverse)
-	length, theirs, _ := g.ride(at, rival.shift, limit, forwards)
+	length, theirs, _ := g.growLeg(at, rival.shift, limit, forwards)
 	g.use(held.reverse)
 	if length == 0 {
 		return false

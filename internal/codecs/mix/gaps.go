@@ -90,7 +90,7 @@ func (g *grower) crossGap(limit, direction int) (crossed, open bool) {
 	room := (limit - edge) * direction
 	end := min(room, min(g.points/g.windowPoints+1, maxWindows)*windowStep)
 	for ahead := 0; ahead < end; ahead += windowStep {
-		at := edge + direction*ahead + windowBytes*(direction>>1)
+		at := edge + direction*ahead - behind(windowBytes, direction)
 		gap, hits := g.window(at, last.shift)
 		if bits.OnesCount32(hits)*windowBytes < g.minWindowHits*min(room-ahead, windowBytes) {
 			continue
@@ -117,8 +117,8 @@ func (g *grower) tryGap(gap, from, limit, direction int) (crossed, open bool) {
 	if (limit-from)*direction < 0 || from+next.shift < 0 || from+next.shift > len(g.source) {
 		return false, false
 	}
-	outer, sum, open := g.ride(from, next.shift, limit, direction)
-	inner, more, _ := g.ride(from, next.shift, nearest, -direction)
+	outer, sum, open := g.growLeg(from, next.shift, limit, direction)
+	inner, more, _ := g.growLeg(from, next.shift, nearest, -direction)
 	*next.edge(direction), *next.edge(-direction) = from+direction*outer, from-direction*inner
 	sum = sum.plus(more)
 
@@ -147,7 +147,7 @@ func (g *grower) tryGap(gap, from, limit, direction int) (crossed, open bool) {
 
 // placeGap moves the facing edges of two segments to where the fewest bytes differ, with only inserted bytes between.
 func (g *grower) placeGap(last, next *segment, inserted, direction int) {
-	x, y, back := g.source, g.y.data, direction>>1
+	x, y := g.source, g.y.data
 	// In repetitive data, the last segment may have gone far past the gap. Both segments keep a byte or more.
 	edge, reach := *last.edge(direction), min(max(last.end-last.start-1, 0), 2*roughBytes)
 	nearest, exact := edge+direction*inserted, 0
@@ -160,7 +160,7 @@ func (g *grower) placeGap(last, next *segment, inserted, direction int) {
 	steps := (*next.edge(-direction)-from)*direction - inserted + min(slideBytes, next.end-next.start-1)
 	best, lead, bestLead := 0, 0, 0
 	for step := range steps {
-		before := from + back + direction*step
+		before := from - behind(1, direction) + direction*step
 		after := before + direction*inserted
 		lead += differs(x[after+next.shift], y[after]) - differs(x[before+last.shift], y[before])
 		if lead > bestLead {

@@ -8,8 +8,8 @@ import (
 const (
 	forwards, backwards = 1, -1
 
-	// A leg skims at most legBytes, and then weighs at most roughBytes word by word. Between legs, a copy looks at the
-	// context and at other sources.
+	// A segment grows in stages, called legs. Each passes quickly over at most legBytes that are much alike, and then
+	// weighs at most roughBytes word by word. Between legs, a copy looks at the context and at other sources.
 	legBytes, roughBytes = 2048, 256
 	// pollBytes of y are passed between two looks at the context.
 	pollBytes = 1 << 16
@@ -115,7 +115,7 @@ func (g *grower) extendOn(open bool) {
 // advance grows a segment by one leg, and reports whether it may have stopped only because the leg ended.
 func (g *grower) advance(s *segment, limit, direction int) (open bool) {
 	edge := s.edge(direction)
-	length, sum, open := g.ride(*edge, s.shift, limit, direction)
+	length, sum, open := g.growLeg(*edge, s.shift, limit, direction)
 	*edge += direction * length
 	g.count(length, sum)
 	return open
@@ -151,8 +151,8 @@ func (g *grower) room(at, shift, limit, direction int) int {
 	return at - max(limit, -shift)
 }
 
-// ride returns the number of bytes from a place that score best at a shift, at most a leg's, with their tally.
-func (g *grower) ride(at, shift, limit, direction int) (length int, sum tally, open bool) {
+// growLeg returns the number of bytes from a place that score best at a shift, at most a leg's, with their tally.
+func (g *grower) growLeg(at, shift, limit, direction int) (length int, sum tally, open bool) {
 	room := g.room(at, shift, limit, direction)
 	if room <= 0 {
 		return 0, tally{}, false

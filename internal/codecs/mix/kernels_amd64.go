@@ -64,7 +64,7 @@ func (a *alignment) skim(from, room, direction, maxMisses int) (int, tally) {
 		return a.skimGo(from, room, direction, maxMisses)
 	}
 	_, _ = a.x[from:], a.x[from+room*direction:]
-	at := from + skimBytes*(direction>>1)
+	at := from - behind(skimBytes, direction)
 	x, y, costs := a.addresses(at)
 	length, hitCost, misses := skimAVX2(x, y, costs, room, skimBytes*direction, maxMisses)
 	return length, tally{hitCost, misses}

@@ -103,12 +103,12 @@ const (
 // join extends the chain into the next match, on its own diagonal or across a gap, and reports whether it could.
 func (g *grower) join() bool {
 	last, match := &g.chain[len(g.chain)-1], g.seeds.matches.peek(g)
-	if match.start == match.end || match.start-last.end > joinBytes {
+	if match.start == match.end || match.start-last.end > joinBytes || g.seeds.isPending {
 		return false
 	}
 	gap := match.shift - last.shift
 	if !g.bridge(last, match.end) {
-		if max(gap, -gap) > maxGap {
+		if last.reverse || max(gap, -gap) > maxGap {
 			return false
 		}
 		if crossed, _ := g.tryGap(gap, match.start, match.end, forwards); !crossed {

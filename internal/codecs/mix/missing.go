@@ -37,7 +37,7 @@ func (g *grower) hasMissing() bool { return g.sequences && g.x.missing+g.y.missi
 
 // isMissing reports whether either sequence has N at some distance from an edge.
 func (g *grower) isMissing(edge, distance, shift, direction int) bool {
-	at := edge + direction*distance + direction>>1
+	at := edge + direction*distance - behind(1, direction)
 	return g.y.data[at] == nucleotide.Missing || g.source[at+shift] == nucleotide.Missing
 }
 

@@ -71,15 +71,17 @@ func (o *object) model(ctx context.Context) []trigram {
 	return o.trigrams
 }
 
+// isRepetitive reports whether a sequence costs under 1.75 bits a base, which no ordinary genome does.
+func (o *object) isRepetitive() bool { return 4*o.alone < 7*bit*int64(len(o.data)-o.missing) }
+
 // addCosts adds the costs of data[from:to] to the length of the code.
 func (o *object) addCosts(from, to int) {
 	costs := o.costs[from:to]
-	a := alignment{costs, costs, costs} // the costs are those of the hits of a stretch that agrees with itself
 	missing := 0
 	if o.sequence {
 		missing = countMissing(o.data[from:to])
 	}
-	o.alone += ownCost(len(costs)-missing, a.compare(0, len(costs)).hitCost)
+	o.alone += ownCost(len(costs)-missing, sumCosts(costs))
 	o.missing += missing
 }
 

@@ -26,8 +26,23 @@ func (p *parser) start(ctx context.Context, r *row, y *object) {
 	if p.sequences {
 		p.scoring = &sequenceScoring
 	}
+	// In repetitive sequences an anchor stands in many places. Long matches tell those apart, but know only one strand.
+	// So both ways are tried.
+	matchSequences := false
+	if p.sequences && r.x.isRepetitive() && y.isRepetitive() {
+		p.rewind(false)
+		without, _ := p.saving()
+		p.rewind(true)
+		with, _ := p.saving()
+		matchSequences = with > without
+	}
+	p.rewind(matchSequences)
+}
+
+// rewind goes back to the start of y.
+func (p *parser) rewind(matchSequences bool) {
 	p.queue, p.taken, p.ready, p.tried, p.ended, p.last, p.literals = p.queue[:0], 0, 0, 0, false, segment{}, 0
-	p.seeds.start(&p.grower)
+	p.seeds.start(&p.grower, matchSequences)
 }
 
 // forget lets go of the pair, so that pooled scratch space keeps no object alive.

@@ -93,6 +93,7 @@ func TestSizesAreThoseOfARealCode(t *testing.T) {
 	text, genome, noise := testkit.Text(1, 9000), testkit.DNA(1, 4000), testkit.Noise(1, 2000)
 	zeros, kin := make([]byte, 5000), testkit.Mutated(1, genome, 0.1, bases)
 	lowerCase, skewed := bytes.ToLower(genome), testkit.Letters(1, 3000, "AAAAAAAATTTTTTTTCG")
+	satellite := testkit.Mutated(1, bytes.Repeat([]byte("AT"), 1000), 0.02, bases)
 	examples := []struct {
 		name string
 		x, y []byte
@@ -124,6 +125,7 @@ func TestSizesAreThoseOfARealCode(t *testing.T) {
 			slices.Concat(genome[:90], lowerCase[90:99], genome[99:]),
 			modeGiven,
 		},
+		{"a microsatellite", satellite, slices.Concat(satellite[900:], testkit.OtherStrand(satellite)), modeGiven},
 		{"lower case", lowerCase, bytes.ToLower(kin), modeGiven},
 		{"skewed", skewed, testkit.Mutated(1, skewed, 0.03, bases), modeGiven},
 		{"a sequence and a text that holds it", genome, slices.Concat(text[:2000], masked(genome, 500, 3)), modeGiven},

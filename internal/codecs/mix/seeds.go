@@ -11,22 +11,30 @@ const nearBytes = 2 * blockBytes
 
 // seeder lists the places from which a chain may grow, in y's order, as empty segments.
 type seeder struct {
-	// short has the anchors of a sequence, or the short keys of other content. Only the latter has matches.
+	// short has the anchors of a sequence, or the short keys of other content. Sequences seldom need matches.
 	short   cursor
 	matches matcher
 	// pending comes before any other seed.
 	pending   segment
 	isPending bool
-	starts    int // how many strands are still to be tried from their start
+	// starts is how many strands are still to be tried from their start. A repetitive y can fit both,
+	// and then the one that agrees for longer goes first.
+	starts       int
+	reverseFirst bool
 }
 
 // start readies the seeder for a pair.
-func (s *seeder) start(g *grower) {
+func (s *seeder) start(g *grower, matchSequences bool) {
 	s.isPending, s.starts = false, 1
 	shortest, longest := min(len(g.x.data), len(g.y.data)), max(len(g.x.data), len(g.y.data))
 	if g.sequences {
 		s.starts = 2
-		s.matches.reset(anchors{})
+		s.reverseFirst = g.y.isRepetitive() && commonPrefix(g.strand(true), g.y.data) > commonPrefix(g.x.data, g.y.data)
+		var long anchors
+		if matchSequences {
+			_, long = blockKeysOf(g.y, &g.row.yKeys)
+		}
+		s.matches.reset(long)
 		if longest < denseSequenceBelow {
 			s.short.start(g.y.short, denseSequenceKeys, nucleotide.AnchorBases)
 		} else {
@@ -56,7 +64,7 @@ func (s *seeder) next(g *grower, from int) (segment, bool) {
 	// Objects that are alike often start alike, however short they are.
 	for s.starts > 0 && from < nearBytes {
 		s.starts--
-		if reverse := g.sequences && s.starts == 0; startAlike(g.strand(reverse), g.y.data) {
+		if reverse := g.sequences && (s.starts == 1) == s.reverseFirst; startAlike(g.strand(reverse), g.y.data) {
 			return segment{reverse: reverse}, true
 		}
 	}

@@ -138,6 +138,16 @@ func TestATandemRepeatIsCopiedFromTheStrandThatFitsBest(t *testing.T) {
 	}
 }
 
+func TestAMicrosatelliteIsCloseToItsOwnTail(t *testing.T) {
+	for _, unit := range []string{"A", "AT", "CAG"} {
+		for rate, cut := range map[float64]int{0.001: 5, 0.02: 777} {
+			x := testkit.Mutated(1, bytes.Repeat([]byte(unit), 200_000/len(unit)), rate, bases)
+			within(t, fmt.Sprint(unit, rate), ncd(t, x, x[cut:]), 0, 0.05)
+			within(t, fmt.Sprint(unit, rate, " turned"), ncd(t, x, testkit.OtherStrand(x)), 0, 0.05)
+		}
+	}
+}
+
 func TestCopiesSayWhereAndHowAlike(t *testing.T) {
 	x := testkit.DNA(1, 30_000)
 	changed := testkit.Mutated(1, x[20_000:25_000], 0.05, bases)

@@ -61,8 +61,7 @@ func (c *givenCodec) Analyze(ctx context.Context, data []byte) (codec.Object, er
 		c.idleRows.Put(r)
 	}
 	// Rounding must not let a pair save more than there is.
-	all := alignment{costs, costs, costs}
-	o.costs, o.alone, o.floorless = costs, max(alone, int64(all.compare(0, len(costs)).hitCost)*coarse), true
+	o.costs, o.alone, o.floorless = costs, max(alone, int64(sumCosts(costs))*coarse), true
 	return o, nil
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/ncdserver/ncdserver/internal/testkit"
 )
 
-// behind returns the sizes of a pair behind a template, and their distance.
-func behind(t *testing.T, template, x, y []byte) (codec.Sizes, float64) {
+// behindTemplate returns the sizes of a pair behind a template, and their distance.
+func behindTemplate(t *testing.T, template, x, y []byte) (codec.Sizes, float64) {
 	t.Helper()
 	g, err := mixCodec{}.Analyze(t.Context(), template)
 	if err != nil {
@@ -31,7 +31,7 @@ func TestASizeBehindATemplateIsWhatItAddsToThat(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			c, ncd := behind(t, g, x, slices.Clone(x))
+			c, ncd := behindTemplate(t, g, x, slices.Clone(x))
 			if want := plain.XY - plain.X; c.X < want || c.X > want+2 || ncd != 0 {
 				t.Errorf("seed %d: the size is %.2f for %.2f, and an equal input is at %g", seed, c.X, want, ncd)
 			}
@@ -46,8 +46,8 @@ func TestATemplateCountsForNothingHoweverLongOrEdited(t *testing.T) {
 			work := func(seed int) []byte {
 				return slices.Concat(testkit.Edited(seed, g[:length/2], length/40), source(seed, 1200), g[length/2:])
 			}
-			_, honest := behind(t, g, work(2), work(3))
-			_, copied := behind(t, g, work(2), slices.Concat(work(2), source(4, 60)))
+			_, honest := behindTemplate(t, g, work(2), work(3))
+			_, copied := behindTemplate(t, g, work(2), slices.Concat(work(2), source(4, 60)))
 			if honest < 0.9 || honest > 1.02 || copied < 0 || copied > 0.15 {
 				t.Errorf("%s of %d bytes: own work is at %.3f, and a copy at %.3f", name, length, honest, copied)
 			}
