@@ -50,6 +50,9 @@ func (r *rules) accepts(bytes int, bits float64) bool {
 // strand that is copied, so both places rise along a chain.
 type piece struct{ source, target, bytes int }
 
+// without returns a piece less its first n bytes. A negative n adds bytes.
+func (p piece) without(n int) piece { return piece{p.source + n, p.target + n, p.bytes - n} }
+
 // chain is collinear pieces, which overlap in neither input.
 type chain struct {
 	pieces  []piece
@@ -79,7 +82,7 @@ func (c *chain) join(next *chain) {
 	source, _ := c.ends()
 	first := &next.pieces[0]
 	back := max(source-first.source, 0)
-	*first = piece{first.source + back, first.target + back, first.bytes - back}
+	*first = first.without(back)
 	c.pieces, c.bytes, c.bits = append(c.pieces, next.pieces...), c.bytes+next.bytes-back, c.bits+next.bits
 }
 

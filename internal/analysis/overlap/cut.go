@@ -15,7 +15,7 @@ const (
 type cutter struct {
 	aligner
 	rules
-	// texts keeps passages from starting or ending inside a character.
+	// texts keeps passages from starting or ending inside a word or a character.
 	texts bool
 	// A passage lies in one of the source's spans, on its strand, and in one of within.
 	forwards, backwards, within spans
@@ -47,7 +47,7 @@ func (c *cutter) add(whole *chain) {
 			if inSource != outside && inTarget != outside {
 				c.part = append(c.part, piece{p.source, p.target, n})
 			}
-			p = piece{p.source + n, p.target + n, p.bytes - n}
+			p = p.without(n)
 		}
 	}
 	keptBytes += c.endPart(whole.reverse)
@@ -64,8 +64,11 @@ func (c *cutter) endPart(reverse bool) (taken int) {
 		return 0
 	}
 	first, last := &part[0], &part[len(part)-1]
+	if c.texts {
+		c.fitToWords(first, last)
+	}
 	for c.texts && first.bytes > 0 && c.splitsCharacter(first.source, first.target) {
-		*first = piece{first.source + 1, first.target + 1, first.bytes - 1}
+		*first = first.without(1)
 	}
 	for c.texts && last.bytes > 0 && c.splitsCharacter(last.source+last.bytes, last.target+last.bytes) {
 		last.bytes--
@@ -98,7 +101,7 @@ func (c *cutter) trimmed(part []piece, reverse bool) []piece {
 		case first.bytes < n:
 			part = part[1:]
 		case !agrees(first, 0):
-			*first = piece{first.source + 1, first.target + 1, first.bytes - 1}
+			*first = first.without(1)
 		case last.bytes < n:
 			part = part[:len(part)-1]
 		case !agrees(last, last.bytes-n):

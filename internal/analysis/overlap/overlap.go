@@ -17,7 +17,7 @@ import (
 )
 
 // Version changes whenever the passages of some inputs do, other than through mix's version.
-const Version = "1"
+const Version = "2"
 
 // MinPassageBytes is the least value of minBytes: the codec finds shorter copies only by luck.
 const MinPassageBytes = 12
