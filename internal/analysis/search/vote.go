@@ -2,7 +2,6 @@ package search
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 )
 
@@ -27,7 +26,7 @@ type Outcome struct {
 // one that has the nearest voter wins.
 func Vote(query []byte, voters []Voter) Outcome {
 	outcome := Outcome{Votes: map[string]int{}}
-	if !slices.ContainsFunc(voters, func(v Voter) bool { return overlap(query, v.Data) }) {
+	if !slices.ContainsFunc(voters, func(v Voter) bool { return overlap(query, v.Data) }) || isStranger(query, voters) {
 		return outcome
 	}
 	isExact := func(v Voter) bool { return bytes.Equal(v.Data, query) }
@@ -62,34 +61,4 @@ func weightAt(ncd float64) float64 {
 	const nearest = 1e-6 // keeps the weight finite
 	odds := max(1-ncd, 0) / max(ncd, nearest)
 	return float64(odds * odds)
-}
-
-// overlap reports whether two inputs have four bytes in a row in common, or all of a shorter one. A codec with a header
-// puts a short input well under 1 from everything, so the distance alone does not tell. Long inputs are taken to.
-func overlap(a, b []byte) bool {
-	const run, long, hashBits = 4, 4096, 18
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	switch {
-	case len(a) > long:
-		return true
-	case len(a) <= run:
-		return len(a) > 0 && bytes.Contains(b, a)
-	}
-	var seen [1 << hashBits / 8]byte
-	place := func(data []byte) (at uint32, bit byte) {
-		hash := binary.LittleEndian.Uint32(data) * 0x9e3779b1 >> (32 - hashBits)
-		return hash / 8, 1 << (hash % 8)
-	}
-	for i := 0; i+run <= len(a); i++ {
-		at, bit := place(a[i:])
-		seen[at] |= bit
-	}
-	for i := 0; i+run <= len(b); i++ {
-		if at, bit := place(b[i:]); seen[at]&bit != 0 && bytes.Contains(a, b[i:i+run]) {
-			return true
-		}
-	}
-	return false
 }

@@ -32,6 +32,18 @@ func TestVote(t *testing.T) {
 	}
 }
 
+func TestAQueryThatSharesOnlyAFewRunsGetsNoLabel(t *testing.T) {
+	news := []byte("net income rose in the third quarter, and the company said that it will pay a dividend in march")
+	for query, want := range map[string]string{
+		"Der Hund schläft in seinem Korb unter dem Fenster": "",
+		"the company said that income fell":                 "earn",
+	} {
+		if got := Vote([]byte(query), []Voter{{"earn", 0.99, news}}); got.Label != want {
+			t.Errorf("%q: got %+v, want %q", query, got, want)
+		}
+	}
+}
+
 func TestOverlapAgreesWithTryingEveryRun(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func(length int) (data []byte) {
