@@ -112,7 +112,7 @@ func (m *Measure) fixedCostRule() rule {
 		func(s *Subject) bool { return fixed > 0 && FixedShare*fixed > m.divisor(s)+m.Offset },
 		func(*Subject) string {
 			return fmt.Sprintf("about %g bytes of every size under %s are fixed costs, "+
-				"so inputs as short as these look alike even where they are not; %s", fixed, m.Name, cure)
+				"so inputs that compress to so little look alike even where they are not; %s", fixed, m.Name, cure)
 		},
 	}
 }
