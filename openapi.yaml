@@ -1524,7 +1524,7 @@ components:
       type: object
       required: [code, message]
       properties:
-        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, unread_format, not_utf8, unassembled_reads, unknown_language, not_source_code, opposite_strands, missing_bases, mostly_missing, all_template, empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, close_call, mostly_close_calls, left_out, kept_whole, labels_not_found, similar_labels, unmatched_labels]}
+        code: {type: string, enum: [window_exceeded, codec_blind, overhead_dominates, already_compressed, unread_format, not_utf8, unassembled_reads, unknown_language, not_source_code, opposite_strands, missing_bases, mostly_missing, all_template, empty_input, renamed, crowded, pairs_left_out, pairs_missed, passages_left_out, little_aligned, negative_branches, label_not_learnt, close_call, mostly_close_calls, left_out, kept_whole, labels_not_found, similar_labels, unmatched_labels]}
         message: {type: string, description: 'What happened, and what to send instead.'}
         codec: {type: string, x-go-type-skip-optional-pointer: true}
         items: {type: array, items: {type: string}, x-go-type-skip-optional-pointer: true, description: 'The first 20 of the items concerned.'}

@@ -186,6 +186,7 @@ const (
 	WarningCodeOppositeStrands   WarningCode = "opposite_strands"
 	WarningCodeOverheadDominates WarningCode = "overhead_dominates"
 	WarningCodePairsLeftOut      WarningCode = "pairs_left_out"
+	WarningCodePairsMissed       WarningCode = "pairs_missed"
 	WarningCodePassagesLeftOut   WarningCode = "passages_left_out"
 	WarningCodeRenamed           WarningCode = "renamed"
 	WarningCodeSimilarLabels     WarningCode = "similar_labels"
@@ -238,6 +239,8 @@ func (e WarningCode) Valid() bool {
 	case WarningCodeOverheadDominates:
 		return true
 	case WarningCodePairsLeftOut:
+		return true
+	case WarningCodePairsMissed:
 		return true
 	case WarningCodePassagesLeftOut:
 		return true

@@ -51,6 +51,7 @@ const (
 
 	Crowded          Code = "crowded"
 	PairsLeftOut     Code = "pairs_left_out"
+	PairsMissed      Code = "pairs_missed"
 	NegativeBranches Code = "negative_branches"
 	LabelNotLearnt   Code = "label_not_learnt"
 	CloseCall        Code = "close_call"
@@ -83,6 +84,7 @@ var spoilsResult = map[Code]bool{
 	UnmatchedLabels:   false,
 	Crowded:           false,
 	PairsLeftOut:      false,
+	PairsMissed:       true,
 	NegativeBranches:  false,
 	LabelNotLearnt:    false,
 	CloseCall:         false,

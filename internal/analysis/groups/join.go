@@ -16,7 +16,7 @@ import (
 )
 
 // Version changes whenever a join's steps or what they find do.
-const Version = "1"
+const Version = "2"
 
 const (
 	// maxExhaustiveWork is the estimated time up to which measuring every pair is the default.

@@ -17,6 +17,8 @@ type Found struct {
 	// Dropped counts the edges that were found and not kept. None of them joins what the others leave apart.
 	Dropped  int64
 	Measured int64
+	// Faint counts the edges that the index only just found.
+	Faint int64
 	// Crowded are the items that had more near-copies than were measured.
 	Crowded []int32
 	Selves  []Self
@@ -60,10 +62,15 @@ func (j *Join) runProbes(ctx context.Context, from, to int) (Found, error) {
 		if j.partners[step] == 0 {
 			continue
 		}
-		partners, complete := j.partnersOf(prober, step)
+		partners, faint, complete := j.partnersOf(prober, step)
 		edges, promising, err := verifier.Verify(ctx, found.Edges, j.probes[step], partners)
 		if err != nil {
 			return Found{}, err
+		}
+		for _, edge := range edges[len(found.Edges):] {
+			if faint[edge.X] || faint[edge.Y] {
+				found.Faint++
+			}
 		}
 		found.Edges = edges
 		if promising && !complete {
@@ -79,17 +86,21 @@ func (j *Join) runProbes(ctx context.Context, from, to int) (Found, error) {
 	return found, nil
 }
 
-// partnersOf returns the items that a probe is measured against, and whether those are all that might be close.
-func (j *Join) partnersOf(prober *sketch.Prober, step int) (partners []int32, complete bool) {
+// partnersOf returns the items that a probe is measured against, those of them that are faint candidates, and whether
+// they are all that might be close.
+func (j *Join) partnersOf(prober *sketch.Prober, step int) (partners []int32, faint map[int32]bool, complete bool) {
 	if j.finder == nil {
-		return j.allPartners(step), true
+		return j.allPartners(step), nil, true
 	}
 	candidates, complete := j.finder.candidates(prober, step)
-	partners = make([]int32, j.partners[step])
+	partners, faint = make([]int32, j.partners[step]), map[int32]bool{}
 	for i := range partners {
 		partners[i] = j.finder.indexed[candidates[i].Item]
+		if candidates[i].Faint {
+			faint[partners[i]] = true
+		}
 	}
-	return partners, complete && len(partners) == len(candidates)
+	return partners, faint, complete && len(partners) == len(candidates)
 }
 
 // keepClosest drops the edges past the closest few, except those that join something new (Kruskal, 1956).
@@ -114,8 +125,9 @@ func ClosestFirst(a, b Edge) int {
 
 // Numbers returns f in the form in which jobs store a tile's output.
 func (f *Found) Numbers() []float64 {
-	numbers := make([]float64, 0, 4+3*len(f.Edges)+3*len(f.Selves)+len(f.Crowded))
-	numbers = append(numbers, float64(f.Dropped), float64(f.Measured), float64(len(f.Edges)), float64(len(f.Selves)))
+	numbers := make([]float64, 0, 5+3*len(f.Edges)+3*len(f.Selves)+len(f.Crowded))
+	numbers = append(numbers, float64(f.Dropped), float64(f.Measured), float64(f.Faint))
+	numbers = append(numbers, float64(len(f.Edges)), float64(len(f.Selves)))
 	for _, edge := range f.Edges {
 		numbers = append(numbers, float64(edge.X), float64(edge.Y), edge.NCD)
 	}
@@ -132,7 +144,8 @@ func (f *Found) Numbers() []float64 {
 func (f *Found) Add(numbers []float64) {
 	f.Dropped += int64(numbers[0])
 	f.Measured += int64(numbers[1])
-	edges, selves, rest := 3*int(numbers[2]), 3*int(numbers[3]), numbers[4:]
+	f.Faint += int64(numbers[2])
+	edges, selves, rest := 3*int(numbers[3]), 3*int(numbers[4]), numbers[5:]
 	for edge := range slices.Chunk(rest[:edges], 3) {
 		f.Edges = append(f.Edges, Edge{int32(edge[0]), int32(edge[1]), edge[2]})
 	}

@@ -7,6 +7,10 @@ import (
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
 )
 
+// Where many of the pairs were only just found, many others were only just missed. That is said from minFaintPairs and
+// one pair in faintOneIn.
+const minFaintPairs, faintOneIn = 3, 5
+
 // Unmeasured returns the subject of an item that no codec has read, with its length for its C(x).
 func Unmeasured(s distance.Subject) distance.Subject {
 	s.Size = float64(s.Bytes)
@@ -27,6 +31,15 @@ func (j *Join) warnings(found *Found, items Items, result *Result) []answer.Warn
 	if len(found.Crowded) > 0 {
 		name := func(item int32) string { return items.Subject(int(item)).Name }
 		warnings = append(warnings, CrowdedWarning(found.Crowded, name))
+	}
+	edges := int64(len(found.Edges)) + found.Dropped
+	if found.Faint >= minFaintPairs && found.Faint*faintOneIn >= edges {
+		warnings = append(warnings, answer.Warning{
+			Code: answer.PairsMissed,
+			Message: fmt.Sprintf("the index only just found %d of %d pairs, so it has probably missed others: "+
+				"these items differ in many scattered places; to measure every pair, send exhaustive=true",
+				found.Faint, edges),
+		})
 	}
 	if result.PairsFound > int64(len(result.Pairs)) {
 		warnings = append(warnings, answer.Warning{

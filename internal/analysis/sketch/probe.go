@@ -30,6 +30,8 @@ type Candidate struct {
 	Item int32
 	// share estimates how much the two have in common, from 0 to 1.
 	share float32
+	// Faint says that with half of that share, it would be no candidate.
+	Faint bool
 }
 
 // Query says what probes look for.
@@ -228,7 +230,7 @@ func (p *Prober) collect(sketch *Sketch, own *layer, unread int) {
 			kmers = min(own.kmers, other.kmers)
 		}
 		if share := float32(t.count) / (kmers * min(own.rate, other.rate)); share >= minShare {
-			p.candidates = append(p.candidates, Candidate{p.index.items[rank], share})
+			p.candidates = append(p.candidates, Candidate{p.index.items[rank], share, share < 2*minShare})
 		}
 	}
 	p.touched = p.touched[:0]

@@ -39,7 +39,7 @@ func GroupsSummary(r *groups.Result) string {
 	}
 	method := "Every pair was measured."
 	if !r.Exhaustive {
-		method = fmt.Sprintf("An index chose %s to measure.", count(r.PairsMeasured, "pair"))
+		method = fmt.Sprintf("An index chose %s to measure, and can miss some.", count(r.PairsMeasured, "pair"))
 	}
 	items := count(int64(r.Items), "item")
 	if r.PairsFound == 0 {
