@@ -110,7 +110,7 @@ func (s shape) isHeader(row [][]byte) bool {
 // column, as empty lines.
 func (f *source) blanksAbove(s shape, table *delimited.Rows, isSpaced bool) int {
 	switch {
-	case s.layout[nameColumn] != absent && !(f.Use.Queries && f.Use.KeepsRows):
+	case s.layout[nameColumn] != absent && (!f.Use.Queries || !f.Use.KeepsRows):
 		return 0
 	case s.width == 1 && s.header != nil && !isSpaced:
 		return table.BlankLines
