@@ -188,6 +188,11 @@ func (tx Tx) SaveJob(j *Job) error {
 	return tx.exec(query, append(values, j.Number)...)
 }
 
+// SaveTrial writes a locked job's Trial. That is no progress, so ChangedAt stays as it is.
+func (tx Tx) SaveTrial(j *Job) error {
+	return tx.exec(`UPDATE jobs SET trial = ? WHERE number = ?`, j.Trial, j.Number)
+}
+
 // EndJob saves a locked job in its last state, and discards all that is no part of its result.
 func (c *Change) EndJob(j *Job) error {
 	c.storedBytes -= j.ChargedBytes
@@ -206,11 +211,25 @@ func (c *Change) EndJob(j *Job) error {
 }
 
 // DeleteJob deletes a job and all that it holds.
-func (c *Change) DeleteJob(j *Job) error {
-	if err := c.exec(`UPDATE jobs SET state = 'cancelled', expires_at = 0 WHERE number = ?`, j.Number); err != nil {
-		return err
-	}
-	return c.discard(-j.Number)
+func (s *Store) DeleteJob(ctx context.Context, id string) error {
+	return s.Free(ctx, func(c *Change) error {
+		if s.Shared() {
+			// A worker that has added outputs keeps the row from being deleted, and is about to lock it. LockJob would
+			// get in between, and deadlock. This lock waits for the worker instead.
+			if err := c.exec(`SELECT 1 FROM jobs WHERE id = ? FOR UPDATE`, id); err != nil {
+				return err
+			}
+		}
+		job, err := c.LockJob(id)
+		if err != nil {
+			return err
+		}
+		const hide = `UPDATE jobs SET state = 'cancelled', expires_at = 0 WHERE number = ?`
+		if err := c.exec(hide, job.Number); err != nil {
+			return err
+		}
+		return c.discard(-job.Number)
+	})
 }
 
 // DeleteExpiredJobs deletes the jobs that have been kept long enough, and any other garbage.

@@ -64,6 +64,8 @@ type Manager struct {
 	// Each running bundle holds one of the slots, and a bundle on trial all of them.
 	slots     *semaphore.Weighted
 	startedAt time.Time
+	// atOncePatience is how many times the time that it saves runAtOnce may take.
+	atOncePatience int
 	// trials is held while a bundle waits for all the slots.
 	trials sync.Mutex
 
@@ -83,7 +85,7 @@ func Start(config Config) (*Manager, error) {
 	}
 	m := &Manager{
 		config: config, store: config.Store, metrics: newMetrics(config.Metrics),
-		slots: semaphore.NewWeighted(allSlots), startedAt: time.Now(),
+		slots: semaphore.NewWeighted(allSlots), startedAt: time.Now(), atOncePatience: 4,
 	}
 	m.plans.load, m.plans.byJob = m.loadPlan, map[string]*sharedPlan{}
 	var err error

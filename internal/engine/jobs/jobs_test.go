@@ -1,11 +1,9 @@
 package jobs
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -135,28 +133,16 @@ func TestAResultIsChargedWhenItsJobIsAccepted(t *testing.T) {
 }
 
 func TestShortWorkIsDoneAtOnceOrElseQueued(t *testing.T) {
-	var stall atomic.Bool
-	rig(t, time.Millisecond, func(ctx context.Context, _ []byte) error {
-		if stall.Swap(false) {
-			<-ctx.Done()
-		}
-		return ctx.Err()
-	})
+	rig(t, time.Millisecond, nil)
 	inputs := []engine.Source{{Name: "a", Data: testkit.Noise(1, 1<<20)}, {Name: "b", Data: testkit.Noise(2, 1<<20)}}
+	request := newRequest("matrix", riggedCodec+"&prepare=none", inputs)
 	n := newNode(t, nodeConfig{store: store.Config{Folder: t.TempDir()}, workers: 2})
-	large := newRequest("matrix", riggedCodec+"&prepare=none", inputs)
-	job := n.submit(large)
-	for tries := 0; job.State != api.JobStateSucceeded && tries < 50; tries++ { // the machine was busy
-		n.await(job.ID)
-		job = n.submit(large)
-	}
-	if n.usage() > 1<<20 || n.result(job.ID) != n.direct(large) {
-		t.Errorf("%+v holds %d bytes", job, n.usage())
-	}
-	stall.Store(true)
-	small := newRequest("matrix", riggedCodec, texts(2, 100))
-	if job := n.submit(small); job.State != api.JobStateQueued || n.result(job.ID) != n.direct(small) {
-		t.Errorf("work that took longer than it should was not queued: %+v", job)
+	for patience, want := range map[int]api.JobState{1_000_000: api.JobStateSucceeded, 0: api.JobStateQueued} {
+		n.atOncePatience = patience
+		job := n.submit(request)
+		if job.State != want || n.result(job.ID) != n.direct(request) || n.usage() > 1<<20 {
+			t.Errorf("with a patience of %d, %+v holds %d bytes", patience, job, n.usage())
+		}
 	}
 }
 
@@ -216,5 +202,26 @@ func TestARepeatFindsAJobOfFormat1ByItsKeyAsSent(t *testing.T) {
 		if err != nil || (job.ID == old.ID) == byReader {
 			t.Errorf("%s gave %s, and the old job is %s: %v", key, job.ID, old.ID, err)
 		}
+	}
+}
+
+func TestDeletingAJobWaitsForABundleThatIsBeingCommitted(t *testing.T) {
+	n := newNode(t, nodeConfig{store: store.Config{DatabaseURL: testdb.Postgres(t)}})
+	job, err := n.store.Job(t.Context(), n.submit(newRequest("matrix", "", texts(2, 9))).ID)
+	must(t, err)
+	deleted := make(chan error, 1)
+	must(t, n.store.Transact(t.Context(), func(tx store.Tx) error {
+		must(t, writeOutputs(tx, &job, 0, plan.Outputs{{1}}))
+		go func() { deleted <- n.Delete(t.Context(), job.ID) }()
+		const anyWaits = `SELECT count(*) > 0 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))`
+		for waits := false; !waits && len(deleted) == 0; time.Sleep(10 * time.Millisecond) {
+			must(t, tx.SQL.QueryRow(anyWaits).Scan(&waits))
+		}
+		_, err := tx.LockJob(job.ID)
+		return err
+	}))
+	must(t, <-deleted)
+	if n.usage() != 0 {
+		t.Errorf("%d bytes are left", n.usage())
 	}
 }

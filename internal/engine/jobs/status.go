@@ -63,13 +63,7 @@ func (m *Manager) Cancel(ctx context.Context, id string) (api.Job, error) {
 // Delete stops a job and forgets it.
 func (m *Manager) Delete(ctx context.Context, id string) error {
 	defer m.ended.send()
-	return m.store.Free(ctx, func(c *store.Change) error {
-		job, err := c.LockJob(id)
-		if err != nil {
-			return err
-		}
-		return c.DeleteJob(&job)
-	})
+	return m.store.DeleteJob(ctx, id)
 }
 
 // changer is the store's Change, or its Free where nothing is added.

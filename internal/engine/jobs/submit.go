@@ -94,7 +94,6 @@ func (m *Manager) runAtOnce(
 		queueing = 25 * time.Millisecond
 		perInput = 20 * time.Microsecond
 		perByte  = 10 * time.Nanosecond
-		patience = 4
 		// Planning may also have taken long because the server is busy.
 		maxPlanning = time.Second
 	)
@@ -107,7 +106,7 @@ func (m *Manager) runAtOnce(
 	if p.TotalWork() >= saved*time.Duration(min(m.config.Workers, 2)) {
 		return newResult{}, false
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience*saved)
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(m.atOncePatience)*saved)
 	defer cancel()
 	outputs := make(plan.Outputs, p.Tiles())
 	if runSpan(ctx, p, plan.Span{To: p.Tiles()}, outputs) != nil {

@@ -74,7 +74,7 @@ func (m *Manager) beginTrial(ctx context.Context, d delivery) (leave func(), err
 			}
 		}
 		job.Trial = d.ID
-		return tx.SaveJob(job)
+		return tx.SaveTrial(job)
 	})
 	if err != nil {
 		leave()
@@ -106,7 +106,7 @@ func (m *Manager) endTrial(d delivery) {
 				return errNotNeeded
 			}
 			job.Trial = 0
-			return tx.SaveJob(job)
+			return tx.SaveTrial(job)
 		})
 		if err == nil || isNotNeeded(err) || !pause(m.stopping, m.config.RetryDelay) {
 			return

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"testing"
@@ -137,16 +138,45 @@ func TestOnlyASilentWorkerLosesItsBundles(t *testing.T) {
 	})
 	where, request := store.Config{DatabaseURL: testdb.Postgres(t)}, newRequest("matrix", riggedCodec, texts(4, 100))
 	worker := newNode(t, nodeConfig{store: where, workers: 1})
+	worker.atOncePatience = 0
 	id := worker.submit(request).ID
 	<-started
-	for crashes, silence := range []time.Duration{time.Hour, -time.Hour} {
+	crashesAfter := func(silence time.Duration) int {
 		must(t, worker.store.RequeueFromLostWorkers(t.Context(), silence))
-		if job, err := worker.store.Job(t.Context(), id); err != nil || min(job.Crashes, 1) != crashes {
-			t.Errorf("%d crashes after a silence of %s: %v", job.Crashes, silence, err)
-		}
+		job, err := worker.store.Job(t.Context(), id)
+		must(t, err)
+		return job.Crashes
+	}
+	if crashesAfter(time.Hour) != 0 {
+		t.Error("a worker that lives has lost its bundle")
+	}
+	// A heartbeat may come between forgetting the worker and taking its bundle, but not twice running.
+	if crashesAfter(-time.Hour) == 0 && crashesAfter(-time.Hour) == 0 {
+		t.Error("a silent worker has kept its bundle")
 	}
 	close(release)
 	if worker.result(id) != worker.direct(request) { // although its bundle may have run twice
+		t.Error("the job differs from the direct call")
+	}
+}
+
+func TestASuspectJobOfAnotherReleaseIsBegunAgain(t *testing.T) {
+	where, request := store.Config{DatabaseURL: testdb.Postgres(t)}, newRequest("matrix", "", texts(4, 100))
+	server := newNode(t, nodeConfig{store: where})
+	id := server.submit(request).ID
+	server.exec(`UPDATE jobs SET crashes = 2, changed_at = 0`)
+	job, err := server.store.Job(t.Context(), id)
+	must(t, err)
+	d := newDelivery(id, 1)
+	d.Args.Version, server.startedAt = "of another release", time.Time{}
+	// If its trial counted as progress, the job would seem to have a worker of its own release for ever.
+	if err := server.run(t.Context(), d); !errors.Is(err, errNotNeeded) {
+		t.Fatalf("the job is not taken over: %v", err)
+	}
+	if again, err := server.store.Job(t.Context(), id); err != nil || again.Generation != job.Generation+1 {
+		t.Errorf("%+v: %v", again, err)
+	}
+	if newNode(t, nodeConfig{store: where, workers: 1}).result(id) != server.direct(request) {
 		t.Error("the job differs from the direct call")
 	}
 }
