@@ -17,6 +17,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ncdserver/ncdserver/internal/analysis/search"
+	"github.com/ncdserver/ncdserver/internal/render"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
@@ -57,6 +59,9 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 				if got := decoded[any](s.get(path)); !includes(got, value) {
 					t.Errorf("%s:\n%v\n%v", path, got, value)
 				}
+				if job, isResult := strings.CutSuffix(path, "/result"); isResult {
+					checkOldResult(s, job)
+				}
 			}
 			for path, digest := range want.SHA256 {
 				if fmt.Sprintf("%x", sha256.Sum256(s.get(path).body)) != digest {
@@ -67,6 +72,23 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 				t.Error("the unfinished job differs from the direct call")
 			}
 		})
+	}
+}
+
+// checkOldResult checks that a result comes in today's formats, and that a field that it lacked is not served as 0.
+func checkOldResult(s *testServer, job string) {
+	kind := s.job(job).Kind
+	for _, format := range render.Served(kind) {
+		s.get(job + "/result?format=" + format.Name).is(http.StatusOK)
+	}
+	if kind != "search" {
+		return
+	}
+	if got := decoded[search.Result](s.get(job + "/result")); got.Scored != len(got.Results) || got.MacroF1 == nil {
+		s.t.Errorf("%d labelled queries have the grades %+v", len(got.Results), got.Grades)
+	}
+	if labels := s.get(job + "/result?format=labels").body; bytes.Contains(labels, []byte(",0.0000,")) {
+		s.t.Errorf("a winning label has no weight:\n%s", labels)
 	}
 }
 

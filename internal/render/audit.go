@@ -38,5 +38,8 @@ func failingInputs(p audit.Property) string {
 	if p.EmptyFails {
 		names = append(names, "the empty string")
 	}
+	if len(names) == 0 && p.ShowsWorst() {
+		return "worst: " + strings.Join(p.Witnesses, " with ")
+	}
 	return strings.Join(names, ", ")
 }

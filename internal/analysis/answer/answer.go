@@ -19,6 +19,12 @@ func (c *Common) Shared() *Common { return c }
 // Result is a pointer to a struct that embeds Common.
 type Result interface{ Shared() *Common }
 
+// Upgrader is a result with fields that an earlier release did not store, and that follow from those that it did.
+type Upgrader interface {
+	// Upgrade fills those in, and leaves a result of this release as it is.
+	Upgrade()
+}
+
 // Numeric is a result that is mostly rows of numbers, which a job stores in binary beside the JSON of the rest.
 type Numeric interface {
 	// SplitRows returns a copy of the result without its numbers, and the numbers.

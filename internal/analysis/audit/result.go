@@ -43,6 +43,11 @@ type Property struct {
 	EmptyFails bool `json:"empty_fails,omitzero"`
 }
 
+// ShowsWorst reports whether the witnesses say more than Failing does, which a result of format 1 lacks.
+func (p Property) ShowsWorst() bool {
+	return len(p.Witnesses) > 0 && (p.Failures > 1 || p.Failures == 1 && len(p.Failing) == 0 && !p.EmptyFails)
+}
+
 // FailingInput is an input, and the number of a property's failed trials that it is in.
 type FailingInput struct {
 	Name     string `json:"name"`

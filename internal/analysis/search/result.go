@@ -21,6 +21,19 @@ type Result struct {
 	answer.Common
 }
 
+// Upgrade implements answer.Upgrader. Format 1 stored the accuracy and the confusion table, and no other grade.
+func (r *Result) Upgrade() {
+	if r.Scored > 0 || r.Accuracy == nil {
+		return
+	}
+	var tally grade.Tally
+	for _, query := range r.Results {
+		tally.Add(query.Expected, query.Label)
+	}
+	grades := tally.Grades()
+	r.Scored, r.MacroF1 = grades.Scored, grades.MacroF1
+}
+
 // Query is one query with its neighbours, nearest first.
 type Query struct {
 	Name      string     `json:"name"`

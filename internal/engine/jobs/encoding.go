@@ -180,6 +180,9 @@ func decodeResult(encoded []byte, result answer.Result) error {
 	if err := json.Unmarshal(line, result); err != nil {
 		return err
 	}
+	if upgrader, ok := result.(answer.Upgrader); ok {
+		upgrader.Upgrade()
+	}
 	rows, err := decodeRows(numbers)
 	if numeric, ok := result.(answer.Numeric); ok {
 		numeric.JoinRows(rows)

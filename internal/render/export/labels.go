@@ -31,8 +31,8 @@ func SearchLabelsCSV(w io.Writer, r *search.Result) error {
 	const head = "query,expected,predicted,weight,nearest,nearest_label,ncd,excerpt,nearest_excerpt\n"
 	return stream(w, head, len(r.Results), func(text []byte, i int) []byte {
 		query, weight := r.Results[i], ""
-		if query.Label != "" {
-			weight = figure(query.Weights[query.Label])
+		if share, weighed := query.Weights[query.Label]; weighed {
+			weight = figure(share)
 		}
 		var nearest search.Neighbor
 		if len(query.Neighbors) > 0 {

@@ -20,6 +20,8 @@ const verdict = (holds) => (holds ? el('span', 'state succeeded', 'holds') : el(
 function cells(found) {
   /** @param {number} value */
   const amount = (value) => (found.unit === 'bytes' ? `${number(value)} bytes` : ncd(value));
+  // A result that was stored in format 1 has only the witnesses.
+  const namesOnlyWorst = found.failures > 0 && !found.failing && !found.empty_fails;
   return [
     el('div', 'property', el('strong', {}, phrase(found.property)), el('div', 'note', found.statement)),
     verdict(found.verdict === 'holds'),
@@ -31,6 +33,7 @@ function cells(found) {
       'names',
       ...(found.failing ?? []).map((file) => el('span', {}, name(file.name), `: ${number(file.failures)}`)),
       found.empty_fails && 'the empty input',
+      ...(namesOnlyWorst ? found.witnesses.map((file) => el('span', {}, name(file), ': in the worst trial')) : []),
     ),
   ];
 }
