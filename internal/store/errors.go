@@ -32,6 +32,7 @@ var (
 // PostgreSQL's error codes, and two classes of them.
 const (
 	postgresDiskFull        = "53100"
+	postgresForeignKey      = "23503"
 	postgresReadOnly        = "25006"
 	postgresIdleTimeout     = "25P03"
 	postgresRecoveryClash   = "40001"
@@ -102,6 +103,12 @@ func faultForPostgres(code string) error {
 }
 
 func isDiskFull(err error) bool { return errors.Is(err, errDiskFull) }
+
+// isParentGone reports whether a row was refused because the row that it refers to has just been deleted.
+func isParentGone(err error) bool {
+	found, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && found.Code == postgresForeignKey
+}
 
 func unknownCorpus(name string) error {
 	return fault.New(fault.NotFound, "unknown_corpus", "there is no corpus %.200q; GET /v1/corpora lists them", name)

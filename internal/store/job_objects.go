@@ -80,6 +80,9 @@ func (s *Store) Document(ctx context.Context, j *Job, admit func(bytes int64) er
 func (tx Tx) AddOutputs(j *Job, firstTile int, data []byte) (added bool, err error) {
 	rows, err := tx.count(`INSERT INTO outputs (job, first_tile, data) SELECT number, ?, ? FROM jobs WHERE number = ?
 		ON CONFLICT DO NOTHING`, firstTile, data, j.Number)
+	if isParentGone(err) {
+		return false, ErrUnknownJob
+	}
 	return rows > 0, err
 }
 

@@ -213,15 +213,35 @@ func TestDeletingAJobWaitsForABundleThatIsBeingCommitted(t *testing.T) {
 	must(t, n.store.Transact(t.Context(), func(tx store.Tx) error {
 		must(t, writeOutputs(tx, &job, 0, plan.Outputs{{1}}))
 		go func() { deleted <- n.Delete(t.Context(), job.ID) }()
-		const anyWaits = `SELECT count(*) > 0 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))`
-		for waits := false; !waits && len(deleted) == 0; time.Sleep(10 * time.Millisecond) {
-			must(t, tx.SQL.QueryRow(anyWaits).Scan(&waits))
-		}
+		awaitBlocked(t, tx, deleted)
 		_, err := tx.LockJob(job.ID)
 		return err
 	}))
 	must(t, <-deleted)
 	if n.usage() != 0 {
 		t.Errorf("%d bytes are left", n.usage())
+	}
+}
+
+func TestABundleWhoseJobIsBeingDeletedDoesNotFail(t *testing.T) {
+	n := newNode(t, nodeConfig{store: store.Config{DatabaseURL: testdb.Postgres(t)}})
+	job, err := n.store.Job(t.Context(), n.submit(newRequest("matrix", "", texts(2, 9))).ID)
+	must(t, err)
+	write := func(tx store.Tx) error { return writeOutputs(tx, &job, 0, plan.Outputs{{1}}) }
+	written := make(chan error, 1)
+	must(t, n.store.Transact(t.Context(), func(tx store.Tx) error {
+		_, err := tx.SQL.Exec(`DELETE FROM jobs`)
+		go func() { written <- n.store.Transact(t.Context(), write) }()
+		awaitBlocked(t, tx, written)
+		return err
+	}))
+	wantFault(t, <-written, "unknown_job")
+}
+
+// awaitBlocked returns once another transaction waits for this one, or has put its outcome in ended.
+func awaitBlocked(t *testing.T, tx store.Tx, ended chan error) {
+	const anyWaits = `SELECT count(*) > 0 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))`
+	for waits := false; !waits && len(ended) == 0; time.Sleep(10 * time.Millisecond) {
+		must(t, tx.SQL.QueryRow(anyWaits).Scan(&waits))
 	}
 }

@@ -151,7 +151,8 @@ func TestOnlyASilentWorkerLosesItsBundles(t *testing.T) {
 		t.Error("a worker that lives has lost its bundle")
 	}
 	// A heartbeat may come between forgetting the worker and taking its bundle, but not twice running.
-	if crashesAfter(-time.Hour) == 0 && crashesAfter(-time.Hour) == 0 {
+	crashesAfter(-time.Hour)
+	if crashesAfter(-time.Hour) == 0 {
 		t.Error("a silent worker has kept its bundle")
 	}
 	close(release)
