@@ -1,18 +1,8 @@
 package huge
 
-import (
-	"unsafe"
+import "golang.org/x/sys/unix"
 
-	"golang.org/x/sys/unix"
-)
-
-const pageBytes = 2 << 20
-
-// advise covers each huge page that memory touches, since the kernel uses one only where all of it is advised. Go maps
-// its heap in multiples of that size, so the margins are a part of the heap too.
+// advise takes memory that starts a page, as Go's large allocations do wherever pages have 8 KiB or less.
 func advise(memory []byte) {
-	start := uintptr(unsafe.Pointer(unsafe.SliceData(memory)))
-	end := (start + uintptr(len(memory)) + pageBytes - 1) &^ (pageBytes - 1)
-	start &^= pageBytes - 1
-	_, _, _ = unix.Syscall(unix.SYS_MADVISE, start, end-start, unix.MADV_HUGEPAGE) // it is only advice
+	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // it is only advice
 }

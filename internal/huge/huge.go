@@ -4,8 +4,8 @@ package huge
 
 import "unsafe"
 
-// minBytes is half of a huge page. Slices of this size that are made one after another share theirs.
-const minBytes = 1 << 20
+// Below this, a slice may hold no whole huge page.
+const minBytes = 4 << 20
 
 // Make is make([]Element, length).
 func Make[Element any](length int) []Element {

@@ -44,19 +44,19 @@ func sequenceAnchors(a *nucleotide.Anchors) anchors {
 	return anchors{keys: a.Keys[:n], places: a.Places[:n]}
 }
 
-// place returns where the anchor with some number and key starts. Only the key's low offsetBits count.
-func (a *anchors) place(number int, key uint32) int {
+// place returns where an anchor starts.
+func (a *anchors) place(number int) int {
 	if a.places != nil {
 		return int(a.places[number])
 	}
-	return number*blockBytes + int(key&offsetMask)
+	return number*blockBytes + int(a.keys[number]&offsetMask)
 }
 
 // skipTo returns the number of the first anchor at or past a place, but no less than from.
 func (a *anchors) skipTo(from, place int) int {
 	if a.places == nil {
 		number := max(from, place/blockBytes)
-		if number < len(a.keys) && a.place(number, a.keys[number]) < place {
+		if number < len(a.keys) && a.place(number) < place {
 			number++
 		}
 		return min(number, len(a.keys))

@@ -20,7 +20,7 @@ func BenchmarkKernel(b *testing.B) {
 	defer r.Close()
 	data, twin, costs := y.data, bytes.Clone(y.data), make([]uint8, n)
 	g, kin := new(guesser), alignment{x: testkit.Edited(1, data, 100), y: data, costs: y.costs}
-	table, x := r.table(b.Context()), index{anchors: y.short}
+	table, x := r.table(b.Context()), index{}
 	var blocks blockAnchors
 	for _, kernel := range []struct {
 		name string
@@ -36,7 +36,7 @@ func BenchmarkKernel(b *testing.B) {
 		{"anchors", func() { blocks.reset(n); blocks.extend(data) }},
 		{"guess", func() { g.reset(); g.read(data, costs, 0, n) }},
 		{"count trigrams", func() { countTrigrams(b.Context(), data) }},
-		{"fill index", func() { x.fill(len(x.keys), indexBits(len(x.keys))) }},
+		{"fill index", func() { x.fill(&y.short, len(y.short.keys), indexBits(len(y.short.keys), n)) }},
 		{"find anchors", func() {
 			for keys := range slices.Chunk(y.short.keys, 64) {
 				sink = int(r.index(shortKeys).find(keys))

@@ -27,6 +27,7 @@ type cursor struct {
 	taken, found int
 	hits         [batchKeys]hit
 	sifted       keyList
+	turned       [64]byte
 }
 
 // hit is a place in y and one in x that have the same key.
@@ -63,7 +64,7 @@ func (c *cursor) peek(g *grower, from, to int) (segment, bool) {
 		if first := c.skipTo(c.looked, from); first > c.looked {
 			c.looked, c.batchSize = first, firstBatchKeys
 		}
-		if c.looked == len(c.keys) || c.place(c.looked, c.keys[c.looked]) >= to || g.cancelled {
+		if c.looked == len(c.keys) || c.place(c.looked) >= to || g.cancelled {
 			return segment{}, false
 		}
 		c.lookUp(g)
@@ -73,10 +74,7 @@ func (c *cursor) peek(g *grower, from, to int) (segment, bool) {
 // lookUp fills the hits from the next batch, and starts loading their bytes.
 func (c *cursor) lookUp(g *grower) {
 	keys := c.keys[c.looked:min(c.looked+c.batchSize, len(c.keys))]
-	c.taken, c.found = 0, 0
-	if x := g.row.index(c.kind); len(x.keys) > 0 {
-		c.findHits(x, keys)
-	}
+	c.findHits(g.row.index(c.kind), keys)
 	if c.found > 0 && len(g.x.data)+len(g.y.data) > cachedBytes {
 		c.prefetch(g)
 	}
@@ -102,11 +100,11 @@ func (c *cursor) findHits(x *index, batch []uint32) {
 			if filtered {
 				i = int(c.sifted.numbers[i])
 			}
-			c.hits[found] = hit{c.place(c.looked+i, batch[i]), x.source(x.slot(batch[i]))}
+			c.hits[found] = hit{c.place(c.looked + i), x.source(x.slot(batch[i]))}
 			found++
 		}
 	}
-	c.found = found
+	c.taken, c.found = 0, found
 }
 
 func (c *cursor) prefetch(g *grower) {
@@ -118,37 +116,38 @@ func (c *cursor) prefetch(g *grower) {
 		around(x, m.source)
 		if g.sequences {
 			around(y, m.at)
-			around(g.row.otherStrand(), len(x)-m.source-c.keyBytes)
 		}
 	}
 }
 
 // verify returns the seed for a hit, if its bytes agree and those of y cost anything.
-func (c *cursor) verify(g *grower, m hit) (seed segment, found bool) {
+func (c *cursor) verify(g *grower, h hit) (seed segment, found bool) {
 	x, y, last := g.x.data, g.y.data, c.keyBytes-8
-	if m.source+c.keyBytes > len(x) {
+	if h.source+c.keyBytes > len(x) {
 		return seed, false
 	}
-	agrees := func() bool {
-		return load64(x, m.source) == load64(y, m.at) && load64(x, m.source+last) == load64(y, m.at+last)
-	}
-	found = agrees()
+	seed = segment{start: h.at, end: h.at, shift: h.source - h.at}
+	found = c.agrees(x, y, h)
 	if !found && g.sequences {
-		x, m.source, seed.reverse = g.row.otherStrand(), len(x)-m.source-nucleotide.AnchorBases, true
-		found = agrees()
+		// Most hits are by chance. Turning a few bytes of y round spares a cache miss in the other strand of x.
+		from := max(h.at-flankBytes, 0)
+		to := min(from+len(c.turned), len(y))
+		turned := c.turned[:to-from]
+		nucleotide.ReverseComplement(turned, y[from:to])
+		found = c.agrees(x, turned, hit{to - h.at - c.keyBytes, h.source})
+		seed.shift, seed.reverse = len(x)-h.source-c.keyBytes-h.at, true
 	}
-	if !found || c.checksFlanks && !c.flanksAgree(x, y, m) {
-		return seed, false
-	}
-	seed.start, seed.end, seed.shift = m.at, m.at, m.source-m.at
-	return seed, load64(g.y.costs, m.at)|load64(g.y.costs, m.at+last) != 0
+	return seed, found && load64(g.y.costs, h.at)|load64(g.y.costs, h.at+last) != 0
 }
 
-// flanksAgree reports whether enough of the bases beside a hit agree. Near an end, it takes that they do.
-func (c *cursor) flanksAgree(x, y []byte, m hit) bool {
-	span := c.keyBytes + 2*flankBytes
-	source, at := m.source-flankBytes, m.at-flankBytes
-	if min(source, at) < 0 || source+span > len(x) || at+span > len(y) {
+// agrees reports whether the ends of a hit's key agree, and enough of its flanks. Near an end, it takes that those do.
+func (c *cursor) agrees(x, y []byte, h hit) bool {
+	last := c.keyBytes - 8
+	if load64(x, h.source) != load64(y, h.at) || load64(x, h.source+last) != load64(y, h.at+last) {
+		return false
+	}
+	span, source, at := c.keyBytes+2*flankBytes, h.source-flankBytes, h.at-flankBytes
+	if !c.checksFlanks || min(source, at) < 0 || source+span > len(x) || at+span > len(y) {
 		return true
 	}
 	xs, ys, hits := x[source:][:span], y[at:][:span], 2*flankBytes
@@ -160,7 +159,7 @@ func (c *cursor) flanksAgree(x, y []byte, m hit) bool {
 
 // rewind goes back to the first anchor at or past a place that lies a little way behind.
 func (c *cursor) rewind(place int) {
-	for c.looked > 0 && c.place(c.looked-1, c.keys[c.looked-1]) >= place {
+	for c.looked > 0 && c.place(c.looked-1) >= place {
 		c.looked--
 	}
 	c.taken, c.found, c.batchSize = 0, 0, firstBatchKeys

@@ -2,6 +2,7 @@ package mix
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/ncdserver/ncdserver/internal/huge"
 )
@@ -15,22 +16,24 @@ const (
 	pooledBytes = 8 << 20
 )
 
-// index finds anchors by key. The top bits of a key pick a slot, which holds the other bits above the anchor's
-// number, so that one load answers a look-up. An answer is a guess: callers compare the bytes.
+// index finds anchors by key. The top bits of a key pick a slot, which holds the other bits above the anchor's place,
+// so that one load answers a look-up. An answer is a guess: callers compare the bytes.
 type index struct {
-	anchors
 	slots []uint32
 	bits  uint
 	// filter is empty for a small index.
 	filter filter
 }
 
-// indexBits leaves over half of the slots empty, so that few anchors push each other out.
-func indexBits(keys int) uint { return uint(min(bits.Len(uint(keys))+1, maxIndexBits)) }
+// indexBits leaves over half of the slots empty, so that few anchors push each other out. A slot has as many bits for
+// the number of an anchor's block.
+func indexBits(keys, length int) uint {
+	return uint(min(max(bits.Len(uint(keys))+1, bits.Len(uint(length/blockBytes))), maxIndexBits))
+}
 
 // fill makes the index hold the first anchors, in 2^size slots. The earliest anchor wins a slot: in a run or a
 // periodic stretch, it is the one that matches longest.
-func (x *index) fill(count int, size uint) {
+func (x *index) fill(a *anchors, count int, size uint) {
 	if cap(x.slots) < 1<<size {
 		x.slots = huge.Make[uint32](1 << size)
 	} else {
@@ -38,10 +41,16 @@ func (x *index) fill(count int, size uint) {
 		clear(x.slots)
 	}
 	x.bits = size
-	keys, slots, scale := x.keys, x.slots, uint64(1)<<size
-	put := func(key uint32, number int) {
+	keys, slots, scale := a.keys[:count], x.slots, uint64(1)<<size
+	put := func(key uint32, block int) {
 		spread := uint64(key) * scale
-		slots[spread>>32] = uint32(spread) | uint32(number)
+		slots[spread>>32] = uint32(spread) | uint32(block)
+	}
+	if a.places != nil {
+		for i, place := range slices.Backward(a.places[:count]) {
+			put(inBlock(keys[i], place))
+		}
+		return
 	}
 	for ; count >= 4; count -= 4 { // in fours, for fewer bounds checks
 		four := keys[count-4 : count : count]
@@ -56,12 +65,17 @@ func (x *index) fill(count int, size uint) {
 	}
 }
 
+// inBlock returns a key with the offset of a place in its low bits, and the number of the place's block.
+func inBlock(key, place uint32) (uint32, int) {
+	return key&^offsetMask | place&offsetMask, int(place / blockBytes)
+}
+
 // swap puts an anchor in its slot, and returns what was there.
-func (x *index) swap(key uint32, number int) uint32 {
+func (x *index) swap(key uint32, block int) uint32 {
 	spread := uint64(key) << (x.bits & 31)
 	slot := &x.slots[spread>>32]
 	old := *slot
-	*slot = uint32(spread) | uint32(number)
+	*slot = uint32(spread) | uint32(block)
 	return old
 }
 
@@ -72,7 +86,7 @@ func (x *index) holds(slot, key uint32) bool {
 
 // source returns where the anchor in a slot starts.
 func (x *index) source(slot uint32) int {
-	return x.place(int(slot&(1<<(x.bits&31)-1)), slot>>(x.bits&31))
+	return int(slot&(1<<(x.bits&31)-1))*blockBytes + int(slot>>(x.bits&31)&offsetMask)
 }
 
 // prefetchSources starts loading the bytes of data to which keys lead, given their slots.
@@ -98,9 +112,8 @@ func (x *index) findGo(keys []uint32) (held uint64) {
 	return held
 }
 
-// forget lets go of the anchors, and of a large table, so that pooled scratch space stays small.
+// forget lets go of a large table, so that pooled scratch space stays small.
 func (x *index) forget() {
-	x.anchors = anchors{}
 	if cap(x.slots) > pooledBytes/4 {
 		x.slots, x.filter = nil, filter{}
 	}

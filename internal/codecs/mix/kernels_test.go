@@ -112,8 +112,8 @@ func TestFindAndPassEqualPortable(t *testing.T) {
 	defer r.Close()
 	x := r.index(shortKeys)
 	var f filter
-	f.fill(x.keys, x.bits)
-	if passed := f.pass(x.keys[:64]); passed != math.MaxUint64 {
+	f.fill(r.x.short.keys, x.bits)
+	if passed := f.pass(r.x.short.keys[:64]); passed != math.MaxUint64 {
 		t.Errorf("only %b of the filter's own keys pass", passed)
 	}
 	stretches(len(keys), func(from, to int) {

@@ -56,7 +56,7 @@ func (mixCodec) Cost(xBytes, yBytes int) codec.Cost {
 
 // scratchBytes covers analyzing and priming one object. A sweep and a search do so for both of a pair.
 func scratchBytes(n int) int64 {
-	indexBytes := func(keys int) int64 { return 4<<indexBits(keys) + filterBytes(indexBits(keys)) }
+	indexBytes := func(keys int) int64 { return 4<<indexBits(keys, n) + filterBytes(indexBits(keys, n)) }
 	asBytes := indexBytes(max(shortKeyCount(n), denseSequenceBelow)) + indexBytes(longKeyCount(n))
 	// A sequence needs its other strand, and block keys too where it is paired with other content.
 	asSequence := indexBytes(nucleotide.MaxAnchors(n)) + int64(n) + 8*int64(shortKeyCount(n))

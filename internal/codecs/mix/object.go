@@ -99,7 +99,7 @@ func analyze(ctx context.Context, data []byte, repeats bool) (*object, error) {
 	} else {
 		blocks.reset(len(data))
 	}
-	m.reset(o.sequence, cap(sampled.Keys)+cap(blocks.long))
+	m.reset(o.sequence, len(data))
 	// Steps that fit in the cache let each stage find there what the one before has touched.
 	const stepBytes = 64 << 10
 	for from := 0; from < len(data) && ctx.Err() == nil; from += stepBytes {

@@ -39,13 +39,13 @@ type repeat struct {
 	distance, mirror int
 }
 
-// reset readies the model for an object with at most so many anchors.
-func (m *ownModel) reset(sequence bool, anchors int) {
+// reset readies the model for an object of some length.
+func (m *ownModel) reset(sequence bool, length int) {
 	m.sequence, m.done, m.used, m.repeat = sequence, 0, 0, repeat{}
-	if size := 1 << ownIndexBits(anchors); cap(m.earlier.slots) < size {
+	if size := 1 << ownIndexBits(length); cap(m.earlier.slots) < size {
 		m.earlier.slots = huge.Make[uint32](size)
 	}
-	m.earlier.fill(0, ownIndexBits(0))
+	m.earlier.fill(&anchors{}, 0, ownIndexBits(0))
 	if sequence {
 		m.composition = composition{}
 	} else {
@@ -53,36 +53,40 @@ func (m *ownModel) reset(sequence bool, anchors int) {
 	}
 }
 
-// ownIndexBits is the size of the index when an anchor is looked up. It grows with the place, not with the length.
-func ownIndexBits(number int) uint { return uint(bits.Len(uint(max(number, batchKeys-1)))) }
+// ownIndexBits is the size of the index when the anchor at a place is looked up. It does not depend on the length.
+func ownIndexBits(place int) uint { return uint(bits.Len(uint(max(place/blockBytes, batchKeys-1)))) }
 
 // read prices the bytes of data that are new since the last call. a are its anchors, and costs starts as zeros.
 func (m *ownModel) read(data []byte, a anchors, costs []uint8) {
 	from := m.done
 	m.follow(data, costs)
-	m.earlier.anchors = a
 	usable := min(max(len(data)-blockLag+blockBytes, 0)/blockBytes, len(a.keys))
 	if m.sequence {
 		usable = a.skipTo(m.used, len(data)-nucleotide.AnchorLag+1)
 	}
 	var slots [batchKeys]uint32
 	for m.used < usable {
-		if size := ownIndexBits(m.used); size != m.earlier.bits {
-			m.earlier.fill(m.used, size)
+		size := ownIndexBits(a.place(m.used))
+		if size != m.earlier.bits {
+			m.earlier.fill(&a, m.used, size)
 		}
-		batch := a.keys[m.used:min(usable, (m.used/batchKeys+1)*batchKeys)]
+		end := min(usable, m.used+batchKeys)
+		if a.place(end-1) >= blockBytes<<size {
+			end = a.skipTo(m.used, blockBytes<<size)
+		}
+		batch := a.keys[m.used:end]
 		for i, key := range batch {
-			slots[i] = m.earlier.swap(key, m.used+i)
+			slots[i] = m.earlier.swap(inBlock(key, uint32(a.place(m.used+i))))
 		}
 		if len(data) > cachedBytes {
 			m.earlier.prefetchSources(batch, slots[:], data)
 		}
 		for i, key := range batch {
 			if m.earlier.holds(slots[i], key) {
-				m.try(data, costs, a.place(m.used+i, key), m.earlier.source(slots[i]))
+				m.try(data, costs, a.place(m.used+i), m.earlier.source(slots[i]))
 			}
 		}
-		m.used += len(batch)
+		m.used = end
 	}
 	m.priceTo(data, costs, len(data))
 	if m.sequence {

@@ -51,20 +51,21 @@ func (r *row) prime(x *object) {
 func (r *row) index(kind anchorKind) *index {
 	x := &r.indexes[kind]
 	if !r.indexed[kind] {
+		var a anchors
 		switch kind {
 		case sequenceKeys:
-			x.anchors = r.x.main
+			a = r.x.main
 		case denseSequenceKeys:
-			x.anchors = r.x.short
+			a = r.x.short
 		case longKeys:
-			_, x.anchors = blockKeysOf(r.x, &r.xKeys)
+			_, a = blockKeysOf(r.x, &r.xKeys)
 		default:
-			x.anchors, _ = blockKeysOf(r.x, &r.xKeys)
+			a, _ = blockKeysOf(r.x, &r.xKeys)
 		}
-		x.fill(len(x.keys), indexBits(len(x.keys)))
+		x.fill(&a, len(a.keys), indexBits(len(a.keys), len(r.x.data)))
 		x.filter.words = x.filter.words[:0]
 		if x.bits > unfilteredBits {
-			x.filter.fill(x.keys, x.bits)
+			x.filter.fill(a.keys, x.bits)
 		}
 		r.indexed[kind] = true
 	}
