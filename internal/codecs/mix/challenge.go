@@ -5,9 +5,9 @@ package mix
 // a copy that has gathered edits is challenged by the longest exact match nearby or from the next anchors.
 const (
 	// The first challenge comes after so many edits. Each later one waits as long again, up to maxChallengeInterval.
-	firstChallenge, maxChallengeInterval = 6, 256
+	firstChallenge, maxChallengeInterval = 6, 1024
 	// One also comes at once where a leg has surpriseMisses, at surpriseFactor times the chain's rate.
-	surpriseMisses, surpriseFactor = 4, 4
+	surpriseMisses, surpriseFactor = 4, 8
 	// Anchors in the next challengeBytes are looked up, and matches are measured up to twice that.
 	challengeBytes = 256
 	// A rival must have minRivalBytes without a miss, at most half of the misses, and minAdvantage fewer.

@@ -71,14 +71,14 @@ func (c *cursor) peek(g *grower, from, to int) (segment, bool) {
 	}
 }
 
-// lookUp fills the hits from the next batch, and starts loading their bytes.
+// lookUp fills the hits from the next batch.
 func (c *cursor) lookUp(g *grower) {
 	keys := c.keys[c.looked:min(c.looked+c.batchSize, len(c.keys))]
 	c.findHits(g.row.index(c.kind), keys)
-	if c.found > 0 && len(g.x.data)+len(g.y.data) > cachedBytes {
+	c.looked, c.batchSize = c.looked+len(keys), min(2*c.batchSize, batchKeys)
+	if len(g.x.data)+len(g.y.data) > cachedBytes {
 		c.prefetch(g)
 	}
-	c.looked, c.batchSize = c.looked+len(keys), min(2*c.batchSize, batchKeys)
 	g.pass(len(keys) * blockBytes)
 }
 
@@ -107,7 +107,9 @@ func (c *cursor) findHits(x *index, batch []uint32) {
 	c.taken, c.found = 0, found
 }
 
+// prefetch starts loading the next batch of keys, and the bytes around each hit.
 func (c *cursor) prefetch(g *grower) {
+	prefetch(c.keys[c.looked:min(c.looked+c.batchSize, len(c.keys))])
 	x, y := g.x.data, g.y.data
 	around := func(data []byte, at int) {
 		prefetch(data[min(max(at-flankBytes, 0), len(data)):min(at+c.keyBytes+flankBytes, len(data))])

@@ -178,7 +178,7 @@ func TestASentenceIsFoundInABook(t *testing.T) {
 func TestALogIsCopiedFromItsOwnLinesAndNotFromLikeOnes(t *testing.T) {
 	var lines [][]byte
 	for i, b := range testkit.Noise(1, 8000) {
-		const form = `2026-01-04 12:%02d:%02d INFO 10.0.0.%d "GET /api/v1/items/%d HTTP/1.1" 200 "Mozilla/5.0 (X11)"` + "\n"
+		const form = "2026-01-04 12:%02d:%02d INFO 10.0.0.%d GET /api/v1/items/%d HTTP/1.1 200 Mozilla/5.0 (X11)\n"
 		lines = append(lines, fmt.Appendf(nil, form, i/600, i/10%60, b, i*7919%10_007))
 	}
 	x := slices.Concat(lines...)
