@@ -6,7 +6,8 @@ info:
     The normalized compression distance (NCD): how alike two files are, judged by how well they compress together.
 
     An option has one name, and works in the query string, as a form field and as a JSON key. An unknown option, or
-    two different values for one, is a 400. Every error is `application/problem+json`.
+    two different values for one, is a 400. Every error is `application/problem+json`. A result that cannot be trusted
+    still has the status 200, so read its `reliable` and `warnings`.
   license: {name: MIT}
 servers:
   - url: .
@@ -461,7 +462,9 @@ paths:
       operationId: classify
       tags: [Computations]
       summary: A label for each query, by models of a labelled corpus
-      description: Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+      description: >-
+        Trains a linear model for each label, and uses no codec or distance. Queries are many inputs or `query_corpus`.
+        With neither, the corpus is cross-validated, and its items that have no label are given one.
       parameters:
         - $ref: '#/components/parameters/prepareParam'
         - $ref: '#/components/parameters/encodingParam'
@@ -939,7 +942,7 @@ paths:
       operationId: importCorpus
       tags: [Stored data]
       summary: Import files, all or nothing
-      description: Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
+      description: Takes plain files, and splits tar, zip, FASTA, GenBank, EMBL, CSV, TSV and JSON Lines. Creates the corpus if need be.
       parameters:
         - $ref: '#/components/parameters/labelParam'
         - name: replace
@@ -1165,11 +1168,11 @@ components:
       description: The result's `reliable`, for formats that have no place for it.
       schema: {type: boolean}
     Warnings:
-      description: The result's `warnings` as a JSON array in ASCII, cut to 3,500 bytes.
+      description: The result's `warnings` as a JSON array in ASCII, cut to 3,000 bytes.
       schema: {type: string}
   responses:
     Problem:
-      description: 400 or 422 for a bad request, 401, 403, 404, 408, 409, 413 past a limit, 415, 429 when full, 503, 507.
+      description: 400 or 422 for a bad request, 401, 403, 404, 405, 408, 409, 413 past a limit, 415, 429 when full, 500, 503, 507.
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -1255,12 +1258,12 @@ components:
     corpusParam:
       name: corpus
       in: query
-      description: A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+      description: A mounted or stored corpus. It is the inputs, or what `search` searches and `classify` learns from.
       schema: {type: string}
     againstParam:
       name: against
       in: query
-      description: A corpus whose objects are the columns.
+      description: A corpus to compare the inputs with. In a matrix, its objects are the columns.
       schema: {type: string}
     given_corpusParam:
       name: given_corpus
@@ -1344,12 +1347,12 @@ components:
     delimiterParam:
       name: delimiter
       in: query
-      description: A table's separator, one character or `tab`. It makes a table of a file of any name.
+      description: A table's separator, one character or `tab`. With it, a file of any name that fits is a table.
       schema: {type: string}
     headerParam:
       name: header
       in: query
-      description: Whether a table has a header. By default it has one where the columns are not all given by number.
+      description: Whether a table has a header. By default it has. Where all columns are given by number, only a row of known headings is one.
       schema: {type: boolean}
     name_columnParam:
       name: name_column
@@ -1454,8 +1457,8 @@ components:
         x: {$ref: '#/components/schemas/Input'}
         'y': {$ref: '#/components/schemas/Input'}
         items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true}
-        against_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'A matrix''s columns, in place of `against`.'}
-        corpus_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'What a search searches, in place of `corpus`.'}
+        against_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'What to compare the inputs with, in place of `against`.'}
+        corpus_items: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'What `search` searches or `classify` learns from, in place of `corpus`.'}
         given: {type: array, items: {$ref: '#/components/schemas/Input'}, x-go-type-skip-optional-pointer: true, description: 'A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).'}
         labels_file: {$ref: '#/components/schemas/Input'}
         matrix: {x-go-type: json.RawMessage, x-go-type-skip-optional-pointer: true, description: 'For a tree: the JSON of a matrix, or an Input that holds one as JSON, CSV, PHYLIP or CompLearn text.'}
@@ -1520,7 +1523,7 @@ components:
       additionalProperties: {type: string}
       x-go-type-skip-optional-pointer: true
     Warning:
-      description: Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, close_call, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
+      description: Something to know about a result. Each code but empty_input, not_source_code, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, close_call, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
       type: object
       required: [code, message]
       properties:
@@ -1883,7 +1886,7 @@ components:
         excerpt: {$ref: '#/components/schemas/Excerpt'}
         neighbors: {type: array, items: {$ref: '#/components/schemas/Neighbor'}}
         voters: {type: array, items: {$ref: '#/components/schemas/Neighbor'}, x-go-type-skip-optional-pointer: true, description: 'The `k` nearest items that have labels, where those are not the neighbours.'}
-        label: {type: string, x-go-type-skip-optional-pointer: true, description: 'The label with the most weight. Left out where the query shares nothing with any voter.'}
+        label: {type: string, x-go-type-skip-optional-pointer: true, description: 'The label with the most weight. Left out where the query shares next to nothing with the voters.'}
         votes: {type: object, additionalProperties: {type: integer}, description: 'How many voted for each label.'}
         weights: {type: object, additionalProperties: {type: number, format: double}, x-go-type-skip-optional-pointer: true, description: 'Each label''s share of the weight.'}
         expected: {type: string, x-go-type-skip-optional-pointer: true, description: 'The query''s own label.'}
@@ -1919,7 +1922,7 @@ components:
         reliable: {type: boolean}
         warnings: {type: array, items: {$ref: '#/components/schemas/Warning'}}
     Candidate:
-      description: A label, and the length of its code for a query.
+      description: A label, and how well it fits a query.
       type: object
       required: [label, bits, score]
       properties:
@@ -1933,16 +1936,16 @@ components:
       properties:
         name: {type: string}
         excerpt: {$ref: '#/components/schemas/Excerpt'}
-        label: {type: string, nullable: true, description: 'The label with the shortest code. Null where `coverage` is under 0.1.'}
+        label: {type: string, nullable: true, description: 'The label with the highest `score`. Null where `coverage` is under 0.1.'}
         expected: {type: string, x-go-type-skip-optional-pointer: true, description: 'The query''s own label.'}
         coverage: {type: number, format: double, description: 'The share of the query''s features that occur in the corpus.'}
-        candidates: {type: array, items: {$ref: '#/components/schemas/Candidate'}, description: 'The shortest code first. Empty where `label` is null.'}
+        candidates: {type: array, items: {$ref: '#/components/schemas/Candidate'}, description: 'The highest `score` first. Empty where `label` is null.'}
     Classification:
       description: A label for each query, in the order of the input.
       type: object
       required: [model_version, labels, trained_on, cross_validation, results, scored, queries_in_corpus, reliable, warnings]
       properties:
-        model_version: {type: string, description: 'Changes whenever the code lengths do.'}
+        model_version: {type: string, description: 'Changes whenever the scores do.'}
         labels: {type: array, items: {type: string}, description: 'The corpus''s labels, sorted.'}
         trained_on: {type: integer, description: 'How many items of the corpus have a label.'}
         cross_validation: {type: boolean, description: 'Whether the queries are the corpus''s own items, each labelled by models that had not seen it.'}

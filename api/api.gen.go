@@ -1506,7 +1506,7 @@ type AuditPropertyUnit string
 // AuditPropertyVerdict defines model for AuditProperty.Verdict.
 type AuditPropertyVerdict string
 
-// Candidate A label, and the length of its code for a query.
+// Candidate A label, and how well it fits a query.
 type Candidate struct {
 	// Bits The bits that name this label to someone who has the query: -log2 of `score`. It is no compressed size of the query.
 	Bits  float64 `json:"bits"`
@@ -1531,7 +1531,7 @@ type Classification struct {
 	// MacroF1 The mean F1 of the labels that were expected or given.
 	MacroF1 *float64 `json:"macro_f1,omitempty"`
 
-	// ModelVersion Changes whenever the code lengths do.
+	// ModelVersion Changes whenever the scores do.
 	ModelVersion string `json:"model_version"`
 
 	// Options The options that made a result, defaults too, as text that can be sent again. Corpora and `format` are left out.
@@ -1559,7 +1559,7 @@ type Classification struct {
 
 // ClassifiedQuery One query, and the labels that fit it best.
 type ClassifiedQuery struct {
-	// Candidates The shortest code first. Empty where `label` is null.
+	// Candidates The highest `score` first. Empty where `label` is null.
 	Candidates []Candidate `json:"candidates"`
 
 	// Coverage The share of the query's features that occur in the corpus.
@@ -1571,7 +1571,7 @@ type ClassifiedQuery struct {
 	// Expected The query's own label.
 	Expected string `json:"expected,omitempty"`
 
-	// Label The label with the shortest code. Null where `coverage` is under 0.1.
+	// Label The label with the highest `score`. Null where `coverage` is under 0.1.
 	Label *string `json:"label"`
 	Name  string  `json:"name"`
 }
@@ -1921,10 +1921,10 @@ type InputInfo struct {
 
 // Inputs The inputs that the computation takes, and any options.
 type Inputs struct {
-	// AgainstItems A matrix's columns, in place of `against`.
+	// AgainstItems What to compare the inputs with, in place of `against`.
 	AgainstItems []Input `json:"against_items,omitempty"`
 
-	// CorpusItems What a search searches, in place of `corpus`.
+	// CorpusItems What `search` searches or `classify` learns from, in place of `corpus`.
 	CorpusItems []Input `json:"corpus_items,omitempty"`
 
 	// Given A template g, which counts for nothing: every C(s) becomes C(gs)−C(g).
@@ -2227,7 +2227,7 @@ type SearchResult struct {
 	// Expected The query's own label.
 	Expected string `json:"expected,omitempty"`
 
-	// Label The label with the most weight. Left out where the query shares nothing with any voter.
+	// Label The label with the most weight. Left out where the query shares next to nothing with the voters.
 	Label     string     `json:"label,omitempty"`
 	Name      string     `json:"name"`
 	Neighbors []Neighbor `json:"neighbors"`
@@ -2409,7 +2409,7 @@ type TreeNode struct {
 	Parent int `json:"parent"`
 }
 
-// Warning Something to know about a result. Each code but empty_input, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, close_call, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
+// Warning Something to know about a result. Each code but empty_input, not_source_code, renamed, crowded, pairs_left_out, passages_left_out, little_aligned, negative_branches, label_not_learnt, close_call, left_out, kept_whole, labels_not_found, similar_labels and unmatched_labels makes it unreliable.
 type Warning struct {
 	Code  WarningCode `json:"code"`
 	Codec string      `json:"codec,omitempty"`
@@ -2597,7 +2597,7 @@ type AuditParams struct {
 	// Seed The same seed gives the same answer.
 	Seed *SeedParam `form:"seed,omitempty" json:"seed,omitempty"`
 
-	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+	// Corpus A mounted or stored corpus. It is the inputs, or what `search` searches and `classify` learns from.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
 
 	// Split `auto` splits tables into rows, and an archive or sequence file that is sent alone into its files or records. `all` splits each of several too. `folders` makes one item of each subfolder. `none` keeps files whole.
@@ -2606,10 +2606,10 @@ type AuditParams struct {
 	// Labels `folder` labels each file with the name of the folder that holds it.
 	Labels *AuditParamsLabels `form:"labels,omitempty" json:"labels,omitempty"`
 
-	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	// Delimiter A table's separator, one character or `tab`. With it, a file of any name that fits is a table.
 	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
 
-	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	// Header Whether a table has a header. By default it has. Where all columns are given by number, only a row of known headings is one.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
 
 	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
@@ -2660,7 +2660,7 @@ type ClassifyParams struct {
 	// Language With `prepare=code`, the programming language, by name or by extension, such as `java`. By default each file's name tells.
 	Language *LanguageParam `form:"language,omitempty" json:"language,omitempty"`
 
-	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+	// Corpus A mounted or stored corpus. It is the inputs, or what `search` searches and `classify` learns from.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
 
 	// QueryCorpus A corpus whose objects are the queries.
@@ -2684,10 +2684,10 @@ type ClassifyParams struct {
 	// Labels `folder` labels each file with the name of the folder that holds it.
 	Labels *ClassifyParamsLabels `form:"labels,omitempty" json:"labels,omitempty"`
 
-	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	// Delimiter A table's separator, one character or `tab`. With it, a file of any name that fits is a table.
 	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
 
-	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	// Header Whether a table has a header. By default it has. Where all columns are given by number, only a row of known headings is one.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
 
 	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
@@ -2750,10 +2750,10 @@ type ImportCorpusParams struct {
 	// Labels `folder` labels each file with the name of the folder that holds it.
 	Labels *ImportCorpusParamsLabels `form:"labels,omitempty" json:"labels,omitempty"`
 
-	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	// Delimiter A table's separator, one character or `tab`. With it, a file of any name that fits is a table.
 	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
 
-	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	// Header Whether a table has a header. By default it has. Where all columns are given by number, only a row of known headings is one.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
 
 	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
@@ -2885,10 +2885,10 @@ type GroupsParams struct {
 	// Overhead `include`; `exclude` takes the container's fixed bytes out of every size; a signed number is added to every size.
 	Overhead *OverheadParam `form:"overhead,omitempty" json:"overhead,omitempty"`
 
-	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+	// Corpus A mounted or stored corpus. It is the inputs, or what `search` searches and `classify` learns from.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
 
-	// Against A corpus whose objects are the columns.
+	// Against A corpus to compare the inputs with. In a matrix, its objects are the columns.
 	Against *AgainstParam `form:"against,omitempty" json:"against,omitempty"`
 
 	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
@@ -2915,10 +2915,10 @@ type GroupsParams struct {
 	// Labels `folder` labels each file with the name of the folder that holds it.
 	Labels *GroupsParamsLabels `form:"labels,omitempty" json:"labels,omitempty"`
 
-	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	// Delimiter A table's separator, one character or `tab`. With it, a file of any name that fits is a table.
 	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
 
-	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	// Header Whether a table has a header. By default it has. Where all columns are given by number, only a row of known headings is one.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
 
 	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
@@ -2974,10 +2974,10 @@ type ExtractItemParams struct {
 	// Encoding The encoding of texts and tables that are not UTF-8 and have no byte-order mark: a WHATWG label such as `windows-1251`.
 	Encoding *EncodingParam `form:"encoding,omitempty" json:"encoding,omitempty"`
 
-	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	// Delimiter A table's separator, one character or `tab`. With it, a file of any name that fits is a table.
 	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
 
-	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	// Header Whether a table has a header. By default it has. Where all columns are given by number, only a row of known headings is one.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
 
 	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
@@ -3040,10 +3040,10 @@ type MatrixParams struct {
 	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
 	GivenCorpus *GivenCorpusParam `form:"given_corpus,omitempty" json:"given_corpus,omitempty"`
 
-	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+	// Corpus A mounted or stored corpus. It is the inputs, or what `search` searches and `classify` learns from.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
 
-	// Against A corpus whose objects are the columns.
+	// Against A corpus to compare the inputs with. In a matrix, its objects are the columns.
 	Against *AgainstParam `form:"against,omitempty" json:"against,omitempty"`
 
 	// Condensed Gives the upper triangle as one vector, as SciPy's `pdist` does, in JSON and npy.
@@ -3055,10 +3055,10 @@ type MatrixParams struct {
 	// Labels `folder` labels each file with the name of the folder that holds it.
 	Labels *MatrixParamsLabels `form:"labels,omitempty" json:"labels,omitempty"`
 
-	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	// Delimiter A table's separator, one character or `tab`. With it, a file of any name that fits is a table.
 	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
 
-	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	// Header Whether a table has a header. By default it has. Where all columns are given by number, only a row of known headings is one.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
 
 	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
@@ -3211,7 +3211,7 @@ type SearchParams struct {
 	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
 	GivenCorpus *GivenCorpusParam `form:"given_corpus,omitempty" json:"given_corpus,omitempty"`
 
-	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+	// Corpus A mounted or stored corpus. It is the inputs, or what `search` searches and `classify` learns from.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
 
 	// QueryCorpus A corpus whose objects are the queries.
@@ -3235,10 +3235,10 @@ type SearchParams struct {
 	// Labels `folder` labels each file with the name of the folder that holds it.
 	Labels *SearchParamsLabels `form:"labels,omitempty" json:"labels,omitempty"`
 
-	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	// Delimiter A table's separator, one character or `tab`. With it, a file of any name that fits is a table.
 	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
 
-	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	// Header Whether a table has a header. By default it has. Where all columns are given by number, only a row of known headings is one.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
 
 	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
@@ -3316,7 +3316,7 @@ type SweepParams struct {
 	// Seed The same seed gives the same answer.
 	Seed *SeedParam `form:"seed,omitempty" json:"seed,omitempty"`
 
-	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+	// Corpus A mounted or stored corpus. It is the inputs, or what `search` searches and `classify` learns from.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
 
 	// Format The form of the answer. `Accept` works too.
@@ -3364,7 +3364,7 @@ type TreeParams struct {
 	// GivenCorpus A corpus whose objects are the template, in place of the inputs `given`.
 	GivenCorpus *GivenCorpusParam `form:"given_corpus,omitempty" json:"given_corpus,omitempty"`
 
-	// Corpus A mounted or stored corpus. It is the inputs or, in a search, what is searched.
+	// Corpus A mounted or stored corpus. It is the inputs, or what `search` searches and `classify` learns from.
 	Corpus *CorpusParam `form:"corpus,omitempty" json:"corpus,omitempty"`
 
 	// Method Neighbour joining, UPGMA, or Cilibrasi and Vitányi's quartet method.
@@ -3385,10 +3385,10 @@ type TreeParams struct {
 	// Labels `folder` labels each file with the name of the folder that holds it.
 	Labels *TreeParamsLabels `form:"labels,omitempty" json:"labels,omitempty"`
 
-	// Delimiter A table's separator, one character or `tab`. It makes a table of a file of any name.
+	// Delimiter A table's separator, one character or `tab`. With it, a file of any name that fits is a table.
 	Delimiter *DelimiterParam `form:"delimiter,omitempty" json:"delimiter,omitempty"`
 
-	// Header Whether a table has a header. By default it has one where the columns are not all given by number.
+	// Header Whether a table has a header. By default it has. Where all columns are given by number, only a row of known headings is one.
 	Header *HeaderParam `form:"header,omitempty" json:"header,omitempty"`
 
 	// Quotes Whether quotes enclose a table's cells, or are part of its texts. Needed only where that is unclear.
@@ -3614,7 +3614,7 @@ type ClientInterface interface {
 
 	// ClassifyWithBody A label for each query, by models of a labelled corpus
 	//
-	// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+	// Trains a linear model for each label, and uses no codec or distance. Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -3623,7 +3623,7 @@ type ClientInterface interface {
 
 	// Classify A label for each query, by models of a labelled corpus
 	//
-	// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+	// Trains a linear model for each label, and uses no codec or distance. Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -3657,7 +3657,7 @@ type ClientInterface interface {
 
 	// ImportCorpusWithBody Import files, all or nothing
 	//
-	// Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
+	// Takes plain files, and splits tar, zip, FASTA, GenBank, EMBL, CSV, TSV and JSON Lines. Creates the corpus if need be.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -4012,7 +4012,7 @@ func (c *Client) Audit(ctx context.Context, params *AuditParams, body AuditJSONR
 
 // ClassifyWithBody A label for each query, by models of a labelled corpus
 //
-// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+// Trains a linear model for each label, and uses no codec or distance. Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
 //
 // Takes any type of body and a specified content type.
 //
@@ -4031,7 +4031,7 @@ func (c *Client) ClassifyWithBody(ctx context.Context, params *ClassifyParams, c
 
 // Classify A label for each query, by models of a labelled corpus
 //
-// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+// Trains a linear model for each label, and uses no codec or distance. Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -4125,7 +4125,7 @@ func (c *Client) GetMemberExcerpt(ctx context.Context, corpus CorpusNameParam, n
 
 // ImportCorpusWithBody Import files, all or nothing
 //
-// Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
+// Takes plain files, and splits tar, zip, FASTA, GenBank, EMBL, CSV, TSV and JSON Lines. Creates the corpus if need be.
 //
 // Takes any type of body and a specified content type.
 //
@@ -9044,7 +9044,7 @@ type ClientWithResponsesInterface interface {
 
 	// ClassifyWithBodyWithResponse A label for each query, by models of a labelled corpus
 	//
-	// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+	// Trains a linear model for each label, and uses no codec or distance. Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9053,7 +9053,7 @@ type ClientWithResponsesInterface interface {
 
 	// ClassifyWithResponse A label for each query, by models of a labelled corpus
 	//
-	// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+	// Trains a linear model for each label, and uses no codec or distance. Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9097,7 +9097,7 @@ type ClientWithResponsesInterface interface {
 
 	// ImportCorpusWithBodyWithResponse Import files, all or nothing
 	//
-	// Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
+	// Takes plain files, and splits tar, zip, FASTA, GenBank, EMBL, CSV, TSV and JSON Lines. Creates the corpus if need be.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -11362,7 +11362,7 @@ func (c *ClientWithResponses) AuditWithResponse(ctx context.Context, params *Aud
 
 // ClassifyWithBodyWithResponse A label for each query, by models of a labelled corpus
 //
-// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+// Trains a linear model for each label, and uses no codec or distance. Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11377,7 +11377,7 @@ func (c *ClientWithResponses) ClassifyWithBodyWithResponse(ctx context.Context, 
 
 // ClassifyWithResponse A label for each query, by models of a labelled corpus
 //
-// Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
+// Trains a linear model for each label, and uses no codec or distance. Queries are many inputs or `query_corpus`. With neither, the corpus is cross-validated, and its items that have no label are given one.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -11457,7 +11457,7 @@ func (c *ClientWithResponses) GetMemberExcerptWithResponse(ctx context.Context, 
 
 // ImportCorpusWithBodyWithResponse Import files, all or nothing
 //
-// Takes plain files, tar, zip, multi-record FASTA, CSV, TSV and JSON Lines. Creates the corpus if need be.
+// Takes plain files, and splits tar, zip, FASTA, GenBank, EMBL, CSV, TSV and JSON Lines. Creates the corpus if need be.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
