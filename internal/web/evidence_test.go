@@ -32,26 +32,31 @@ func oneLine(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\n"), [
 
 func TestCompareSaysWhatTheNumberMeans(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, open opener) {
-		book := testkit.Text(1, 30_000)
+		book, genome := testkit.Text(1, 30_000), testkit.DNA(1, 16_000)
 		folder := writeFiles(t, map[string][]byte{
 			"book":    book,
 			"edited":  testkit.Edited(1, book, 300),
 			"excerpt": book[9000:10_000],
 			"other":   testkit.Text(2, 30_000),
+			"quoting": slices.Concat(testkit.Text(2, 27_000), book[:3000]),
+			"genome":  genome,
+			"distant": testkit.Mutated(1, genome, 0.3, "ACGT"),
 		})
 		p := open(newSite(t), "/")
-		p.choose("x", folder, "book")
-		for name, words := range map[string]string{
-			"book":    "The same",
-			"edited":  "Nearly the same",
-			"excerpt": "One lies mostly inside the other",
-			"other":   "Unrelated",
+		for _, pair := range []struct{ x, y, words string }{
+			{"book", "book", "The same"},
+			{"book", "edited", "Nearly the same"},
+			{"book", "excerpt", "One lies mostly inside the other"},
+			{"book", "other", "Unrelated, or only distantly related"},
+			{"book", "quoting", "Far apart, but with shared passages"},
+			{"genome", "distant", "Distantly related"},
 		} {
-			p.choose("y", folder, name)
+			p.choose("x", folder, pair.x)
+			p.choose("y", folder, pair.y)
 			p.Click(".primary")
 			p.Until(`$('.result:not(.old) .passages') && !$('.waiting')`)
-			if verdict := p.text(".verdict"); verdict != words {
-				t.Errorf("%s is %q", name, verdict)
+			if verdict := p.text(".verdict"); verdict != pair.words {
+				t.Errorf("%s is %s", pair.y, p.text(".headline"))
 			}
 		}
 	})
@@ -105,7 +110,18 @@ func TestAClickOpensThePassagesOfAPairWhereverItsItemsAre(t *testing.T) {
 		p.Set("[name=corpus]", "stored")
 		p.Click(".primary")
 		p.Click(".queries tr:nth-child(2) .opener")
+		p.Await("dialog", "Your text and b")
 		check("a typed query and a member")
+
+		genes := map[string][]byte{"one": testkit.DNA(1, 2000), "two": testkit.DNA(2, 2000)}
+		s.store("stored", genes)
+		p.Set("textarea", fmt.Sprintf(">one\n%s\n>two\n%s\n", genes["one"], genes["two"]))
+		p.Click(".primary")
+		p.Await(".intake", "2 records")
+		p.Click(".queries .opener")
+		if overlap := p.passagesOnShow(); overlap.XInY != 1 {
+			t.Errorf("a pasted record has %g of itself in its copy", overlap.XInY)
+		}
 	})
 }
 
@@ -186,7 +202,9 @@ func TestLargeResultsMakeFewElements(t *testing.T) {
 
 func TestADroppedFolderIsClusteredWithEveryDownload(t *testing.T) {
 	inEachBrowser(t, func(t *testing.T, open opener) {
-		files := map[string][]byte{"top/.hidden": nil, "top/family0/" + markupName: testkit.Text(0, 500)}
+		files := map[string][]byte{
+			"top/.hidden": nil, "top/.git/a": nil, "top/.git/b": nil, "top/family0/" + markupName: testkit.Text(0, 500),
+		}
 		for i := range 5 {
 			files[fmt.Sprintf("top/family%d/%d", i%3, i)] = testkit.Edited(i, testkit.Text(i%3, 500), 20)
 		}
@@ -195,6 +213,9 @@ func TestADroppedFolderIsClusteredWithEveryDownload(t *testing.T) {
 		p := open(s, "/#cluster")
 		p.chooseFolder("files", filepath.Join(folder, "top"))
 		p.Await(".listing", "6 files", "family0/"+markupName)
+		p.Await(".left-out", "top/.git", "top/.hidden")
+		p.expect("a hidden folder is named once", `$$('.left-out .name').length === 2`)
+		p.inspect("hidden")
 		p.Click(".primary")
 		p.Await(".of-tree")
 		printed, err := p.curl(folder)

@@ -29,7 +29,7 @@ var examples = []struct {
 		p.Await(".readout", "0.", "(germanic) and germanic/")
 	}},
 	{"search", compute.Search, []string{"Your text", "→ romance", "romance/spanish", "El viejo pescador"}, nil},
-	{"classify", compute.Classify, []string{"Your text", "→ romance", "Score"}, nil},
+	{"classify", compute.Classify, []string{"Your text", "→ romance", "Score", "not the chance"}, nil},
 	{"sweep", compute.Sweep, []string{"Acceptable up to 32 KiB", "none found", "Window exceeded"}, func(p page) {
 		p.Hover(".curve svg", 0.99, 0.5)
 		p.Await(".readout", "KiB: 0.0000, near-copy 0.0")
@@ -57,6 +57,7 @@ func TestEachExampleGivesWhatItsCurlLineDoes(t *testing.T) {
 			if example.explore != nil {
 				example.explore(p)
 			}
+			p.expect(example.view+" is not called unreliable", `!$('.unreliable')`)
 			p.inspect(example.view)
 			saved := p.Download(".of-" + example.computation.Name + " .as-json")
 			printed, err := p.curl(t.TempDir())

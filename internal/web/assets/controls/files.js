@@ -2,17 +2,23 @@
 
 /** @typedef {{name: string, content: File}} NamedFile */
 /** @typedef {Omit<import('../lib/api.js').Part, 'field'>} Chosen */
+/** @typedef {{files: Chosen[], hidden: string[]}} Choice The files to send, and the names of what is left out. */
+
+/** Matches a path up to its first hidden file or folder. */
+const HIDDEN = /^.*?\/\.[^/]*/s;
 
 /**
  * Leaves out what is hidden inside folders, which may be large and private, as .git is.
- * @param {NamedFile[]} files
- * @returns {Chosen[]}
+ * @param {NamedFile[]} found
+ * @returns {Choice}
  */
-const tidied = (files) =>
-  files
-    .filter(({ name }) => !name.includes('/.'))
+const tidied = (found) => ({
+  files: found
+    .filter(({ name }) => !HIDDEN.test(name))
     .sort((a, b) => (a.name < b.name ? -1 : 1))
-    .map((file) => ({ ...file, path: file.name }));
+    .map((file) => ({ ...file, path: file.name })),
+  hidden: [...new Set(found.flatMap(({ name }) => HIDDEN.exec(name)?.[0] ?? []))].sort(),
+});
 
 /**
  * Where all files are inside one folder, starts their names below it.
@@ -88,11 +94,13 @@ export async function droppedFiles(transfer) {
  * @returns {Promise<NamedFile[]>}
  */
 async function filesIn(entry) {
+  const name = entry.fullPath.slice(1);
+  if (HIDDEN.test(name)) return [{ name, content: new File([], name) }]; // it is only named, so it need not be read
   if (entry.isFile) {
     const content = await new Promise((resolve, reject) =>
       /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
     );
-    return [{ name: entry.fullPath.slice(1), content }];
+    return [{ name, content }];
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   const found = [];
@@ -100,6 +108,6 @@ async function filesIn(entry) {
     /** @type {FileSystemEntry[]} A batch, of a size that the browser chooses. */
     const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (entries.length === 0) return (await Promise.all(found)).flat();
-    found.push(...entries.filter(({ name }) => !name.startsWith('.')).map(filesIn));
+    found.push(...entries.map(filesIn));
   }
 }

@@ -8,6 +8,7 @@ import { belowCommonFolder, chosenFiles, droppedFiles, merged } from './files.js
 
 /** @typedef {import('../lib/api.js').Part} Part */
 /** @typedef {import('./files.js').Chosen} Chosen */
+/** @typedef {import('./files.js').Choice} Choice */
 
 /**
  * @typedef {object} Role
@@ -32,6 +33,7 @@ export function picker(role) {
   const prompt = typed ? text : el('p', 'prompt', hint);
   const listing = el('div', { className: 'listing', role: 'status' });
   const errors = el('div');
+  const leftOut = el('div', { className: 'note names left-out', role: 'status', hidden: true });
   const stored = corpus ? corpusField(corpus) : undefined;
   const storedName = () => stored?.input.value ?? '';
   const clear = button('Clear', () => remove(files), 'small clear');
@@ -63,9 +65,18 @@ export function picker(role) {
     clear.hidden = files.length === 0 || storedName() !== '';
   }
 
+  /** @param {string[]} hidden */
+  function nameHidden(hidden) {
+    const unnamed = hidden.length - MOST_NAMED;
+    const names = hidden.slice(0, MOST_NAMED).map(name);
+    leftOut.replaceChildren(...nodes(['Left out as hidden:', ...names, unnamed > 0 && `and ${number(unnamed)} more`]));
+    leftOut.hidden = hidden.length === 0;
+  }
+
   /** @param {Chosen[]} chosen */
   function hold(chosen) {
     files = chosen;
+    if (files.length === 0) nameHidden([]);
     draw();
     element.dispatchEvent(new Event('input', { bubbles: true }));
   }
@@ -80,13 +91,14 @@ export function picker(role) {
   /** Choices are taken one after another, since reading a folder takes a while. */
   let adding = Promise.resolve();
 
-  /** @param {Chosen[] | Promise<Chosen[]>} choice */
+  /** @param {Choice | Promise<Choice>} choice */
   function add(choice) {
     errors.replaceChildren();
     adding = adding.then(() =>
       attempt(errors, async () => {
-        const chosen = await choice;
+        const { files: chosen, hidden } = await choice;
         if (!many && chosen.length > 1) throw new Error(`This takes one file, and was given ${chosen.length}.`);
+        nameHidden(hidden);
         if (chosen.length === 0) return;
         if (stored) stored.input.value = '';
         hold(many ? await merged(files, chosen) : chosen);
@@ -115,6 +127,7 @@ export function picker(role) {
     el('legend', {}, title),
     prompt,
     listing,
+    leftOut,
     el(
       'div',
       'actions',
@@ -157,6 +170,7 @@ export function picker(role) {
     fill(parts) {
       const own = parts.filter((part) => part.field === field);
       text.value = own.find((part) => part.name === '')?.text ?? '';
+      nameHidden([]);
       hold(own.filter((part) => part.name !== ''));
     },
   };

@@ -5,6 +5,10 @@ import { downloads } from './downloads.js';
 import { gauge } from './gauge.js';
 import { gradedQueries, hasTypedQuery, queryHeading } from './queries.js';
 
+const ABOUT_SCORES =
+  'A score says how well a label fits beside the others. It is not the chance that the label is right: ' +
+  'one label leads even where none is.';
+
 /**
  * @param {import('api').Classification} classification
  * @param {import('./source.js').Source} source
@@ -18,14 +22,10 @@ export function showClassification(classification, source) {
       'card stack',
       queryHeading(query, isTyped, true),
       table(
-        ['Label', { number: 'Bits' }, { number: 'Score' }],
-        query.candidates.map(({ label, bits, score }) => [
-          name(label),
-          bits.toFixed(2),
-          gauge(score, score.toFixed(2)),
-        ]),
+        ['Label', { number: 'Score' }],
+        query.candidates.map(({ label, score }) => [name(label), gauge(score, score.toFixed(2))]),
       ),
     );
   const method = classification.cross_validation ? ', by cross-validation' : '';
-  return [...gradedQueries(classification, { method, card }), downloads(source)];
+  return [...gradedQueries(classification, { method, card }), el('p', 'note', ABOUT_SCORES), downloads(source)];
 }

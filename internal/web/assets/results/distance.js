@@ -13,13 +13,15 @@ import { passages } from './overlap.js';
 /** @typedef {import('api').Distance} Distance */
 /** @typedef {import('./source.js').Source} Source */
 
-/** @type {[below: number, words: string][]} Unrelated texts in one language come out near 0.9. */
+/** From here on, the number alone does not tell kin from strangers: two parts of a book lie where any two texts do. */
+const FAR = 0.8;
+
+/** @type {[below: number, words: string][]} */
 const SCALE = [
   [0.15, 'Nearly the same'],
   [0.5, 'Much alike'],
-  [0.8, 'Partly alike'],
-  [0.87, 'Little in common'],
-  [Infinity, 'Unrelated'],
+  [FAR, 'Partly alike'],
+  [Infinity, 'Unrelated, or only distantly related'],
 ];
 
 /**
@@ -34,8 +36,9 @@ function verdict(distance, overlap) {
   // An excerpt is far from its book, since it explains little of it.
   const [less, more] = [overlap?.x_in_y ?? 0, overlap?.y_in_x ?? 0].sort((a, b) => a - b);
   if (isContained || (more >= 0.8 && less < 0.5)) return 'One lies mostly inside the other';
-  const words = SCALE.find(([below]) => distance.ncd < below)?.[1];
-  return words === 'Unrelated' && more > 0 ? 'Unrelated but for some passages' : words;
+  if (distance.ncd >= FAR && less >= 0.5) return 'Distantly related';
+  if (distance.ncd >= FAR && more > 0) return 'Far apart, but with shared passages';
+  return SCALE.find(([below]) => distance.ncd < below)?.[1];
 }
 
 /** @param {Distance} distance */

@@ -6,6 +6,7 @@ import { attempt, waiting } from '../lib/notices.js';
 import { takenBy } from '../lib/spec.js';
 import { ncd } from '../lib/words.js';
 import { passages } from './overlap.js';
+import { TYPED_NAME } from './queries.js';
 
 /** @typedef {import('../lib/api.js').Call} Call */
 /** @typedef {(x: string, y: string, distance: number) => unknown} OpenPair */
@@ -41,7 +42,7 @@ async function asSide({ options = {}, parts = [] }, set, item, side, signal) {
   const corpus = options[SETS[set].corpus];
   if (corpus) return { parts: [], fields: { [`${side}_ref`]: `${corpus}/${item}` } };
   const files = parts.filter((part) => part.field === SETS[set].field);
-  const whole = files.find((part) => part.name === item || part.name === '');
+  const whole = files.find((part) => (part.name || TYPED_NAME) === item);
   if (whole) return { parts: [{ ...whole, field: side }], fields: {} };
   // It is a row, a record or a file in an archive, which the server takes out again.
   const extraction = {

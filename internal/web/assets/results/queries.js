@@ -8,6 +8,8 @@ import { confusionGrid } from './confusion.js';
 /** @typedef {'accuracy' | 'macro_f1' | 'scored' | 'confusion' | 'queries_in_corpus'} Grades */
 /** @typedef {{title: import('../lib/dom.js').Child[], has: (query: Query) => boolean}} Choice Some of the queries. */
 
+export const TYPED_NAME = 'Your text';
+
 /** @param {Query} query */
 const isWrong = (query) => Boolean(query.expected) && query.expected !== query.label;
 
@@ -22,7 +24,7 @@ export function queryHeading(query, isTyped, hasLabels) {
   return el(
     'div',
     'stack query',
-    item(isTyped ? { ...query, name: 'Your text' } : query),
+    item(isTyped ? { ...query, name: TYPED_NAME } : query),
     hasLabels &&
       el(
         'div',
@@ -129,3 +131,18 @@ export function gradedQueries(answer, { method, card }) {
  */
 export const hasTypedQuery = ({ results }, { origin }) =>
   results.length === 1 && Boolean(origin.parts?.some((part) => part.field === 'files' && part.name === ''));
+
+/**
+ * Returns the warnings of any result, with a typed query under the name that the page gives it.
+ * @param {{results?: Query[], warnings?: import('api').Warning[]}} answer
+ * @param {import('./source.js').Source} source
+ */
+export function warningsOf({ results = [], warnings = [] }, source) {
+  if (!hasTypedQuery({ results }, source)) return warnings;
+  const given = results[0].name;
+  return warnings.map((warning) =>
+    warning.items?.length === 1 && warning.items[0] === given
+      ? { ...warning, message: warning.message.replace(`"${given}"`, `"${TYPED_NAME}"`), items: [], count: 0 }
+      : warning,
+  );
+}

@@ -12,6 +12,7 @@ import { showGroups } from './groups.js';
 import { intake } from './intake.js';
 import { showMatrix } from './matrix.js';
 import { showOverlap } from './overlap.js';
+import { warningsOf } from './queries.js';
 import { showSearch } from './search.js';
 import { LARGEST_SHOWN } from './source.js';
 import { showSweep } from './sweep.js';
@@ -34,6 +35,17 @@ const VIEWS = {
   explain: showExplanation,
 };
 
+/** These say in their own words what can be relied on. To find a codec wanting is the point of a sweep or an audit. */
+const WITH_VERDICT = ['ncd', 'sweep', 'audit'];
+
+/**
+ * @param {unknown} _
+ * @param {Source} source
+ */
+const showDownloads = (_, source) => [
+  el('div', 'card stack', el('p', {}, 'This page has no view of this kind of result.'), downloads(source)),
+];
+
 /**
  * @param {Source} source
  * @param {import('../lib/notices.js').Healer} [healer]
@@ -49,7 +61,15 @@ export async function showResult(source, healer) {
     );
   }
   const result = JSON.parse(await answer.text());
-  const sections = source.kind in VIEWS ? await VIEWS[source.kind](result, source) : [downloads(source)];
+  const sections = await (VIEWS[source.kind] ?? showDownloads)(result, source);
   source.signal.throwIfAborted();
-  return el('div', 'stack loose', warnings(result.warnings, healer), intake(result), ...sections);
+  const isSpoilt = result.reliable === false && !WITH_VERDICT.includes(source.kind);
+  return el(
+    'div',
+    'stack loose',
+    isSpoilt && el('p', 'notice warning unreliable', el('strong', {}, 'This result is not to be relied on.')),
+    warnings(warningsOf(result, source), healer),
+    intake(result),
+    ...sections,
+  );
 }

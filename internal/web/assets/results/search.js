@@ -5,7 +5,7 @@ import { percent } from '../lib/words.js';
 import { downloads } from './downloads.js';
 import { gauge } from './gauge.js';
 import { isAtHand, pairOpener } from './pairs.js';
-import { gradedQueries, hasTypedQuery, queryHeading } from './queries.js';
+import { gradedQueries, hasTypedQuery, queryHeading, TYPED_NAME } from './queries.js';
 
 /**
  * @param {import('api').Search} search
@@ -24,7 +24,7 @@ export function showSearch(search, source) {
   function card(query) {
     const weights = Object.entries(query.weights ?? {}).sort(([, a], [, b]) => b - a);
     const rows = query.neighbors.map((neighbor) => [
-      item(neighbor, open && (() => open(query.name, neighbor.name, neighbor.ncd))),
+      item(neighbor, open && (() => open(isTyped ? TYPED_NAME : query.name, neighbor.name, neighbor.ncd))),
       ...(hasLabels ? [name(neighbor.label ?? '')] : []),
       gauge(neighbor.ncd),
     ]);

@@ -5,7 +5,7 @@ export const classifyView = () =>
   computationView({
     operation: 'classify',
     title: 'Label by examples',
-    summary: 'Each query gets the label whose examples compress it best. With no query, they are tested on each other.',
+    summary: 'Each query gets the label whose examples fit it best. With no query, they are tested on each other.',
     verb: 'Classify',
     inputs: [
       {
