@@ -65,7 +65,8 @@ type alignment struct {
 func (a *alignment) growGo(from, room, direction int, s *scoring) (length int, best tally) {
 	length, best = a.growWords(from-behind(8, direction), room, 8*direction, s)
 	x, y, costs, sum := a.x, a.y[:len(a.x)], a.costs[:len(a.x)], best
-	for n, last, at := length, min(length+7, room), from-behind(1, direction)+length*direction; n < last; n, at = n+1, at+direction {
+	for n, last := length, min(length+7, room); n < last; n++ {
+		at := from - behind(1, direction) + n*direction
 		missed := differs(x[at], y[at])
 		sum = sum.plus(tally{int(costs[at]) & (missed - 1), missed})
 		if s.score(sum) >= s.score(best) {
@@ -106,7 +107,8 @@ const skimBytes = 32
 // skimGo passes over blocks that have at most maxMisses each, but for the last of them, in which a copy may best end.
 func (a *alignment) skimGo(from, room, direction, maxMisses int) (length int, sum tally) {
 	var held tally
-	for n, at := 0, from-behind(skimBytes, direction); n+skimBytes <= room; n, at = n+skimBytes, at+skimBytes*direction {
+	for n := 0; n+skimBytes <= room; n += skimBytes {
+		at := from - behind(skimBytes, direction) + n*direction
 		block := a.compareGo(at, at+skimBytes)
 		if block.misses > maxMisses {
 			break

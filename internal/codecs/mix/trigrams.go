@@ -165,7 +165,7 @@ func (c *trigramCounter) price(counts []trigramCount, smoothing int) []trigram {
 	trigrams := make([]trigram, len(counts))
 	for i, g := range counts {
 		context := int64(c.contexts[g.slot-uint16(g.last)])
-		cost := shareCost(int64(g.count)*smoothingBytes, context*smoothingBytes+int64(smoothing))
+		cost := log2(context*smoothingBytes+int64(smoothing)) - log2(int64(g.count)*smoothingBytes) + logSlack
 		trigrams[i] = trigram{g.slot, uint16(g.last)<<8 | uint16(255-roundUp(min(cost, 255*coarseToFine)))}
 	}
 	for _, g := range counts {
