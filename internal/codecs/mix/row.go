@@ -33,9 +33,8 @@ type row struct {
 	other        []byte // the other strand; empty until it is needed
 
 	hasTrigrams bool
-	loaded      []trigram
 	parser      parser
-	trigrams    trigramTable
+	trigrams    loadedTrigrams
 }
 
 var rows = sync.Pool{New: func() any { return new(row) }}
@@ -44,8 +43,7 @@ func newRow() *row { return rows.Get().(*row) }
 
 // prime makes x the row's first object, in time that does not depend on the size of the tables.
 func (r *row) prime(x *object) {
-	r.trigrams.unload(r.loaded)
-	r.x, r.indexed, r.other, r.loaded, r.hasTrigrams = x, [anchorKinds]bool{}, r.other[:0], nil, false
+	r.x, r.indexed, r.other, r.hasTrigrams = x, [anchorKinds]bool{}, r.other[:0], false
 }
 
 func (r *row) index(kind anchorKind) *index {
@@ -96,11 +94,11 @@ func (r *row) otherStrand() []byte {
 
 func (r *row) table(ctx context.Context) *trigramTable {
 	if !r.hasTrigrams {
-		r.loaded = r.x.model(ctx)
-		r.hasTrigrams = r.loaded != nil
-		r.trigrams.load(r.loaded)
+		trigrams := r.x.model(ctx)
+		r.hasTrigrams = trigrams != nil
+		r.trigrams.load(trigrams)
 	}
-	return &r.trigrams
+	return &r.trigrams.table
 }
 
 func (r *row) Close() {

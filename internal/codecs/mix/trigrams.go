@@ -31,19 +31,29 @@ func contextSlot(data []byte, at int) uint16 {
 // trigram is an entry of a trigramTable with its slot. Objects keep these, since most of a table is empty.
 type trigram struct{ slot, entry uint16 }
 
-func (t *trigramTable) load(trigrams []trigram) {
-	for _, g := range trigrams {
-		t[g.slot] = g.entry
-	}
+// loadedTrigrams is a table, and what must be wiped from it before its next use.
+type loadedTrigrams struct {
+	table trigramTable
+	few   []trigram
+	many  bool
 }
 
-func (t *trigramTable) unload(trigrams []trigram) {
-	if len(trigrams) > manyTrigrams {
-		clear(t[:])
-		return
+// load clears a full table only now, since that also brings it into the cache, much sooner than its use would.
+func (l *loadedTrigrams) load(trigrams []trigram) {
+	many := len(trigrams) > manyTrigrams
+	if many || l.many {
+		clear(l.table[:])
+	} else {
+		for _, g := range l.few {
+			l.table[g.slot] = 0
+		}
 	}
 	for _, g := range trigrams {
-		t[g.slot] = 0
+		l.table[g.slot] = g.entry
+	}
+	l.few, l.many = nil, many
+	if !many {
+		l.few = trigrams
 	}
 }
 
@@ -57,10 +67,10 @@ type trigramCount struct {
 // trigramVotes has, for each slot, a count above the last byte of a trigram.
 type trigramVotes [1 << 16]uint32
 
-// trigramCounter is the scratch space of countTrigrams. Its tables are all zeros between uses.
+// trigramCounter is the scratch space of countTrigrams. Its votes are all zeros between uses.
 type trigramCounter struct {
 	votes    trigramVotes
-	contexts [1 << 16]uint32
+	occupied slotSet
 	counts   [1<<16 + 1]trigramCount
 }
 
@@ -98,6 +108,10 @@ func voteGo(votes *trigramVotes, data []byte) {
 }
 
 func (c *trigramCounter) countChunk(data []byte) []trigramCount {
+	short := len(data) < 2*manyTrigrams
+	if !short {
+		clear(c.votes[:]) // only to bring it into the cache
+	}
 	vote(&c.votes, data)
 	n := 0
 	take := func(slot uint16) {
@@ -105,15 +119,14 @@ func (c *trigramCounter) countChunk(data []byte) []trigramCount {
 		c.counts[n], c.votes[slot] = trigramCount{slot, byte(held), held >> 8}, 0
 		n += int((uint64(held) + 1<<32 - 1) >> 32)
 	}
-	if len(data) < 2*manyTrigrams {
+	if short {
 		for at := 2; at < len(data); at++ {
 			take(contextSlot(data, at) + uint16(data[at]))
 		}
 		return c.counts[:n]
 	}
-	var occupied slotSet
-	occupiedSlots(&occupied, &c.votes)
-	for word, slots := range &occupied {
+	occupiedSlots(&c.occupied, &c.votes)
+	for word, slots := range &c.occupied {
 		for ; slots != 0; slots &= slots - 1 {
 			take(uint16(64*word + bits.TrailingZeros64(slots)))
 		}
@@ -125,6 +138,7 @@ func (c *trigramCounter) countChunk(data []byte) []trigramCount {
 type slotSet [1 << 16 / 64]uint64
 
 func occupiedSlotsGo(occupied *slotSet, votes *trigramVotes) {
+	clear(occupied[:])
 	for slot, held := range votes {
 		occupied[slot/64] |= uint64(min(held, 1)) << (slot % 64)
 	}
@@ -159,17 +173,18 @@ type trigramTotals [1 << 16]struct {
 
 // price turns counts into costs. Each context gets a phantom occurrence for each smoothingBytes of smoothing.
 func (c *trigramCounter) price(counts []trigramCount, smoothing int) []trigram {
+	contexts := &c.votes // which are in the cache, and idle
 	for _, g := range counts {
-		c.contexts[g.slot-uint16(g.last)] += g.count
+		contexts[g.slot-uint16(g.last)] += g.count
 	}
 	trigrams := make([]trigram, len(counts))
 	for i, g := range counts {
-		context := int64(c.contexts[g.slot-uint16(g.last)])
+		context := int64(contexts[g.slot-uint16(g.last)])
 		cost := log2(context*smoothingBytes+int64(smoothing)) - log2(int64(g.count)*smoothingBytes) + logSlack
 		trigrams[i] = trigram{g.slot, uint16(g.last)<<8 | uint16(255-roundUp(min(cost, 255*coarseToFine)))}
 	}
 	for _, g := range counts {
-		c.contexts[g.slot-uint16(g.last)] = 0
+		contexts[g.slot-uint16(g.last)] = 0
 	}
 	return trigrams
 }
