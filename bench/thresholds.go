@@ -70,7 +70,7 @@ func (cmd *groupsCommand) genomes(l *lab) {
 	var paths []string
 	var files []rig.File
 	check(filepath.WalkDir(cmd.Genomes, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && slices.ContainsFunc([]string{".fasta", ".fna"}, func(extension string) bool {
+		if err == nil && slices.ContainsFunc([]string{".fasta", ".fna", ".fa"}, func(extension string) bool {
 			return strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".gz"), extension)
 		}) {
 			name := fmt.Sprint(len(files), "-", entry.Name())

@@ -68,6 +68,9 @@ func TestALargeMatrixIsServedFromItsTiles(t *testing.T) {
 			{query: "condensed=true"}, {query: "formula=contained", against: 150, given: 1},
 			{query: riggedCodec + "&overhead=-2"}, {query: riggedCodec + "&formula=classic", against: 150},
 		} {
+			if testing.Short() && strings.HasPrefix(c.query, riggedCodec) {
+				continue // the race detector empties the codec's pools, so that each cell allocates megabytes
+			}
 			request := newRequest("matrix", c.query, items)
 			if c.against > 0 {
 				request.Sources[role.Against] = items[:c.against]
