@@ -152,6 +152,9 @@ func (g *grower) priceBytes(c *copyCommand) {
 		sum := g.compare(s.start, s.end, s.shift)
 		hits := s.end - s.start - sum.misses
 		c.hits, c.misses, c.saving = c.hits+hits, c.misses+sum.misses, c.saving+ownCost(hits, sum.hitCost)
+		if g.y.missing > 0 && !g.y.floorless {
+			c.saving -= ownCost(g.missingHits(&s), 0) // an N has no floor to spare
+		}
 	}
 }
 

@@ -52,6 +52,14 @@ func (g *grower) isMostlyMissing(edge, length, shift, direction int) bool {
 	return 2*missing >= length
 }
 
+// missingHits counts the N of a segment that face an N.
+func (g *grower) missingHits(s *segment) (hits int) {
+	for at := range missingPlaces(g.y.data, s.start, s.end) {
+		hits += 1 - differs(g.source[at+s.shift], nucleotide.Missing)
+	}
+	return hits
+}
+
 // coverMissing grows a segment through the runs of N beside it, and through what agrees between them. Only bytes that
 // no other copy wants lie within the limit, so a run hides nothing that x has elsewhere.
 func (g *grower) coverMissing(s *segment, limit, direction int) {

@@ -94,6 +94,7 @@ func TestSizesAreThoseOfARealCode(t *testing.T) {
 	zeros, kin := make([]byte, 5000), testkit.Mutated(1, genome, 0.1, bases)
 	lowerCase, skewed := bytes.ToLower(genome), testkit.Letters(1, 3000, "AAAAAAAATTTTTTTTCG")
 	satellite := testkit.Mutated(1, bytes.Repeat([]byte("AT"), 1000), 0.02, bases)
+	holder := slices.Concat(text[:2000], masked(genome, 501, 9))
 	examples := []struct {
 		name string
 		x, y []byte
@@ -129,7 +130,7 @@ func TestSizesAreThoseOfARealCode(t *testing.T) {
 		{"lower case", lowerCase, bytes.ToLower(kin), modeGiven},
 		{"skewed", skewed, testkit.Mutated(1, skewed, 0.03, bases), modeGiven},
 		{"a sequence and a text that holds it", genome, slices.Concat(text[:2000], masked(genome, 500, 3)), modeGiven},
-		{"a text that holds a sequence, and it", slices.Concat(text[:2000], genome), masked(genome, 500, 3), modeGiven},
+		{"a text that holds a sequence, and it", holder, masked(genome, 500, 3), modeGiven},
 	}
 	used := map[string]bool{}
 	for _, e := range examples {
@@ -193,6 +194,7 @@ func FuzzRealCode(f *testing.F) {
 	f.Add([]byte("abab"), uint64(1))
 	f.Add(testkit.Text(1, 300), uint64(2))
 	f.Add(masked(testkit.DNA(1, 300), 100, 40), uint64(3))
+	f.Add(slices.Concat(testkit.DNA(1, 90), []byte("NNN, not bases"), testkit.DNA(2, 90)), uint64(4))
 	f.Fuzz(func(t *testing.T, x []byte, seed uint64) {
 		x = x[:min(len(x), 400)]
 		prove(t, x, spliced(rand.New(rand.NewPCG(seed, 0)), x, bases), map[string]bool{})
