@@ -1886,7 +1886,7 @@ components:
         excerpt: {$ref: '#/components/schemas/Excerpt'}
         neighbors: {type: array, items: {$ref: '#/components/schemas/Neighbor'}}
         voters: {type: array, items: {$ref: '#/components/schemas/Neighbor'}, x-go-type-skip-optional-pointer: true, description: 'The `k` nearest items that have labels, where those are not the neighbours.'}
-        label: {type: string, x-go-type-skip-optional-pointer: true, description: 'The label with the most weight. Left out where the query shares next to nothing with the voters.'}
+        label: {type: string, nullable: true, x-go-type-skip-optional-pointer: true, description: 'The label with the most weight. Null where nobody voted, or the query shares next to nothing with the voters.'}
         votes: {type: object, additionalProperties: {type: integer}, description: 'How many voted for each label.'}
         weights: {type: object, additionalProperties: {type: number, format: double}, x-go-type-skip-optional-pointer: true, description: 'Each label''s share of the weight.'}
         expected: {type: string, x-go-type-skip-optional-pointer: true, description: 'The query''s own label.'}

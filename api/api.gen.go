@@ -2227,8 +2227,8 @@ type SearchResult struct {
 	// Expected The query's own label.
 	Expected string `json:"expected,omitempty"`
 
-	// Label The label with the most weight. Left out where the query shares next to nothing with the voters.
-	Label     string     `json:"label,omitempty"`
+	// Label The label with the most weight. Null where nobody voted, or the query shares next to nothing with the voters.
+	Label     string     `json:"label"`
 	Name      string     `json:"name"`
 	Neighbors []Neighbor `json:"neighbors"`
 

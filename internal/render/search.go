@@ -20,7 +20,7 @@ var searchFormats = []Format{
 func searchNames(r *search.Result) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, query := range r.Results {
-			if !yield(query.Name) || !yield(query.Expected) || !yield(query.Label) {
+			if !yield(query.Name) || !yield(query.Expected) || !yield(string(query.Label)) {
 				return
 			}
 			for _, neighbor := range query.Neighbors {
@@ -39,7 +39,7 @@ func describeSearch(w io.Writer, r *search.Result) {
 	}
 	t := terminal.NewTable(w, header...)
 	for _, query := range r.Results {
-		vote, excerpt := query.Label, query.Excerpt
+		vote, excerpt := string(query.Label), query.Excerpt
 		for _, neighbor := range query.Neighbors {
 			t.Row(neighbor.NCD, query.Name, neighbor.Name, neighbor.Label, vote, excerpt, neighbor.Excerpt)
 			vote, excerpt = "", ""

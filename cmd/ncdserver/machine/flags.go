@@ -61,7 +61,10 @@ func (f SharedFlags) Config() (engine.Config, error) {
 	}
 	tuneRuntime(f.Workers, memory)
 	return engine.Config{
-		Pool:       pool.Config{Workers: f.Workers, Queue: f.Queue, MemoryBytes: int64(liveBytes) - cacheBytes},
+		Pool: pool.Config{
+			Workers: f.Workers, Queue: f.Queue, MemoryBytes: int64(liveBytes) - cacheBytes,
+			ObserveClose: collectAfterLarge,
+		},
 		CacheBytes: cacheBytes,
 		Limits: engine.Limits{
 			ObjectBytes: int64(f.MaxObjectSize), RequestBytes: int64(f.MaxRequestSize), Items: f.MaxItems,

@@ -54,6 +54,20 @@ func tuneRuntime(workers int, memoryBytes int64) {
 	}
 }
 
+// collectAfterLarge lets the next request reuse a large one's pages. Left to itself, the collector would first let the
+// heap double into new pages, which cost far more to touch than this collection does (BenchmarkCollectAfterLarge).
+func collectAfterLarge(freedBytes int64) {
+	const minBytes, perScannedByte = 64 << 20, 8
+	if freedBytes < minBytes {
+		return
+	}
+	toScan := []metrics.Sample{{Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(toScan)
+	if uint64(freedBytes) > perScannedByte*toScan[0].Value.Uint64() {
+		go runtime.GC()
+	}
+}
+
 // TrimWhenIdle gives memory back to the system once work has stopped, which the runtime would take minutes to do
 // (BenchmarkTrim).
 func TrimWhenIdle(ctx context.Context, workers *pool.Pool) {

@@ -124,3 +124,23 @@ func BenchmarkTrim(b *testing.B) {
 		b.ReportMetric((held-float64(len(ballast)+len(text)))/1e6, "held-MB")
 	})
 }
+
+// BenchmarkCollectAfterLarge counts the memory that four large pairs touch, in a process that has given its own back.
+func BenchmarkCollectAfterLarge(b *testing.B) {
+	x := testkit.Text(1, 30e6)
+	y := testkit.Edited(1, x, 1000)
+	withAndWithout(b, func(b *testing.B, with bool) {
+		for b.Loop() {
+			trim()
+			for range 4 {
+				serve(b, x, y)
+				if with {
+					collectAfterLarge(4 * int64(len(x)+len(y)))
+				}
+				time.Sleep(20 * time.Millisecond) // until the next request
+			}
+		}
+		held := readMetric("/memory/classes/total:bytes") - readMetric("/memory/classes/heap/released:bytes")
+		b.ReportMetric(held/1e6, "MB-touched")
+	})
+}

@@ -28,7 +28,7 @@ func (r *Result) Upgrade() {
 	}
 	var tally grade.Tally
 	for _, query := range r.Results {
-		tally.Add(query.Expected, query.Label)
+		tally.Add(query.Expected, string(query.Label))
 	}
 	grades := tally.Grades()
 	r.Scored, r.MacroF1 = grades.Scored, grades.MacroF1

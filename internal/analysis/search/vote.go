@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"encoding/json"
 	"slices"
 )
 
@@ -12,10 +13,21 @@ type Voter struct {
 	Data  []byte
 }
 
+// Winner is a label. An empty one is null in JSON, so that a program finds the key in every result.
+type Winner string
+
+// MarshalJSON implements json.Marshaler.
+func (w Winner) MarshalJSON() ([]byte, error) {
+	if w == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(w))
+}
+
 // Outcome is the result of a vote.
 type Outcome struct {
 	// Label has the most weight. It is empty where nobody voted.
-	Label string `json:"label,omitempty"`
+	Label Winner `json:"label"`
 	// Votes counts the neighbours that voted for each label, and Weights has each label's share of their weight.
 	Votes   map[string]int     `json:"votes"`
 	Weights map[string]float64 `json:"weights,omitempty"`
@@ -46,8 +58,8 @@ func Vote(query []byte, voters []Voter) Outcome {
 		}
 	}
 	for _, voter := range voters {
-		if weights[voter.Label] > weights[outcome.Label] {
-			outcome.Label = voter.Label
+		if weights[voter.Label] > weights[string(outcome.Label)] {
+			outcome.Label = Winner(voter.Label)
 		}
 	}
 	for label := range weights {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -26,7 +27,8 @@ func TestVote(t *testing.T) {
 		"no voters":         {nil, "", 0, 0},
 	} {
 		got := Vote(query, c.voters)
-		if got.Label != c.label || got.Votes[c.label] != c.votes || math.Abs(got.Weights[c.label]-c.weight) > 1e-12 {
+		if string(got.Label) != c.label || got.Votes[c.label] != c.votes ||
+			math.Abs(got.Weights[c.label]-c.weight) > 1e-12 {
 			t.Errorf("%s: %+v", name, got)
 		}
 	}
@@ -38,7 +40,7 @@ func TestAQueryThatSharesOnlyAFewRunsGetsNoLabel(t *testing.T) {
 		"Der Hund schläft in seinem Korb unter dem Fenster": "",
 		"the company said that income fell":                 "earn",
 	} {
-		if got := Vote([]byte(query), []Voter{{"earn", 0.99, news}}); got.Label != want {
+		if got := Vote([]byte(query), []Voter{{"earn", 0.99, news}}); string(got.Label) != want {
 			t.Errorf("%q: got %+v, want %q", query, got, want)
 		}
 	}
@@ -61,5 +63,12 @@ func TestOverlapAgreesWithTryingEveryRun(t *testing.T) {
 		if overlap(a, b) != want || overlap(b, a) != want {
 			t.Fatal(a, b, want)
 		}
+	}
+}
+
+func TestAnOutcomeWithoutALabelStillHasTheKey(t *testing.T) {
+	got, err := json.Marshal(Vote([]byte("text"), nil))
+	if want := `{"label":null,"votes":{}}`; err != nil || string(got) != want {
+		t.Errorf("%s and %v, want %s", got, err, want)
 	}
 }

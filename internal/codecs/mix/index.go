@@ -70,7 +70,20 @@ func inBlock(key, place uint32) (uint32, int) {
 	return key&^offsetMask | place&offsetMask, int(place / blockBytes)
 }
 
-// swap puts an anchor in its slot, and returns what was there.
+// swapAll puts anchors in their slots, from the one with some number on, and sets old to what was there.
+func (x *index) swapAll(old []uint32, a *anchors, from int) {
+	keys := a.keys[from:][:len(old)]
+	if a.places == nil {
+		for i, key := range keys {
+			old[i] = x.swap(key, from+i)
+		}
+		return
+	}
+	for i, place := range a.places[from:][:len(old)] {
+		old[i] = x.swap(inBlock(keys[i], place))
+	}
+}
+
 func (x *index) swap(key uint32, block int) uint32 {
 	spread := uint64(key) << (x.bits & 31)
 	slot := &x.slots[spread>>32]

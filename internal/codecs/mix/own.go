@@ -75,9 +75,7 @@ func (m *ownModel) read(data []byte, a anchors, costs []uint8) {
 			end = a.skipTo(m.used, blockBytes<<size)
 		}
 		batch := a.keys[m.used:end]
-		for i, key := range batch {
-			slots[i] = m.earlier.swap(inBlock(key, uint32(a.place(m.used+i))))
-		}
+		m.earlier.swapAll(slots[:len(batch)], &a, m.used)
 		if len(data) > cachedBytes {
 			m.earlier.prefetchSources(batch, slots[:], data)
 		}

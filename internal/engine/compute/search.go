@@ -140,7 +140,7 @@ func (s *searchRequest) result(queries, corpus []plan.Item, hits [][]search.Hit)
 			return hit.NCD > s.threshold
 		}))
 		result.Results = append(result.Results, query)
-		tally.Add(query.Expected, query.Label)
+		tally.Add(query.Expected, string(query.Label))
 	}
 	result.Grades = tally.Grades()
 	return result

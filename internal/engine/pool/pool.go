@@ -36,6 +36,8 @@ type Config struct {
 	Queue int
 	// ObserveWait, if set, is told how long each batch waited for its first slot.
 	ObserveWait func(time.Duration)
+	// ObserveClose, if set, is told how much memory each request held at its end.
+	ObserveClose func(heldBytes int64)
 }
 
 // Pool is safe for concurrent use.
@@ -86,7 +88,13 @@ func (p *Pool) Ticket() *Ticket { return &Ticket{pool: p} }
 
 // Close gives back the ticket's memory and its place in the queue.
 func (t *Ticket) Close() {
+	t.pool.memory.mutex.Lock()
+	held := t.heldBytes
+	t.pool.memory.mutex.Unlock()
 	t.Release(t.pool.memory.budget)
+	if observe := t.pool.config.ObserveClose; observe != nil && t.owner == nil {
+		observe(held)
+	}
 	_ = t.join(nil) // leaving cannot fail
 }
 

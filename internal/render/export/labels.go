@@ -31,14 +31,14 @@ func SearchLabelsCSV(w io.Writer, r *search.Result) error {
 	const head = "query,expected,predicted,weight,nearest,nearest_label,ncd,excerpt,nearest_excerpt\n"
 	return stream(w, head, len(r.Results), func(text []byte, i int) []byte {
 		query, weight := r.Results[i], ""
-		if share, weighed := query.Weights[query.Label]; weighed {
+		if share, weighed := query.Weights[string(query.Label)]; weighed {
 			weight = figure(share)
 		}
 		var nearest search.Neighbor
 		if len(query.Neighbors) > 0 {
 			nearest = query.Neighbors[0]
 		}
-		text = appendRecord(text, query.Name, query.Expected, query.Label, weight, nearest.Name, nearest.Label, "")
+		text = appendRecord(text, query.Name, query.Expected, string(query.Label), weight, nearest.Name, nearest.Label, "")
 		if len(query.Neighbors) > 0 {
 			text = appendDistance(text, nearest.NCD)
 		}
