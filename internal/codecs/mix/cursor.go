@@ -84,7 +84,7 @@ func (c *cursor) lookUp(g *grower) {
 
 // findHits lists the keys of a batch that an index holds.
 func (c *cursor) findHits(x *index, batch []uint32) {
-	keys, filtered := batch, len(x.filter.words) > 0
+	keys, filtered := batch, x.filter.isWorthUsing(len(batch))
 	if filtered {
 		x.filter.sift(&c.sifted, batch)
 		keys = c.sifted.keys[:c.sifted.count]

@@ -15,6 +15,26 @@ const (
 type filter struct {
 	words []uint64
 	shift uint // turns a key into the number of its bit
+
+	// The words are filled only after untilFilled look-ups, which a near-copy never makes.
+	keys        []uint32
+	indexBits   uint
+	untilFilled int
+}
+
+func (f *filter) reset(keys []uint32, indexBits uint) {
+	f.words, f.keys, f.indexBits, f.untilFilled = f.words[:0], keys, indexBits, len(keys)/2
+}
+
+// isWorthUsing counts so many look-ups, and fills the filter once they are enough to pay for it.
+func (f *filter) isWorthUsing(lookUps int) bool {
+	if len(f.words) == 0 && f.indexBits > unfilteredBits {
+		f.untilFilled -= lookUps
+		if f.untilFilled < 0 {
+			f.fill(f.keys, f.indexBits)
+		}
+	}
+	return len(f.words) > 0
 }
 
 func filterBytes(indexBits uint) int64 { return 1 << (indexBits + filterBits) / 8 }

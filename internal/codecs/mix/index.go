@@ -19,9 +19,8 @@ const (
 // index finds anchors by key. The top bits of a key pick a slot, which holds the other bits above the anchor's place,
 // so that one load answers a look-up. An answer is a guess: callers compare the bytes.
 type index struct {
-	slots []uint32
-	bits  uint
-	// filter is empty for a small index.
+	slots  []uint32
+	bits   uint
 	filter filter
 }
 
@@ -127,6 +126,7 @@ func (x *index) findGo(keys []uint32) (held uint64) {
 
 // forget lets go of a large table, so that pooled scratch space stays small.
 func (x *index) forget() {
+	x.filter.keys = nil
 	if cap(x.slots) > pooledBytes/4 {
 		x.slots, x.filter = nil, filter{}
 	}

@@ -61,10 +61,7 @@ func (r *row) index(kind anchorKind) *index {
 			a, _ = blockKeysOf(r.x, &r.xKeys)
 		}
 		x.fill(&a, len(a.keys), indexBits(len(a.keys), len(r.x.data)))
-		x.filter.words = x.filter.words[:0]
-		if x.bits > unfilteredBits {
-			x.filter.fill(a.keys, x.bits)
-		}
+		x.filter.reset(a.keys, x.bits)
 		r.indexed[kind] = true
 	}
 	return x
