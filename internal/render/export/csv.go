@@ -32,8 +32,8 @@ func SearchCSV(w io.Writer, search *search.Result) error {
 		func(text []byte, i int) []byte {
 			query := search.Results[i]
 			for rank, neighbor := range query.Neighbors {
-				text = appendRecord(text, query.Name, query.Expected, string(query.Label), strconv.Itoa(rank+1), neighbor.Name,
-					neighbor.Label, "")
+				text = appendRecord(text, query.Name, query.Expected, string(query.Label), strconv.Itoa(rank+1),
+					neighbor.Name, neighbor.Label, "")
 				text = append(appendCells(text, []float64{neighbor.NCD}, ','), '\n')
 			}
 			return text

@@ -38,7 +38,8 @@ func SearchLabelsCSV(w io.Writer, r *search.Result) error {
 		if len(query.Neighbors) > 0 {
 			nearest = query.Neighbors[0]
 		}
-		text = appendRecord(text, query.Name, query.Expected, string(query.Label), weight, nearest.Name, nearest.Label, "")
+		text = appendRecord(text, query.Name, query.Expected, string(query.Label), weight,
+			nearest.Name, nearest.Label, "")
 		if len(query.Neighbors) > 0 {
 			text = appendDistance(text, nearest.NCD)
 		}
