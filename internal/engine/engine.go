@@ -69,7 +69,7 @@ func (e *Engine) CacheStats() cache.Stats { return e.host.Cache.Stats() }
 
 // Compute runs a task to its result, which is of the type that the computation's row gives.
 func (e *Engine) Compute(ctx context.Context, ticket *pool.Ticket, task plan.Task) (answer.Result, error) {
-	p, err := e.build(ctx, ticket, task, true)
+	p, err := e.build(ctx, ticket, task, plan.ForCall)
 	if err != nil {
 		return nil, err
 	}
@@ -77,17 +77,21 @@ func (e *Engine) Compute(ctx context.Context, ticket *pool.Ticket, task plan.Tas
 }
 
 // Plan loads a job's inputs, gives each its digest, and cuts its work into tiles.
-func (e *Engine) Plan(ctx context.Context, ticket *pool.Ticket, task plan.Task) (*plan.Plan, error) {
+func (e *Engine) Plan(
+	ctx context.Context, ticket *pool.Ticket, task plan.Task, purpose plan.Purpose,
+) (*plan.Plan, error) {
 	if err := hashUploads(ctx, ticket, task, func(role.Role) bool { return true }); err != nil {
 		return nil, err
 	}
-	return e.build(ctx, ticket, task, false)
+	return e.build(ctx, ticket, task, purpose)
 }
 
-func (e *Engine) build(ctx context.Context, ticket *pool.Ticket, task plan.Task, direct bool) (*plan.Plan, error) {
+func (e *Engine) build(
+	ctx context.Context, ticket *pool.Ticket, task plan.Task, purpose plan.Purpose,
+) (*plan.Plan, error) {
 	computation, err := compute.Find(task.Kind)
 	if err != nil {
 		return nil, err
 	}
-	return e.host.Build(ctx, ticket, task, computation.Plan, direct)
+	return e.host.Build(ctx, ticket, task, computation.Plan, purpose)
 }

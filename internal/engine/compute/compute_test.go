@@ -56,8 +56,11 @@ func build(t *testing.T, c *Computation, values options.Values, direct bool) (*p
 	}
 	ticket := pool.New(pool.Config{Workers: 2, MemoryBytes: 4 << 30}).Ticket()
 	t.Cleanup(ticket.Close)
-	return host.Build(t.Context(), ticket, plan.Task{Kind: c.Name, Options: set, Inputs: sampleInputs(c)}, c.Plan,
-		direct)
+	task, purpose := plan.Task{Kind: c.Name, Options: set, Inputs: sampleInputs(c)}, plan.ForJob
+	if direct {
+		purpose = plan.ForCall
+	}
+	return host.Build(t.Context(), ticket, task, c.Plan, purpose)
 }
 
 func must[T any](value T, err error) T {

@@ -3,6 +3,8 @@ package compute
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
@@ -74,21 +76,50 @@ func planGroups(b *plan.Builder) (plan.Finisher, error) {
 	}
 	request.Contents, request.Analyze = contentsOf(items), set.Object
 	b.DependsOn("groups " + groups.Version)
-	join, err := groups.NewJoin(request)
-	if err != nil {
-		return plan.Finisher{}, err
-	}
 	shape := groups.Shape{MaxPairs: maxPairsOption.Get(b.Options), ExcerptCharacters: excerptOption(0).Get(b.Options)}
-	p := &groupsPlan{join: join, items: items, shape: shape}
-	if p.tiles, err = b.AddSteps(join.Steps(), join.Work, 2*set.ScratchBytes, p.measure); err != nil {
-		return plan.Finisher{}, err
+	p := &groupsPlan{request: request, items: items, shape: shape}
+	if !p.addProvisional(b, 2*set.ScratchBytes) {
+		if err := p.addJoinTiles(b, 2*set.ScratchBytes); err != nil {
+			return plan.Finisher{}, err
+		}
 	}
 	if overlapOption.Get(b.Options) {
 		if err := p.addOverlapTiles(b); err != nil {
 			return plan.Finisher{}, err
 		}
 	}
-	return plan.Finisher{ResultBytes: p.resultBytes(), Make: p.finish}, b.Reserve(p.gatheringBytes())
+	return plan.Finisher{ResultBytes: p.resultBytes(), Make: p.finish}, nil
+}
+
+// addProvisional spares a job's submission a large index, where even the worst case is within the limits. Uploads
+// gain nothing by that: they take longer to store than to index, and the index may show that they need no queue.
+func (p *groupsPlan) addProvisional(b *plan.Builder, scratchBytes int64) bool {
+	const minIndexWork = 25 * time.Millisecond
+	if !b.Accepting || slices.ContainsFunc(p.items, func(it plan.Item) bool { return !it.Input.Lasting() }) {
+		return false
+	}
+	forecast, indexed := p.request.Forecast()
+	if !indexed || forecast.IndexWork < minIndexWork || b.Admit(forecast.MaxSeconds) != nil {
+		return false
+	}
+	p.bounds = forecast.Bounds
+	const resultCopies = 3 // as it is stored, and read back
+	if !b.Fits(forecast.IndexBytes + scratchBytes + p.gatheringBytes() + resultCopies*p.resultBytes()) {
+		return false
+	}
+	b.AddProvisional(forecast.IndexWork)
+	return true
+}
+
+func (p *groupsPlan) addJoinTiles(b *plan.Builder, scratchBytes int64) (err error) {
+	if p.join, err = groups.NewJoin(p.request); err != nil {
+		return err
+	}
+	p.bounds = p.join.Bounds()
+	if p.tiles, err = b.AddSteps(p.join.Steps(), p.join.Work, scratchBytes, p.measure); err != nil {
+		return err
+	}
+	return b.Reserve(p.gatheringBytes())
 }
 
 // readMethod returns the method that exhaustive asks for.
@@ -131,7 +162,10 @@ func contentsOf(items []plan.Item) [][]byte {
 
 // groupsPlan is the tiles of a join, each of which puts out a groups.Found.
 type groupsPlan struct {
+	request groups.Request
+	// join is nil in a provisional plan.
 	join                *groups.Join
+	bounds              groups.Bounds
 	items               []plan.Item
 	shape               groups.Shape
 	tiles, overlapTiles plan.Span
@@ -162,9 +196,9 @@ func (p *groupsPlan) Label(item int) string { return p.items[item].Input.Label }
 // Subject implements groups.Items.
 func (p *groupsPlan) Subject(item int) distance.Subject { return p.items[item].Subject(0) }
 
-func (p *groupsPlan) maxListed() int64 { return min(p.join.MaxPairs(), int64(p.shape.MaxPairs)) }
+func (p *groupsPlan) maxListed() int64 { return min(p.bounds.Pairs, int64(p.shape.MaxPairs)) }
 
-func (p *groupsPlan) maxMembers() int64 { return min(int64(len(p.items)), 2*p.join.MaxPairs()) }
+func (p *groupsPlan) maxMembers() int64 { return min(int64(len(p.items)), 2*p.bounds.Pairs) }
 
 func (p *groupsPlan) excerptBytes() int64 {
 	return p.maxMembers() * answer.ExcerptBytes(p.shape.ExcerptCharacters)
@@ -181,5 +215,5 @@ func (p *groupsPlan) resultBytes() int64 {
 // gatheringBytes covers the tiles' outputs, and the result that is made of them.
 func (p *groupsPlan) gatheringBytes() int64 {
 	const edgeBytes, pairBytes, itemBytes = 64, 160, 200
-	return p.join.MaxEdges()*edgeBytes + p.maxListed()*pairBytes + int64(len(p.items))*itemBytes + p.excerptBytes()
+	return p.bounds.Edges*edgeBytes + p.maxListed()*pairBytes + int64(len(p.items))*itemBytes + p.excerptBytes()
 }

@@ -78,7 +78,7 @@ func (m *Manager) loadPlan(ctx context.Context, job *store.Job) (loaded *plan.Pl
 		return err
 	})
 	if err == nil {
-		loaded, err = m.config.Engine.Plan(ctx, ticket, task)
+		loaded, err = m.config.Engine.Plan(ctx, ticket, task, plan.ForJob)
 	}
 	if err != nil {
 		ticket.Close()

@@ -39,7 +39,7 @@ func (m *Manager) run(ctx context.Context, d delivery) error {
 	defer stop(nil)
 	go m.stopWhenNotNeeded(ctx, b, stop)
 	p, release, err := m.plans.get(ctx, &job)
-	if b.Last {
+	if b.Last && b.Version != plan.Provisional {
 		defer m.plans.closeIdle(job.ID)
 	}
 	defer release()
@@ -211,9 +211,12 @@ func complete(ctx context.Context, tx store.Tx, d delivery) error {
 }
 
 // takeOver begins a job again under this release, once its own has stopped working on it. Sizes from two versions of a
-// codec must not meet in one result.
+// codec must not meet in one result. A job that was accepted on a provisional plan has had no work yet.
 func (m *Manager) takeOver(ctx context.Context, b bundle, p *plan.Plan) error {
 	err := m.update(ctx, b, func(tx store.Tx, job *store.Job) error {
+		if b.Version == plan.Provisional {
+			return m.begin(ctx, tx, job, p)
+		}
 		if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+2*b.Work {
 			return errOtherVersion
 		}

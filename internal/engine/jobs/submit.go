@@ -53,7 +53,7 @@ func (m *Manager) Submit(ctx context.Context, ticket *pool.Ticket, s Submission)
 		return api.Job{}, err
 	}
 	start := time.Now()
-	p, err := m.config.Engine.Plan(ctx, ticket, task)
+	p, err := m.config.Engine.Plan(ctx, ticket, task, plan.ForAcceptance)
 	if err != nil {
 		return api.Job{}, err
 	}
@@ -103,7 +103,7 @@ func (m *Manager) runAtOnce(
 			saved += perByte * time.Duration(input.Size)
 		}
 	}
-	if p.TotalWork() >= saved*time.Duration(min(m.config.Workers, 2)) {
+	if p.Version() == plan.Provisional || p.TotalWork() >= saved*time.Duration(min(m.config.Workers, 2)) {
 		return newResult{}, false
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(m.atOncePatience)*saved)

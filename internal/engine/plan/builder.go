@@ -30,13 +30,24 @@ const (
 // Planner adds a computation's tiles to a plan, and says how the result is made of them.
 type Planner func(b *Builder) (Finisher, error)
 
+// Purpose says what a plan is made for.
+type Purpose int
+
+// The purposes.
+const (
+	ForCall Purpose = iota
+	ForJob
+	// ForAcceptance is ForJob where the job is being submitted, and so allows a provisional plan.
+	ForAcceptance
+)
+
 // Builder is a plan in the making.
 type Builder struct {
 	Options options.Set
 	// Preparation is how Load makes content of inputs.
 	Preparation prepare.Options
-	// Direct is false for a job.
-	Direct bool
+	// Direct is false for a job, and Accepting says that the job is being submitted.
+	Direct, Accepting bool
 
 	ctx  context.Context
 	host *Host
@@ -47,7 +58,9 @@ type Builder struct {
 }
 
 // Build loads a task's inputs, and cuts its work into tiles. The ticket holds the plan's memory.
-func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planner Planner, direct bool) (*Plan, error) {
+func (h *Host) Build(
+	ctx context.Context, ticket *pool.Ticket, task Task, planner Planner, purpose Purpose,
+) (*Plan, error) {
 	p := &Plan{host: h, ticket: ticket, kind: task.Kind, stated: task.Options.Stated()}
 	p.intake, p.warnings = task.Intake, task.Warnings
 	preparation, err := readPreparation(task.Options)
@@ -55,7 +68,7 @@ func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planne
 		return nil, err
 	}
 	b := &Builder{
-		Options: task.Options, Preparation: preparation, Direct: direct,
+		Options: task.Options, Preparation: preparation, Direct: purpose == ForCall, Accepting: purpose == ForAcceptance,
 		ctx: ctx, host: h, task: task, plan: p,
 	}
 	if p.finisher, err = planner(b); err != nil {
@@ -73,7 +86,7 @@ func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planne
 	for _, t := range p.tiles {
 		scratchBytes = max(scratchBytes, t.ScratchBytes)
 	}
-	if !direct {
+	if !b.Direct {
 		if err := p.checkStorable(); err != nil {
 			return nil, err
 		}
@@ -139,6 +152,13 @@ func (b *Builder) Add(t Tile) int {
 	b.plan.tiles = append(b.plan.tiles, t)
 	b.plan.work += t.Work
 	return len(b.plan.tiles) - 1
+}
+
+// AddProvisional adds one tile in place of those that would take much work to cut. It is for a planner that is
+// Accepting, and knows that no limit will refuse them. The plan is never run: the job's first worker makes its own.
+func (b *Builder) AddProvisional(cutting time.Duration) {
+	b.plan.provisional = true
+	b.Add(Tile{Work: cutting})
 }
 
 // NextTile returns the number that the next tile will have.

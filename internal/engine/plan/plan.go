@@ -87,6 +87,8 @@ type Plan struct {
 	versions []string
 	finisher Finisher
 	done     atomic.Int64
+	// provisional is set by Builder.AddProvisional.
+	provisional bool
 
 	storedMutex sync.Mutex
 	stored      Outputs
@@ -128,8 +130,14 @@ func (p *Plan) ReadsEarlier(span Span) bool {
 	return slices.ContainsFunc(p.tiles[span.From:span.To], func(t Tile) bool { return t.ReadsEarlier })
 }
 
+// Provisional is the version of a plan that serves only to accept a job.
+const Provisional = "provisional"
+
 // Version names all that the outputs depend on beside the task. Outputs of different versions must not be mixed.
 func (p *Plan) Version() string {
+	if p.provisional {
+		return Provisional
+	}
 	// The cut follows the codecs' estimates of cost, which may change while their sizes do not.
 	cut := fmt.Sprintf("tiles %s (%d in %d ns)", tilingVersion, len(p.tiles), p.work)
 	return strings.Join(append([]string{cut, "prepare " + prepare.Version}, p.versions...), ", ")
