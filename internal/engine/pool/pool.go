@@ -23,7 +23,7 @@ const (
 )
 
 // Less work than this takes longer to hand to another core than to do.
-const minSharedWork = 300 * time.Microsecond
+const minSharedWork = 5 * time.Millisecond
 
 // A turn goes on to further tasks until it has lasted this long, since many are quicker than taking a slot.
 const minTurn = time.Millisecond
