@@ -9,8 +9,8 @@ type scoring struct {
 	dropOff int
 	// Blocks with at most maxBlockMisses are passed over without weighing each word.
 	maxBlockMisses int
-	// A chain looks for gaps once it has gappedBytes, which chance seldom gives. It looks at one more window for each
-	// windowPoints that it has.
+	// A significant chain looks for gaps once it has gappedBytes, which chance seldom gives. It looks at one more window
+	// for each windowPoints that it has.
 	gappedBytes, windowPoints int
 	// minWindowHits of a window must agree on a diagonal before a gap to it is tried.
 	minWindowHits int

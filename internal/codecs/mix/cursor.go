@@ -122,7 +122,7 @@ func (c *cursor) prefetch(g *grower) {
 	}
 }
 
-// verify returns the seed for a hit, if its bytes agree and those of y cost anything.
+// verify returns the seed for a hit, if its bytes agree and are worth copying.
 func (c *cursor) verify(g *grower, h hit) (seed segment, found bool) {
 	x, y, last := g.x.data, g.y.data, c.keyBytes-8
 	if h.source+c.keyBytes > len(x) {
@@ -139,19 +139,35 @@ func (c *cursor) verify(g *grower, h hit) (seed segment, found bool) {
 		found = c.agrees(x, turned, hit{to - h.at - c.keyBytes, h.source})
 		seed.shift, seed.reverse = len(x)-h.source-c.keyBytes-h.at, true
 	}
-	return seed, found && load64(g.y.costs, h.at)|load64(g.y.costs, h.at+last) != 0
+	if !found || load64(g.y.costs, h.at)|load64(g.y.costs, h.at+last) == 0 {
+		return seed, false
+	}
+	return seed, g.sequences || !c.hasFlanks(x, y, h) || c.worth(g, h) >= g.significant
 }
 
-// agrees reports whether the ends of a hit's key agree, and enough of its flanks. Near an end, it takes that those do.
+// hasFlanks reports whether a hit's flanks are to be checked. Near an end, they are taken to agree.
+func (c *cursor) hasFlanks(x, y []byte, h hit) bool {
+	reach := c.keyBytes + flankBytes
+	return c.checksFlanks && min(h.source, h.at) >= flankBytes && h.source+reach <= len(x) && h.at+reach <= len(y)
+}
+
+// worth returns the own costs of the bytes that agree in a hit's key and flanks.
+func (c *cursor) worth(g *grower, h hit) int {
+	span, source, at := c.keyBytes+2*flankBytes, h.source-flankBytes, h.at-flankBytes
+	a := alignment{x: g.x.data[source:][:span], y: g.y.data[at:][:span], costs: g.y.costs[at:][:span]}
+	return a.compare(0, span).hitCost
+}
+
+// agrees reports whether the ends of a hit's key agree, and enough of its flanks.
 func (c *cursor) agrees(x, y []byte, h hit) bool {
 	last := c.keyBytes - 8
 	if load64(x, h.source) != load64(y, h.at) || load64(x, h.source+last) != load64(y, h.at+last) {
 		return false
 	}
-	span, source, at := c.keyBytes+2*flankBytes, h.source-flankBytes, h.at-flankBytes
-	if !c.checksFlanks || min(source, at) < 0 || source+span > len(x) || at+span > len(y) {
+	if !c.hasFlanks(x, y, h) {
 		return true
 	}
+	span, source, at := c.keyBytes+2*flankBytes, h.source-flankBytes, h.at-flankBytes
 	xs, ys, hits := x[source:][:span], y[at:][:span], 2*flankBytes
 	for _, word := range [...]int{0, 8, span - 16, span - 8} {
 		hits -= bits.OnesCount64(missFlags(load64(xs, word) ^ load64(ys, word)))

@@ -42,6 +42,8 @@ type grower struct {
 	sequences bool
 	*scoring
 	seeds seeder
+	// significant is the least worth, in coarse units, of a seed and of a chain that looks for gaps.
+	significant int
 
 	source []byte // the strand of x that is being copied
 	chain  []segment

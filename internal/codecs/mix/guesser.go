@@ -6,8 +6,10 @@ const (
 	contextBytes = 2
 	// historyMask keeps the outcomes on which the odds of a guess depend: the last three, and the present one.
 	historyMask = 1<<4 - 1
+	// maxRun bytes are priced at a time.
+	maxRun = 1 << 12
 	// maxInterval is the most bytes between two refreshes of the costs. Less follows changes sooner, and is slower.
-	maxInterval = 1 << 12
+	maxInterval = 1 << 13
 	// maxCounted is the number of bytes at which counts are halved. It keeps every cost within a uint8.
 	maxCounted = 1 << 14
 	// Once the counts have been halved, one byte in sparseStride is counted. It is prime, so as not to keep step with
@@ -41,8 +43,8 @@ type guessTables struct {
 	// are the byte and its negative, so that one sum also tells whether a guess was right.
 	byteLogs, exclusionGains [256]int32
 	// These are about each byte of the latest run. Only assembly uses sums and costs.
-	sums             [maxInterval]int32
-	costs, histories [maxInterval]uint8
+	sums             [maxRun]int32
+	costs, histories [maxRun]uint8
 	guesses          [1 << 16]byte
 }
 
@@ -62,7 +64,7 @@ func (t *guessTables) price(history uint8, guess, b byte) (uint8, uint8) {
 	return roundUp(cost), (history*2 + uint8(wrong)) & historyMask
 }
 
-// guessRunGo sets the costs and the histories of data[from:to], which has at most maxInterval bytes.
+// guessRunGo sets the costs and the histories of data[from:to], which has at most maxRun bytes.
 func guessRunGo(t *guessTables, data []byte, costs []uint8, from, to int, history uint8) {
 	for at := from; at < to; at++ {
 		guess, b := t.guessFor(data, at), data[at]
@@ -74,7 +76,7 @@ func guessRunGo(t *guessTables, data []byte, costs []uint8, from, to int, histor
 // read sets the costs of data[from:to], and learns from those bytes.
 func (g *guesser) read(data []byte, costs []uint8, from, to int) {
 	for from < to {
-		n := min(to-from, g.untilNext)
+		n := min(to-from, g.untilNext, maxRun)
 		guessRun(&g.guessTables, data, costs, from, from+n, g.history)
 		g.history = g.histories[n-1]
 		g.count(data[from : from+n])
@@ -111,7 +113,7 @@ func (g *guesser) refresh() {
 		halve(g.flagCounts[:])
 		g.counted, g.stride = halve(g.byteCounts[:]), sparseStride
 	}
-	g.untilNext = min(max(int(g.counted)/2, 8), maxInterval)
+	g.untilNext = min(max(int(g.counted)/2, 8)*g.stride, maxInterval)
 
 	// Each byte starts with half a count, as in the estimator of Krichevsky and Trofimov.
 	total := 2*int64(g.counted) + 256

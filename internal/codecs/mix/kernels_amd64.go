@@ -60,7 +60,10 @@ func (a *alignment) addresses(at int) (x, y, costs *uint8) {
 }
 
 func (a *alignment) skim(from, room, direction, maxMisses int) (int, tally) {
-	if !cpu.X86.HasAVX2 || room < 2*skimBytes {
+	if room < 2*skimBytes {
+		return 0, tally{}
+	}
+	if !cpu.X86.HasAVX2 {
 		return a.skimGo(from, room, direction, maxMisses)
 	}
 	_, _ = a.x[from:], a.x[from+room*direction:]
@@ -122,12 +125,11 @@ func (t *baseTally) add(a *alignment, from, to int) {
 }
 
 func (a *alignment) compare(from, to int) tally {
-	n := (to - from) &^ 31
-	if !cpu.X86.HasAVX2 || n <= 0 {
+	if !cpu.X86.HasAVX2 || from >= to || to < 32 {
 		return a.compareGo(from, to)
 	}
-	hitCost, misses := compareAVX2(&a.x[:to][from], &a.y[:to][from], &a.costs[:to][from], n)
-	return tally{hitCost, misses}.plus(a.compareGo(from+n, to))
+	hitCost, misses := compareAVX2(&a.x[:to][from], &a.y[:to][from], &a.costs[:to][from], to-from)
+	return tally{hitCost, misses}
 }
 
 func (a *alignment) grow(from, room, direction int, s *scoring) (int, tally) {

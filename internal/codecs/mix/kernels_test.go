@@ -64,7 +64,7 @@ func TestGuessRunEqualsPortable(t *testing.T) {
 	fast.read(data, got, 0, 5000)
 	portable := fast
 	stretches(len(data), func(from, to int) {
-		to = min(to, from+maxInterval)
+		to = min(to, from+maxRun)
 		history := uint8(to) & historyMask
 		guessRun(&fast.guessTables, data, got, from, to, history)
 		guessRunGo(&portable.guessTables, data, want, from, to, history)

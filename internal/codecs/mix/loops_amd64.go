@@ -66,7 +66,7 @@ func translateAVX2(out *uint8, in *uint8, n int, values uint32) int
 //go:noescape
 func growAVX2(x *uint8, y *uint8, costs *uint8, size int, from int, room int, direction int, missPenalty int, lowestLead int) (length int, score int, misses int)
 
-// compareAVX2 tallies n bytes, a positive multiple of 32.
+// compareAVX2 tallies n > 0 bytes. It reads all of the 32 bytes that end with them.
 //
 //go:noescape
 func compareAVX2(x *uint8, y *uint8, costs *uint8, n int) (hitCost int, misses int)

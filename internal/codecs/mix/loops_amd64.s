@@ -1147,6 +1147,8 @@ TEXT ·compareAVX2(SB), NOSPLIT, $0-48
 	XORL  DI, DI
 	VPXOR Y0, Y0, Y0
 	VPXOR Y1, Y1, Y1
+	SUBQ  $0x20, BX
+	JLE   last
 
 next:
 	VMOVDQU   (CX)(SI*1), Y2
@@ -1160,16 +1162,40 @@ next:
 	ADDQ      R8, DI
 	ADDQ      $0x20, SI
 	CMPQ      SI, BX
-	JNE       next
-	VPERMQ    $0x4e, Y0, Y1
-	VPADDQ    Y1, Y0, Y0
-	VPERMQ    $0x01, Y0, Y1
-	VPADDQ    Y1, Y0, Y0
-	VMOVQ     X0, AX
-	MOVQ      AX, hitCost+32(FP)
-	MOVQ      DI, misses+40(FP)
+	JL        next
+
+last:
+	SUBQ         BX, SI
+	VMOVQ        SI, X2
+	VPBROADCASTB X2, Y2
+	VPCMPGTB     laneNumbers<>+0(SB), Y2, Y2
+	MOVQ         BX, SI
+	VMOVDQU      (CX)(SI*1), Y3
+	VPCMPEQB     (AX)(SI*1), Y3, Y3
+	VPANDN       Y3, Y2, Y4
+	VPOR         Y3, Y2, Y2
+	VPAND        (DX)(SI*1), Y4, Y3
+	VPSADBW      Y1, Y3, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPMOVMSKB    Y2, R8
+	NOTL         R8
+	POPCNTL      R8, R8
+	ADDQ         R8, DI
+	VPERMQ       $0x4e, Y0, Y1
+	VPADDQ       Y1, Y0, Y0
+	VPERMQ       $0x01, Y0, Y1
+	VPADDQ       Y1, Y0, Y0
+	VMOVQ        X0, AX
+	MOVQ         AX, hitCost+32(FP)
+	MOVQ         DI, misses+40(FP)
 	VZEROUPPER
 	RET
+
+DATA laneNumbers<>+0(SB)/8, $0x0706050403020100
+DATA laneNumbers<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA laneNumbers<>+16(SB)/8, $0x1716151413121110
+DATA laneNumbers<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL laneNumbers<>(SB), RODATA|NOPTR, $32
 
 // func commonPrefixAVX2(x *uint8, y *uint8, n int) int
 // Requires: AVX, AVX2, BMI

@@ -51,7 +51,7 @@ func TestSizesArePinned(t *testing.T) {
 		sizesOf(t, masked(genome, 7000, 300), testkit.Assembled(testkit.Mutated(1, genome, 0.15, bases), 5000)),
 	}
 	want := []codec.Sizes{
-		{X: 53710.62451171875, Y: 59414.64208984375, XY: 65742.93052864075, YX: 66559.72612380981},
+		{X: 53469.71826171875, Y: 59432.75146484375, XY: 65502.1954536438, YX: 66571.33780479431},
 		{X: 12431.44189453125, Y: 12533.2626953125, XY: 18873.205242156982, YX: 18904.260919570923},
 	}
 	if Family.Version != "2" || !slices.Equal(got, want) {

@@ -23,8 +23,9 @@ type parser struct {
 func (p *parser) start(ctx context.Context, r *row, y *object) {
 	p.ctx, p.row, p.x, p.y = ctx, r, r.x, y
 	p.sequences, p.scoring, p.unpolled, p.cancelled = r.x.sequence && y.sequence, &byteScoring, 0, false
+	p.significant = significantWorth(y)
 	if p.sequences {
-		p.scoring = &sequenceScoring
+		p.scoring, p.significant = &sequenceScoring, 0
 	}
 	// In repetitive sequences an anchor stands in many places. Long matches tell those apart, but know only one strand.
 	// So both ways are tried.

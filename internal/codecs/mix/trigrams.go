@@ -12,6 +12,9 @@ const (
 	smoothingBytes, maxPhantoms = 4096, 16
 	// chunkBytes are counted apart from the rest, so that a long stretch cannot outvote a short one of another kind.
 	chunkBytes = 256 << 10
+	// Of a chunk, about sampleBytes at most are counted, in evenly spaced pieces. More tell kin apart no better.
+	// A piece's length has a prime factor, so as not to keep step with records.
+	sampleBytes, pieceBytes = 32 << 10, 13 * 16
 	// Past manyTrigrams, a table is cleared sooner as a whole than slot by slot.
 	manyTrigrams = 2048
 )
@@ -76,7 +79,7 @@ type trigramCounter struct {
 
 var trigramCounters = sync.Pool{New: func() any { return new(trigramCounter) }}
 
-// countTrigrams returns the model of all of data, or of its start once ctx is done.
+// countTrigrams returns the model of data, or of its start once ctx is done.
 func countTrigrams(ctx context.Context, data []byte) []trigram {
 	c := trigramCounters.Get().(*trigramCounter)
 	var counts []trigramCount
@@ -107,16 +110,20 @@ func voteGo(votes *trigramVotes, data []byte) {
 	}
 }
 
+// countChunk estimates the counts of a chunk from a sample of it.
 func (c *trigramCounter) countChunk(data []byte) []trigramCount {
 	short := len(data) < 2*manyTrigrams
 	if !short {
 		clear(c.votes[:]) // only to bring it into the cache
 	}
-	vote(&c.votes, data)
+	stride := (len(data)-3)/sampleBytes + 1
+	for from := 0; from+2 < len(data); from += stride * pieceBytes {
+		vote(&c.votes, data[from:min(from+2+pieceBytes, len(data))])
+	}
 	n := 0
 	take := func(slot uint16) {
 		held := c.votes[slot]
-		c.counts[n], c.votes[slot] = trigramCount{slot, byte(held), held >> 8}, 0
+		c.counts[n], c.votes[slot] = trigramCount{slot, byte(held), held >> 8 * uint32(stride)}, 0
 		n += int((uint64(held) + 1<<32 - 1) >> 32)
 	}
 	if short {

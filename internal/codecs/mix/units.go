@@ -20,12 +20,20 @@ const (
 // logSlack is the most by which a difference of two results of log2 falls short of the truth.
 const logSlack = 2
 
-// log2 returns the binary logarithm of n > 0 in fine units, from a cubic through each octave.
+// logFractions has the logarithms of 1 up to 2, in even steps and fine units.
+var logFractions = func() (logs [1 << logStepBits]uint8) {
+	for step := range logs {
+		logs[step] = uint8(math.Log2(1+float64(step)/(1<<logStepBits)) * fineBit)
+	}
+	return logs
+}()
+
+const logStepBits = 10
+
+// log2 returns the binary logarithm of n > 0 in fine units, rounded down.
 func log2(n int64) int32 {
-	octave := math.Float64bits(float64(n)) >> 36 // exact: the exponent, above 16 bits of the fraction
-	f := octave & 0xFFFF
-	bow := f * (1<<16 - f) >> 16 * (27710 - 10230*f>>16) >> 16
-	return int32((octave+bow)>>8) - 1023*fineBit
+	steps := math.Float64bits(float64(n)) >> (52 - logStepBits) // the exponent, above the start of the fraction
+	return (int32(steps>>logStepBits)-1023)*fineBit + int32(logFractions[steps%(1<<logStepBits)])
 }
 
 // shareCost returns at least what it costs, in fine units, to code an event that has part of a whole.

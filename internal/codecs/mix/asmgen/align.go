@@ -136,21 +136,35 @@ func spread(r reg.Register) reg.VecVirtual { return Half(VPBROADCASTW, Half(VMOV
 func compare() {
 	TEXT("compareAVX2", NOSPLIT, "func(x, y, costs *uint8, n int) (hitCost, misses int)")
 	Pragma("noescape")
-	Doc("compareAVX2 tallies n bytes, a positive multiple of 32.")
+	Doc("compareAVX2 tallies n > 0 bytes. It reads all of the 32 bytes that end with them.")
 	x, y, costs := Pointer("x"), Pointer("y"), Pointer("costs")
-	n := Load(Param("n"), GP64())
+	last := Load(Param("n"), GP64())
 	at, misses, missed, sums, zero := Cleared(), Cleared(), GP64(), Zeros(), Zeros()
+	agreeing := func() reg.VecVirtual { return Into(VPCMPEQB, x.Idx(at, 1), Into(VMOVDQU, y.Idx(at, 1))) }
+	tally := func(spared, unmissed reg.VecVirtual) {
+		VPADDQ(Into(VPSADBW, zero, Into(VPAND, costs.Idx(at, 1), spared)), sums, sums)
+		VPMOVMSKB(unmissed, missed.As32())
+		NOTL(missed.As32())
+		POPCNTL(missed.As32(), missed.As32())
+		ADDQ(missed, misses)
+	}
+	SUBQ(U8(32), last)
+	JLE(LabelRef("last"))
 
 	Label("next")
-	hits := Into(VPCMPEQB, x.Idx(at, 1), Into(VMOVDQU, y.Idx(at, 1)))
-	VPADDQ(Into(VPSADBW, zero, Into(VPAND, costs.Idx(at, 1), hits)), sums, sums)
-	VPMOVMSKB(hits, missed.As32())
-	NOTL(missed.As32())
-	POPCNTL(missed.As32(), missed.As32())
-	ADDQ(missed, misses)
+	hits := agreeing()
+	tally(hits, hits)
 	ADDQ(U8(32), at)
-	CMPQ(at, n)
-	JNE(LabelRef("next"))
+	CMPQ(at, last)
+	JL(LabelRef("next"))
+
+	// The last vector starts early, so its first lanes count for nothing.
+	Label("last")
+	SUBQ(last, at)
+	early := Into(VPCMPGTB, Bytes("laneNumbers", func(i int) byte { return byte(i) }), Into(VPBROADCASTB, Half(VMOVQ, at)))
+	MOVQ(last, at)
+	hits = agreeing()
+	tally(Into(VPANDN, hits, early), Into(VPOR, hits, early))
 
 	Store(sumQuads(sums), ReturnIndex(0))
 	Store(misses, ReturnIndex(1))

@@ -10,15 +10,15 @@ import (
 
 // The offsets of the fields of guessTables.
 const (
-	maxInterval = 1 << 12
+	maxRun = 1 << 12
 
 	flagCosts      = 0
 	byteLogs       = flagCosts + 2*16
 	exclusionGains = byteLogs + 4*256
 	runSums        = exclusionGains + 4*256
-	runCosts       = runSums + 4*maxInterval
-	histories      = runCosts + maxInterval
-	guesses        = histories + maxInterval
+	runCosts       = runSums + 4*maxRun
+	histories      = runCosts + maxRun
+	guesses        = histories + maxRun
 )
 
 func guessRun() {
