@@ -3,6 +3,8 @@ package groups
 import (
 	"context"
 	"math"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
@@ -17,6 +19,14 @@ type finder struct {
 	indexed []int32
 	// outside has the sketches of the probes, unless the probes are the index's own items in the order of its ranks.
 	outside []sketch.Sketch
+	// kept has the candidates of some probes, which spares looking for them again. The others are nil.
+	kept []*candidateList
+}
+
+// candidateList is what a probe finds. complete says that these are all the items that might be close.
+type candidateList struct {
+	candidates []sketch.Candidate
+	complete   bool
 }
 
 // FindsParts reports whether a measure puts a part close to its whole.
@@ -83,19 +93,37 @@ func (j *Join) newFinder(sketches []sketch.Sketch) (*finder, error) {
 	return f, nil
 }
 
-func (f *finder) candidates(prober *sketch.Prober, step int) (candidates []sketch.Candidate, complete bool) {
-	if f.outside != nil {
-		return prober.Candidates(&f.outside[step])
+// candidates returns those of a probe. They are valid until the prober's next use.
+func (f *finder) candidates(prober *sketch.Prober, step int) (list candidateList) {
+	switch {
+	case f.kept[step] != nil:
+		return *f.kept[step]
+	case f.outside != nil:
+		list.candidates, list.complete = prober.Candidates(&f.outside[step])
+	default:
+		list.candidates, list.complete = prober.Later(step)
 	}
-	return prober.Later(step)
+	return list
 }
 
-// countCandidates returns how many each probe has. Keeping the candidates themselves could take quadratic memory.
+// countCandidates returns how many each probe has. All the candidates could take quadratic memory, so it keeps only
+// short lists, up to a total. Which those are changes no result.
 func (f *finder) countCandidates(r Runner) ([]int32, error) {
+	const maxKeptLength, keptBytesPerProbe, listBytes, candidateBytes = 256, 200, 32, 12
+	var room atomic.Int64
+	room.Store(keptBytesPerProbe * int64(f.query.Probes))
+	if err := r.TryReserve(room.Load()); err != nil {
+		return nil, err
+	}
 	counts := make([]int32, f.query.Probes)
+	f.kept = make([]*candidateList, f.query.Probes)
 	return counts, eachProbe(r, f.index, f.query, func(prober *sketch.Prober, step int) error {
-		candidates, _ := f.candidates(prober, step)
-		counts[step] = int32(len(candidates))
+		list := f.candidates(prober, step)
+		count := len(list.candidates)
+		counts[step] = int32(count)
+		if count > 0 && count <= maxKeptLength && room.Add(-int64(listBytes+count*candidateBytes)) >= 0 {
+			f.kept[step] = &candidateList{slices.Clone(list.candidates), list.complete}
+		}
 		return nil
 	})
 }

@@ -92,15 +92,15 @@ func (j *Join) partnersOf(prober *sketch.Prober, step int) (partners []int32, fa
 	if j.finder == nil {
 		return j.allPartners(step), nil, true
 	}
-	candidates, complete := j.finder.candidates(prober, step)
+	list := j.finder.candidates(prober, step)
 	partners, faint = make([]int32, j.partners[step]), map[int32]bool{}
 	for i := range partners {
-		partners[i] = j.finder.indexed[candidates[i].Item]
-		if candidates[i].Faint {
+		partners[i] = j.finder.indexed[list.candidates[i].Item]
+		if list.candidates[i].Faint {
 			faint[partners[i]] = true
 		}
 	}
-	return partners, faint, complete && len(partners) == len(candidates)
+	return partners, faint, list.complete && len(partners) == len(list.candidates)
 }
 
 // keepClosest drops the edges past the closest few, except those that join something new (Kruskal, 1956).
@@ -120,7 +120,13 @@ func (f *Found) keepClosest(few int) {
 
 // ClosestFirst orders edges by distance and, where that is equal, by their items.
 func ClosestFirst(a, b Edge) int {
-	return cmp.Or(cmp.Compare(a.NCD, b.NCD), cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y))
+	switch {
+	case a.NCD != b.NCD:
+		return cmp.Compare(a.NCD, b.NCD)
+	case a.X != b.X:
+		return cmp.Compare(a.X, b.X)
+	}
+	return cmp.Compare(a.Y, b.Y)
 }
 
 // Numbers returns f in the form in which jobs store a tile's output.

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 // Index lists, for each anchor, the items that have it. It is safe for concurrent use.
@@ -43,8 +44,16 @@ func NewIndex(ctx context.Context, sketches []Sketch) (*Index, error) {
 	x.postings, x.starts = huge.Make[uint64](len(anchors)), huge.Make[uint32](1<<width+1)
 
 	// A counting sort: starts first holds each bucket's end, and moves down as the bucket fills.
-	for _, anchor := range anchors {
-		x.starts[anchor.key>>x.shift]++
+	var room [batchAnchors]uint32
+	for batch := range slices.Chunk(anchors, batchAnchors) {
+		buckets := room[:len(batch)]
+		for i, anchor := range batch {
+			buckets[i] = anchor.key >> x.shift
+		}
+		prefetch.Each(x.starts, buckets)
+		for _, bucket := range buckets {
+			x.starts[bucket]++
+		}
 	}
 	for bucket := 1; bucket < len(x.starts); bucket++ {
 		x.starts[bucket] += x.starts[bucket-1]
@@ -75,12 +84,17 @@ func NewIndex(ctx context.Context, sketches []Sketch) (*Index, error) {
 
 // place puts a batch of postings in their buckets.
 func (x *Index) place(batch []uint64) {
-	var places [batchAnchors]uint32
+	var room [batchAnchors]uint32
+	places := room[:len(batch)]
 	for i, posting := range batch {
-		start := &x.starts[posting>>32>>x.shift]
-		*start--
-		places[i] = *start
+		places[i] = uint32(posting >> 32 >> x.shift)
 	}
+	prefetch.Each(x.starts, places)
+	for i, bucket := range places {
+		x.starts[bucket]--
+		places[i] = x.starts[bucket]
+	}
+	prefetch.Each(x.postings, places)
 	for i, posting := range batch {
 		x.postings[places[i]] = posting
 	}
@@ -110,7 +124,7 @@ func (x *Index) rankBySize(sketches []Sketch) {
 
 // copyAnchors moves the anchors of the ranked sketches to one list, and returns it.
 func (x *Index) copyAnchors() []anchor {
-	anchors := huge.Make[anchor](CountAnchors(x.sketches))[:0]
+	anchors := make([]anchor, 0, CountAnchors(x.sketches))
 	for _, sketch := range x.sketches {
 		for i := range sketch.layers {
 			layer, start := &sketch.layers[i], len(anchors)
@@ -139,18 +153,18 @@ type posted struct {
 	postings []uint64
 }
 
-// lookUp appends each anchor with its postings. It takes each step for all of them, so that the cache misses overlap.
-func (x *Index) lookUp(found []posted, anchors []anchor) []posted {
-	first := len(found)
-	for _, anchor := range anchors {
-		bucket := anchor.key >> x.shift
-		found = append(found, posted{anchor, x.postings[x.starts[bucket]:x.starts[bucket+1]]})
+// lookUp appends each anchor of a batch with its postings.
+func (x *Index) lookUp(found []posted, batch []anchor) []posted {
+	var room [batchAnchors]uint32
+	buckets, first := room[:len(batch)], len(found)
+	for i, anchor := range batch {
+		buckets[i] = anchor.key >> x.shift
 	}
-	for i := range found[first:] {
-		if p := &found[first+i]; len(p.postings) > 0 {
-			// The borrow is 1 where the first posting has a lower key.
-			p.postings = p.postings[(p.postings[0]>>32-uint64(p.key))>>63:]
-		}
+	prefetch.Each(x.starts, buckets)
+	for i, bucket := range buckets {
+		postings := x.postings[x.starts[bucket]:x.starts[bucket+1]]
+		prefetch.Start(postings[:min(len(postings), rareItems)])
+		found = append(found, posted{batch[i], postings})
 	}
 	for i := range found[first:] {
 		found[first+i].postings = withKey(found[first+i].postings, found[first+i].key)

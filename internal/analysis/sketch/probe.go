@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 const (
@@ -213,12 +215,21 @@ func (p *Prober) collect(sketch *Sketch, own *layer, unread int) {
 	if roomy := float32(4 * own.scale.k); sketch.Size >= roomy {
 		firstRoomy = p.index.rankOf(roomy)
 	}
+	largest, possible := p.largestPartner(sketch), p.touched[:0]
 	for _, rank := range p.touched {
+		if (p.tallies[rank].apart || int(rank) < firstRoomy) && p.index.sizes[rank] <= largest {
+			possible = append(possible, rank)
+		} else {
+			p.tallies[rank] = tally{}
+		}
+	}
+	prefetch.Each(p.index.sketches, possible)
+	for _, rank := range possible {
+		prefetch.Start(p.index.sketches[rank].layers)
+	}
+	for _, rank := range possible {
 		t := p.tallies[rank]
 		p.tallies[rank] = tally{}
-		if !t.apart && int(rank) >= firstRoomy || p.index.sizes[rank] > p.largestPartner(sketch) {
-			continue
-		}
 		partner := &p.index.sketches[rank]
 		at := slices.IndexFunc(partner.layers, func(l layer) bool { return l.scale == own.scale })
 		if at < 0 || meeting(sketch, partner) != own.scale.level {

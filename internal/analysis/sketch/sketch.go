@@ -11,8 +11,6 @@ package sketch
 import (
 	"math"
 	"slices"
-
-	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 // anchor is a sampled k-mer.
@@ -200,13 +198,12 @@ func insert(set []uint32, key uint32) bool {
 
 // keep returns a copy of values, cut from a block if they are few.
 func keep[T any](block *[]T, values []T) []T {
-	// The longest blocks get huge pages.
-	const few, maxBlockLength = 512, 1 << 19
+	const few, maxBlockLength = 512, 1 << 15
 	if len(values) > few {
 		return slices.Clone(values)
 	}
 	if len(values) > cap(*block)-len(*block) {
-		*block = huge.Make[T](min(4*cap(*block)+len(values), maxBlockLength))[:0]
+		*block = make([]T, 0, min(4*cap(*block)+len(values), maxBlockLength))
 	}
 	start := len(*block)
 	*block = append(*block, values...)

@@ -1,0 +1,22 @@
+// Package prefetch asks the processor to bring memory into its cache, without waiting for it. Many more such requests
+// can be under way than ordinary loads, which makes random access to a large table several times faster.
+//
+// A request changes no result, and one for any address is harmless. Without assembly, none is made.
+package prefetch
+
+import "unsafe"
+
+// maxStartBytes is about where the processor has seen a pattern of reads, and goes on by itself.
+const maxStartBytes = 2048
+
+// Start asks for the first of values.
+func Start[T any](values []T) {
+	first := unsafe.SliceData(values)
+	lines(unsafe.Pointer(first), min(len(values)*int(unsafe.Sizeof(*first)), maxStartBytes))
+}
+
+// Each asks for the elements of a table at some indexes.
+func Each[T any](table []T, indexes []uint32) {
+	first := unsafe.SliceData(table)
+	elements(unsafe.Pointer(first), unsafe.Sizeof(*first), indexes)
+}

@@ -1,0 +1,11 @@
+//go:build !purego
+
+package prefetch
+
+import "unsafe"
+
+//go:noescape
+func lines(start unsafe.Pointer, bytes int)
+
+//go:noescape
+func elements(table unsafe.Pointer, elementBytes uintptr, indexes []uint32)

@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package prefetch
+
+import "unsafe"
+
+func lines(unsafe.Pointer, int) {}
+
+func elements(unsafe.Pointer, uintptr, []uint32) {}
