@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -99,14 +98,21 @@ func (b *Builder) prepare(items []*Item) error {
 }
 
 func (b *Builder) dataAsSent(items []*Item) ([][]byte, error) {
-	stored := map[object.Digest][]byte{}
+	// Neighbours in a corpus were mostly stored together, so they are read in their order.
+	var digests []object.Digest
 	for _, it := range items {
 		if it.Input.Data == nil {
-			stored[it.Input.Digest] = nil
+			digests = append(digests, it.Input.Digest)
 		}
 	}
-	if len(stored) > 0 {
-		err := b.host.Read(b.ctx, slices.Collect(maps.Keys(stored)), func(digest object.Digest, data []byte) error {
+	stored := make(map[object.Digest][]byte, len(digests))
+	digests = slices.DeleteFunc(digests, func(digest object.Digest) bool {
+		_, repeated := stored[digest]
+		stored[digest] = nil
+		return repeated
+	})
+	if len(digests) > 0 {
+		err := b.host.Read(b.ctx, digests, func(digest object.Digest, data []byte) error {
 			stored[digest] = data
 			return nil
 		})

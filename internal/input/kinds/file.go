@@ -36,17 +36,23 @@ type File struct {
 
 // NewFile describes a file by its name, which may be empty, and its start.
 func NewFile(name string, data []byte) *File {
-	head := data[:min(len(data), HeadBytes)]
-	file := &File{Extension: extension(name), Head: head, Text: head, packing: unpack.Sniff(head)}
-	if plaintext.IsMarked(head) {
-		file.Text, _ = io.ReadAll(plaintext.NewReader(bytes.NewReader(head), head, nil)) // bad bytes are replaced
-	}
-	file.isText = plaintext.IsText(file.Text)
-	file.mayBeBinary = file.packing != "" || !file.startsAsText()
-	if file.mayBeBinary {
-		file.mediaType = http.DetectContentType(head)
-	}
+	file := new(File)
+	file.Describe(name, data)
 	return file
+}
+
+// Describe is NewFile in place.
+func (f *File) Describe(name string, data []byte) {
+	head := data[:min(len(data), HeadBytes)]
+	*f = File{Extension: extension(name), Head: head, Text: head, packing: unpack.Sniff(head)}
+	if plaintext.IsMarked(head) {
+		f.Text, _ = io.ReadAll(plaintext.NewReader(bytes.NewReader(head), head, nil)) // bad bytes are replaced
+	}
+	f.isText = plaintext.IsText(f.Text)
+	f.mayBeBinary = f.packing != "" || !f.startsAsText()
+	if f.mayBeBinary {
+		f.mediaType = http.DetectContentType(head)
+	}
 }
 
 func extension(name string) string {

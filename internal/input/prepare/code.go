@@ -36,12 +36,12 @@ func (p *preparer) readCode(name string, file *kinds.File, kind *kinds.Kind, dat
 		p.doubtLanguage()
 		return p.read(file, kind, data)
 	}
-	source, err := plaintext.Decode(p.Reading, data, p.Encoding)
+	source, err := plaintext.Decode(&p.Reading, data, p.Encoding)
 	if err != nil {
 		return part{}, err
 	}
 	if isNotebook {
-		notebook, err := document.ReadNotebook(p.Reading, source)
+		notebook, err := document.ReadNotebook(&p.Reading, source)
 		if err != nil {
 			return part{}, err
 		}
@@ -53,10 +53,10 @@ func (p *preparer) readCode(name string, file *kinds.File, kind *kinds.Kind, dat
 	}
 	if language == nil {
 		p.doubtLanguage()
-	} else if source, err = language.Tokens(p.Reading, source); err != nil {
+	} else if source, err = language.Tokens(&p.Reading, source); err != nil {
 		return part{}, err
 	}
-	source, err = plaintext.Fold(p.Reading, source) // for what is in strings
+	source, err = plaintext.Fold(&p.Reading, source) // for what is in strings
 	return part{data: source, separator: "\n"}, err
 }
 

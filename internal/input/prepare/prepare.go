@@ -3,6 +3,7 @@ package prepare
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"golang.org/x/text/encoding"
@@ -86,7 +87,9 @@ func (o Options) Prepare(ctx context.Context, name string, data []byte, limits L
 	if o.Mode == None {
 		return asSent(data), nil
 	}
-	p := preparer{Reading: reading.New(ctx, limits), Options: o.ForFile(name)}
+	p := preparers.Get().(*preparer)
+	p.Reading, p.Options = *reading.New(ctx, limits), o.ForFile(name)
+	defer p.close()
 	found, err := p.content("", data, limits.MaxBytes, 0)
 	if err == nil { // text can grow as it is respelled
 		err = p.spend(0, limits.MaxBytes-int64(len(found.data)))
@@ -110,10 +113,20 @@ func asSent(data []byte) Content {
 
 // preparer prepares one input.
 type preparer struct {
-	*reading.Reading
+	reading.Reading
 	Options
+	// files describe the file that is being read in each layer.
+	files [unpack.MaxLayers + 1]kinds.File
 	// Over all layers: the bytes that were unpacked, the members that were seen, and the memory kept for a decoder.
 	unpackedBytes, members, decoderBytes int64
+}
+
+// preparers are reused, since for a short text they would be most of the memory that a request touches.
+var preparers = sync.Pool{New: func() any { return new(preparer) }}
+
+func (p *preparer) close() {
+	*p = preparer{}
+	preparers.Put(p)
 }
 
 // part is the content of one file.
@@ -128,7 +141,8 @@ type part struct {
 // members of archives have names here.
 func (p *preparer) content(name string, data []byte, room int64, layers int) (_ part, err error) {
 	// Content is kept by its digest, so a name has no say in what kind of file it is.
-	file := kinds.NewFile("", data)
+	file := &p.files[layers]
+	file.Describe("", data)
 	kind := kinds.Of(file)
 	if kind.Packing == unpack.Zip {
 		if file.Members, err = p.zipMembers(data); err != nil {
@@ -159,16 +173,16 @@ func (p *preparer) read(file *kinds.File, kind *kinds.Kind, data []byte) (_ part
 	// UTF-16 without a byte-order mark looks binary until it is decoded.
 	isUTF16 := plaintext.IsUTF16(p.Encoding) && !file.IsText() && kind.Unknown
 	if kind.Text || isUTF16 {
-		if data, err = plaintext.Decode(p.Reading, data, p.Encoding); err != nil {
+		if data, err = plaintext.Decode(&p.Reading, data, p.Encoding); err != nil {
 			return part{}, err
 		}
 	}
 	if isUTF16 {
-		file = kinds.NewFile("", data)
+		file.Describe("", data)
 		kind = kinds.Of(file)
 	}
 	if kind.Read != nil && p.Mode != Decoded {
-		data, err = kind.Read(p.Reading, file, data)
+		data, err = kind.Read(&p.Reading, file, data)
 		return part{data: data, separator: kind.Separator}, err
 	}
 	if kind.Compressed {
