@@ -20,3 +20,11 @@ func Each[T any](table []T, indexes []uint32) {
 	first := unsafe.SliceData(table)
 	elements(unsafe.Pointer(first), unsafe.Sizeof(*first), indexes)
 }
+
+// Ahead is for a loop that reads many short texts in turn, and has come to the i-th. It asks for one a little later.
+func Ahead(texts [][]byte, i int) {
+	const distance = 4
+	if i+distance < len(texts) {
+		Start(texts[i+distance])
+	}
+}

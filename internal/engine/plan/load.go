@@ -10,6 +10,7 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/input/prepare"
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 // ItemBytes is about the memory that a request spends on an input beside its data and its name.
@@ -73,12 +74,14 @@ func (b *Builder) prepare(items []*Item) error {
 		return err
 	}
 	var work time.Duration
-	for _, data := range sent {
+	for i, data := range sent {
+		prefetch.Ahead(sent, i)
 		work += preparationWork(b.Preparation, data)
 	}
 	limits := prepare.Limits{MaxBytes: b.host.Limits.ObjectBytes, Reserve: b.TryReserve}
 	var uploadedBytes atomic.Int64
 	return b.plan.ticket.Each(b.ctx, pool.Batch{Tasks: len(items), Work: work}, func(ctx context.Context, i int) error {
+		prefetch.Ahead(sent, i)
 		it := items[i]
 		content, err := b.Preparation.Prepare(ctx, it.Input.Name, sent[i], limits)
 		if err != nil {
