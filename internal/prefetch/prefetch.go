@@ -15,10 +15,10 @@ func Start[T any](values []T) {
 	lines(unsafe.Pointer(first), min(len(values)*int(unsafe.Sizeof(*first)), maxStartBytes))
 }
 
-// Each asks for the elements of a table at some indexes.
-func Each[T any](table []T, indexes []uint32) {
-	first := unsafe.SliceData(table)
-	elements(unsafe.Pointer(first), unsafe.Sizeof(*first), indexes)
+// Each asks for the elements of a table at some indexes. An Index is a uint32, or a struct that starts with one.
+func Each[T, Index any](table []T, indexes []Index) {
+	first, index := unsafe.SliceData(table), unsafe.SliceData(indexes)
+	elements(unsafe.Pointer(first), unsafe.Sizeof(*first), unsafe.Pointer(index), unsafe.Sizeof(*index), len(indexes))
 }
 
 // Ahead is for a loop that reads many short texts in turn, and has come to the i-th. It asks for one a little later.

@@ -8,4 +8,4 @@ import "unsafe"
 func lines(start unsafe.Pointer, bytes int)
 
 //go:noescape
-func elements(table unsafe.Pointer, elementBytes uintptr, indexes []uint32)
+func elements(table unsafe.Pointer, elementBytes uintptr, indexes unsafe.Pointer, indexBytes uintptr, count int)

@@ -14,12 +14,13 @@ line:
 	JGE        line
 	RET
 
-// func elements(table unsafe.Pointer, elementBytes uintptr, indexes []uint32)
+// func elements(table unsafe.Pointer, elementBytes uintptr, indexes unsafe.Pointer, indexBytes uintptr, count int)
 TEXT ·elements(SB), NOSPLIT, $0-40
 	MOVQ  table+0(FP), AX
 	MOVQ  elementBytes+8(FP), BX
-	MOVQ  indexes_base+16(FP), SI
-	MOVQ  indexes_len+24(FP), CX
+	MOVQ  indexes+16(FP), SI
+	MOVQ  indexBytes+24(FP), DI
+	MOVQ  count+32(FP), CX
 	TESTQ CX, CX
 	JZ    done
 
@@ -27,7 +28,7 @@ element:
 	MOVL       (SI), DX
 	IMULQ      BX, DX
 	PREFETCHT0 (AX)(DX*1)
-	ADDQ       $4, SI
+	ADDQ       DI, SI
 	DECQ       CX
 	JNZ        element
 

@@ -6,4 +6,4 @@ import "unsafe"
 
 func lines(unsafe.Pointer, int) {}
 
-func elements(unsafe.Pointer, uintptr, []uint32) {}
+func elements(unsafe.Pointer, uintptr, unsafe.Pointer, uintptr, int) {}

@@ -35,6 +35,8 @@ type counter struct {
 	// reserve is called before the counter grows, and err is its error.
 	reserve func(bytes int64) error
 	err     error
+	// known is where the features will be looked up. Their slots there are fetched while they are counted.
+	known *dictionary
 
 	// keys are the features met since the last flush, with their repeats.
 	keys    [1024]uint32
@@ -89,6 +91,7 @@ func (c *counter) flush() {
 	if c.err != nil {
 		return
 	}
+	c.known.prefetch(keys)
 	seen, found := c.seen, slices.Grow(c.found, len(keys))[:len(c.found)+len(keys)]
 	for i, key := range keys {
 		// Written in case the feature is new, which spares a branch.

@@ -3,8 +3,10 @@ package classify
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 // dictionary numbers features from 0, in the order in which they are first met. It is a hash table with linear probing.
@@ -54,16 +56,16 @@ func (d *dictionary) enter(key uint32) uint32 {
 	return s.id
 }
 
-// preload reads the slots of many keys with no branch between them, so that their cache misses overlap. Its result
-// means nothing, but keeps the reads from being compiled away.
-//
-//go:noinline
-func (d *dictionary) preload(occurrences []occurrence) (sum uint32) {
+// prefetch asks for the slots of some keys.
+func (d *dictionary) prefetch(keys []uint32) {
+	var homes [64]uint32
 	mask := uint32(len(d.slots) - 1)
-	for _, o := range occurrences {
-		sum += d.slots[home(o.key)&mask].key
+	for batch := range slices.Chunk(keys, len(homes)) {
+		for i, key := range batch {
+			homes[i] = home(key) & mask
+		}
+		prefetch.Each(d.slots, homes[:len(batch)])
 	}
-	return sum
 }
 
 func (d *dictionary) hasRoom(more int) bool { return 2*(d.count+more) < len(d.slots) }

@@ -13,6 +13,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 // Version changes whenever a model's code lengths do.
@@ -63,7 +65,7 @@ type Classifier struct {
 // NewClassifier returns a classifier with scratch space of its own. It calls reserve before that grows.
 func (m *Model) NewClassifier(reserve func(bytes int64) error) *Classifier {
 	c := &Classifier{model: m, scores: make([]float32, m.weights.width())}
-	c.extractor.reserve = reserve
+	c.extractor.reserve, c.extractor.known = reserve, &m.dictionary
 	return c
 }
 
@@ -75,7 +77,6 @@ func (c *Classifier) Classify(ctx context.Context, data []byte, count int) (code
 	if err != nil {
 		return nil, 0, err
 	}
-	m.dictionary.preload(occurrences)
 	var all, known float64
 	terms := c.vector.terms[:0]
 	for _, o := range occurrences {
@@ -93,7 +94,9 @@ func (c *Classifier) Classify(ctx context.Context, data []byte, count int) (code
 	if coverage < MinCoverage {
 		return nil, coverage, nil
 	}
+	prefetch.Each(m.features, terms)
 	c.vector = m.vectorOf(terms)
+	m.weights.prefetch(c.vector)
 	m.weights.score(c.vector, c.scores)
 	return shortestCodes(c.scores[:len(m.labels)], count), coverage, nil
 }

@@ -11,6 +11,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 const (
@@ -50,9 +52,17 @@ func fit(ctx context.Context, w *weights, items []item, labels int) error {
 	random := rand.NewPCG(0, 0)
 	for range passes {
 		shuffle(order, random)
-		for _, i := range order {
+		for at, i := range order {
 			if err := ctx.Err(); err != nil {
 				return err
+			}
+			// An item leads to its terms, and those to its weights. Each is fetched one visit before it is needed.
+			if later := order[at+1:]; len(later) >= 3 {
+				prefetch.Start(items[later[2]:][:1])
+				prefetch.Start(rivals[later[2]:][:1])
+				prefetch.Start(items[later[1]].terms)
+				prefetch.Start(rivals[later[1]])
+				w.prefetch(items[later[0]].vector)
 			}
 			rivals[i] = s.visit(items[i], rivals[i])
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 // MaxLabels is the most labels that a corpus may have.
@@ -96,6 +97,7 @@ func Train(ctx context.Context, examples []Example, reserve func(bytes int64) er
 		return nil, err
 	}
 	for i := range t.items {
+		prefetch.Each(t.features, t.items[min(i+1, len(t.items)-1)].terms)
 		t.items[i].vector = t.vectorOf(t.items[i].terms)
 	}
 	if err := fit(ctx, &t.weights, t.items, len(t.labels)); err != nil {
@@ -143,7 +145,7 @@ func (t *trainer) read(ctx context.Context, examples []Example, groups map[strin
 	t.items = make([]item, 0, count)
 	t.tallies, t.labelTerms = make([][]tally, len(t.labels)), make([]int, len(t.labels))
 
-	e := extractor{counter: counter{reserve: t.reserve}}
+	e := extractor{counter: counter{reserve: t.reserve, known: &t.dictionary}}
 	var holders []uint32 // by feature, how many items of the present label have it
 	var met []uint32     // the features that they have
 	for label, name := range t.labels {
@@ -159,10 +161,10 @@ func (t *trainer) read(ctx context.Context, examples []Example, groups map[strin
 			if most := len(t.dictionary.slots) / 2; len(holders) < most {
 				holders = append(make([]uint32, 0, most), holders...)[:most]
 			}
-			t.dictionary.preload(occurrences)
 			for j, o := range occurrences {
 				terms[j] = term{t.dictionary.enter(o.key), o.value()}
 			}
+			prefetch.Each(holders, terms)
 			met = hold(terms, holders, met)
 			t.items = append(t.items, item{vector{terms: terms}, label})
 			t.labelTerms[label] += len(terms)

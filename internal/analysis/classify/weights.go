@@ -1,5 +1,7 @@
 package classify
 
+import "github.com/ncdserver/ncdserver/internal/prefetch"
+
 // weights holds each label's weight for each feature. A feature that many labels have gets a dense row, with a weight
 // for every label. Any other gets a sparse row, with weights only for the labels whose items have it. So memory grows
 // with the corpus, and not with its features times its labels.
@@ -55,6 +57,12 @@ func (w *weights) width() int { return w.blocksPerRow * blockLabels }
 
 func (w *weights) footprint() int64 {
 	return int64(len(w.dense))*blockBytes + int64(len(w.sparse))*entryBytes
+}
+
+// prefetch asks for the start of each row of v.
+func (w *weights) prefetch(v vector) {
+	prefetch.Each(w.dense, v.terms[:v.dense])
+	prefetch.Each(w.sparse, v.terms[v.dense:])
 }
 
 // score sets each label's score to the product of its weights and v.
