@@ -35,7 +35,8 @@ func home(key uint32) uint32 { return uint32(uint64(key) * scatter >> 32) }
 func (d *dictionary) probe(key uint32) *slot {
 	mask := uint32(len(d.slots) - 1)
 	for at := home(key); ; at++ {
-		if s := &d.slots[at&mask]; s.key == key || s.key == 0 {
+		// One test for both spares a branch on which it is, which cannot be predicted.
+		if s := &d.slots[at&mask]; uint64(s.key^key)*uint64(s.key) == 0 {
 			return s
 		}
 	}
@@ -49,11 +50,10 @@ func (d *dictionary) find(key uint32) (id uint32, ok bool) {
 // enter returns the id of key, which it adds if need be. The table must have room.
 func (d *dictionary) enter(key uint32) uint32 {
 	s := d.probe(key)
-	if s.key == 0 {
-		*s = slot{key, uint32(d.count)}
-		d.count++
-	}
-	return s.id
+	isNew := int((int64(s.key) - 1) >> 63) // all ones or 0, with no branch. An empty slot's id is 0.
+	id := s.id | uint32(d.count&isNew)
+	*s, d.count = slot{key, id}, d.count-isNew
+	return id
 }
 
 // prefetch asks for the slots of some keys.
