@@ -36,6 +36,15 @@ type span struct {
 	// embeds opens an expression inside a string. It ends at a closing brace, or after one name if it is a bare "$".
 	embeds string
 	traits trait
+	// delimiter is set for a raw string whose author chooses how it ends.
+	delimiter *delimiter
+}
+
+// delimiter describes the bytes that may follow a span's opening, and that must then follow its close too. In
+// R"xy(text)xy", the span is R" and ), and the delimiter xy has ( after it at the start, and " at the end.
+type delimiter struct {
+	allows                func(b byte) bool
+	afterOpen, afterClose string
 }
 
 type trait uint16

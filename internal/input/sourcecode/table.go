@@ -34,6 +34,26 @@ func (s span) prefixed(prefix string) span {
 	return s
 }
 
+func rawString(open, end string, d delimiter) span {
+	return span{open: open, close: end, traits: multiline | raw, delimiter: &d}
+}
+
+func only(allowed byte) func(byte) bool { return func(b byte) bool { return b == allowed } }
+
+var (
+	cRaw = rawString(`R"`, ")", delimiter{
+		allows:    func(b byte) bool { return b > ' ' && b != '(' && b != ')' && b != '\\' },
+		afterOpen: "(", afterClose: `"`,
+	})
+	rustRaw = rawString("r", `"`, delimiter{allows: only('#'), afterOpen: `"`})
+	luaLong = rawString("[", "]", delimiter{allows: only('='), afterOpen: "[", afterClose: "]"})
+)
+
+func (s span) asComment() span {
+	s.traits |= comment
+	return s
+}
+
 func pythonSpans() []span {
 	spans := []span{hash}
 	for _, quotes := range []span{triple, quoted("'''", multiline), double, single} {
@@ -59,7 +79,8 @@ const (
 var languages = []*Language{
 	// C shares its row with C++, because a header's name does not tell them apart.
 	{Name: "c++", aliases: "objective-c cuda arduino", extensions: "c h cc cpp cxx c++ hh hpp hxx cu cuh ino mm",
-		spans: []span{slashes, stars, {open: `R"(`, close: `)"`, traits: multiline | raw}, double, single},
+		spans: []span{slashes, stars, cRaw, cRaw.prefixed("L"), cRaw.prefixed("u"), cRaw.prefixed("U"),
+			cRaw.prefixed("u8"), double, single},
 		keywords: cKeywords + access + "try catch throw class constexpr const_cast decltype delete dynamic_cast " +
 			"explicit friend mutable namespace new noexcept nullptr operator override reinterpret_cast static_cast " +
 			"template this typename using virtual"},
@@ -89,7 +110,7 @@ var languages = []*Language{
 			"map package range return select struct type var true false nil bool byte error float64 int int64 rune " +
 			"string uint8 uint32 uint64"},
 	{Name: "rust", extensions: "rs",
-		spans: []span{slashes, nestedStars, {open: `r#"`, close: `"#`, traits: multiline | raw},
+		spans: []span{slashes, nestedStars, rustRaw, rustRaw.prefixed("b"), rustRaw.prefixed("c"),
 			quoted(`"`, multiline|raw).prefixed("r"), quoted(`"`, multiline).embedding("{"), char},
 		keywords: "as async await break const continue crate dyn else enum extern fn for if impl in let loop match " +
 			"mod move mut pub ref return self Self static struct super trait type unsafe use where while true false " +
@@ -143,7 +164,7 @@ var languages = []*Language{
 		keywords: "begin break catch const continue do else elseif end export finally for function global if import " +
 			"in let local macro module mutable return struct try using where while true false nothing"},
 	{Name: "lua", extensions: "lua",
-		spans: []span{blockComment("--[[", "]]", 0), dashes, {open: "[[", close: "]]", traits: multiline | raw},
+		spans: []span{luaLong.prefixed("--").asComment(), dashes, luaLong,
 			double, single},
 		keywords: "and break do else elseif end for function goto if in local not or repeat return then until while " +
 			"true false nil"},

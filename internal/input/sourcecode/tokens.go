@@ -163,6 +163,11 @@ func (x *lexer) trySpans(candidates []int) bool {
 			s.traits&afterSpace != 0 && x.at > 0 && !squeeze.IsSpace(x.source[x.at-1]) {
 			continue
 		}
+		if s.delimiter != nil {
+			if s = s.delimited(x.source[x.at:]); s == nil {
+				continue
+			}
+		}
 		start := x.at + len(s.open)
 		length, closed := s.length(x.source[start:])
 		if !closed {
@@ -176,6 +181,20 @@ func (x *lexer) trySpans(candidates []int) bool {
 		return true
 	}
 	return false
+}
+
+// delimited returns the span with the delimiter that it has at the start of text, or nil if it does not open there.
+func (s *span) delimited(text []byte) *span {
+	const maxDelimiterBytes = 16 // as in C++
+	d, rest, length := s.delimiter, text[len(s.open):], 0
+	for length < min(len(rest), maxDelimiterBytes) && d.allows(rest[length]) {
+		length++
+	}
+	if !hasPrefix(rest[length:], d.afterOpen) {
+		return nil
+	}
+	chosen := string(rest[:length])
+	return &span{open: s.open + chosen + d.afterOpen, close: s.close + chosen + d.afterClose, traits: s.traits}
 }
 
 func hasPrefix(text []byte, prefix string) bool {
