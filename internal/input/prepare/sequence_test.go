@@ -75,6 +75,22 @@ func TestOneSequenceHoweverItIsWritten(t *testing.T) {
 	}
 }
 
+func TestABareProteinEqualsItsFASTAInAnyCase(t *testing.T) {
+	for length := 32; length < 900; length++ {
+		residues := protein(length, length)
+		lower := strings.ToLower(residues)
+		forms := []string{lower, lower + "*\n", wrap(lower, 60, "\r\n"), wrap(residues, 10, " "), numbered(residues)}
+		if length >= 100 {
+			forms = append(forms, residues[:length/2]+lower[length/2:])
+		}
+		for _, sent := range append(forms, asFASTA(lower)) {
+			if got, err := auto(t, []byte(sent)); err != nil || string(got.Data) != residues {
+				t.Fatalf("%q gave %q, %v", sent, got.Data, err)
+			}
+		}
+	}
+}
+
 func TestASequenceInsideAnotherFile(t *testing.T) {
 	dna := string(testkit.DNA(1, 300))
 	wantContent(t, "LOCUS       pX\nORIGIN\n"+numbered(dna)+"//\n", dna, "genbank")
@@ -150,6 +166,10 @@ func TestWordsAreNotTakenForSequences(t *testing.T) {
 		">Coming\nYES\n", ">Send the key\n" + base64.StdEncoding.EncodeToString(testkit.Noise(1, 90)),
 		"@anna\nat\n+1\n", "LOCUS of control, in 3 parts", "ID   name\n1    Anna",
 		"a cat can act at a tug; an ant cannot",
+		"allhumanbeingsarebornfreeandequalindignityandrights", "TestTheFairLimitIsTheLargestWithinTheRange",
+		"internal-ledger-writer-staging.eu-west.example\ninternal-ledger-reader-staging.eu-west.example",
+		"background\nboundaries\ncomputable\ndictionary\nprocessing", strings.Repeat("deadfacecafe0123", 4),
+		"TestClientHandshakeContextCancellation tests that canceling", "systemstack(entersyscallWakeSysmon)",
 		"ALL HUMAN BEINGS ARE BORN FREE AND EQUAL IN DIGNITY AND RIGHTS",
 	} {
 		if got, err := auto(t, []byte(text)); err != nil ||
@@ -176,6 +196,7 @@ func TestOneChangedByteChangesLittleContent(t *testing.T) {
 	for _, sample := range []struct{ head, body, tail string }{
 		{"", prose, ""}, {"", strings.Repeat("Весной\tвода  уходит. ", 12), ""}, {">Is that so?\n", prose, ""},
 		{"", dna, ""}, {"", wrap(dna, 60, "\n"), ""}, {"", numbered(dna), ""}, {"", wrap(residues, 60, "\n"), ""},
+		{"", wrap(strings.ToLower(residues), 60, "\n"), ""},
 		{">s\n", dna, "\n"}, {">s\n", wrap(dna, 60, "\n"), ""}, {">p\n", wrap(residues, 60, "\n"), ""},
 		{"@r\n", dna, "\n+\n" + strings.Repeat("I", 400)}, {"LOCUS  X 400 bp\nORIGIN\n", numbered(dna), "//\n"},
 	} {
