@@ -32,7 +32,7 @@ func TestASecondServerOnAFolderIsRefused(t *testing.T) {
 	config := store.Config{Folder: filepath.Join(t.TempDir(), "odd ?#% name")}
 	first := testdb.Open(t, config)
 	refusesToOpen(t, config, "another server is using")
-	must(t, errors.Join(put(t, first, "c", object.New("a", "", nil)), first.Close()))
+	testkit.Must(t, errors.Join(put(t, first, "c", object.New("a", "", nil)), first.Close()))
 	if len(contents(t, testdb.Open(t, config), "c")) != 1 {
 		t.Error("the corpus is gone")
 	}
@@ -41,11 +41,11 @@ func TestASecondServerOnAFolderIsRefused(t *testing.T) {
 func TestANewerFormatIsRefusedUntouched(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		s := testdb.Open(t, config)
-		must(t, s.Transact(t.Context(), func(tx store.Tx) error {
+		testkit.Must(t, s.Transact(t.Context(), func(tx store.Tx) error {
 			_, err := tx.SQL.Exec(`INSERT INTO ncd_formats (version_id, is_applied) VALUES (999, true)`)
 			return err
 		}))
-		must(t, s.Close())
+		testkit.Must(t, s.Close())
 		file := filepath.Join(config.Folder, store.FileName)
 		before, _ := os.ReadFile(file)
 		refusesToOpen(t, config, "format 999")
@@ -57,7 +57,7 @@ func TestANewerFormatIsRefusedUntouched(t *testing.T) {
 
 func TestAFileThatIsNoDatabaseIsLeftAlone(t *testing.T) {
 	folder, text := t.TempDir(), testkit.Text(1, 5000)
-	must(t, os.WriteFile(filepath.Join(folder, store.FileName), text, 0o600))
+	testkit.Must(t, os.WriteFile(filepath.Join(folder, store.FileName), text, 0o600))
 	refusesToOpen(t, store.Config{Folder: folder}, "not a database")
 	if after, _ := os.ReadFile(filepath.Join(folder, store.FileName)); !bytes.Equal(after, text) {
 		t.Error("the file was changed")
@@ -89,17 +89,17 @@ func TestSeveralFirstBootsAtOnce(t *testing.T) {
 			return errors.Join(put(t, s, "c", object.New("a", "", nil)), s.Close())
 		})
 	}
-	must(t, boots.Wait())
+	testkit.Must(t, boots.Wait())
 }
 
 func TestAFullDiskDamagesNothing(t *testing.T) {
 	s := testdb.Open(t, store.Config{Folder: t.TempDir()})
-	must(t, put(t, s, "c", object.New("small", "", []byte("kept"))))
-	must(t, s.Transact(t.Context(), func(tx store.Tx) error {
+	testkit.Must(t, put(t, s, "c", object.New("small", "", []byte("kept"))))
+	testkit.Must(t, s.Transact(t.Context(), func(tx store.Tx) error {
 		return tx.SQL.QueryRow(`PRAGMA max_page_count = 300`).Scan(new(sql.NullInt64))
 	}))
-	wantFault(t, put(t, s, "c", object.New("large", "", testkit.Noise(1, 3<<20))), "disk_full")
-	must(t, put(t, s, "c", object.New("next", "", []byte("fits"))))
+	testkit.WantFault(t, put(t, s, "c", object.New("large", "", testkit.Noise(1, 3<<20))), "disk_full")
+	testkit.Must(t, put(t, s, "c", object.New("next", "", []byte("fits"))))
 	if got := contents(t, s, "c"); !maps.Equal(got, map[string]string{"small": " kept", "next": " fits"}) {
 		t.Errorf("%.100q", got)
 	}
@@ -111,16 +111,16 @@ func TestNothingIsAcknowledgedOnceTheFileIsGone(t *testing.T) {
 	if os.Remove(filepath.Join(folder, store.FileName)) != nil {
 		t.Skip("this system keeps open files")
 	}
-	wantFault(t, put(t, s, "c", object.New("a", "", nil)), "database_unavailable")
+	testkit.WantFault(t, put(t, s, "c", object.New("a", "", nil)), "database_unavailable")
 }
 
 func TestDeletingGivesTheDiskBack(t *testing.T) {
 	folder := t.TempDir()
 	s := testdb.Open(t, store.Config{Folder: folder})
-	must(t, put(t, s, "c", object.New("a", "", testkit.Noise(1, 8<<20))))
-	must(t, s.DeleteCorpus(t.Context(), "c"))
+	testkit.Must(t, put(t, s, "c", object.New("a", "", testkit.Noise(1, 8<<20))))
+	testkit.Must(t, s.DeleteCorpus(t.Context(), "c"))
 	files, err := os.ReadDir(folder)
-	must(t, err)
+	testkit.Must(t, err)
 	for _, file := range files {
 		if info, _ := file.Info(); info.Size() > 1<<20 && file.Name() != store.ReserveName {
 			t.Errorf("%s has %d bytes", file.Name(), info.Size())
@@ -131,22 +131,22 @@ func TestDeletingGivesTheDiskBack(t *testing.T) {
 func TestABackupOfARunningStoreRestores(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		s := testdb.Open(t, config)
-		must(t, put(t, s, "c", numbered(3, func(i int) []byte { return testkit.Noise(i, i<<20) })...))
+		testkit.Must(t, put(t, s, "c", numbered(3, func(i int) []byte { return testkit.Noise(i, i<<20) })...))
 		restored := store.Config{Folder: t.TempDir()}
 		if config.DatabaseURL == "" {
 			file := filepath.Join(restored.Folder, store.FileName)
-			must(t, store.Backup(t.Context(), config.Folder, file))
+			testkit.Must(t, store.Backup(t.Context(), config.Folder, file))
 			if store.Backup(t.Context(), config.Folder, file) == nil {
 				t.Error("a backup was overwritten")
 			}
 		} else {
 			dump := filepath.Join(t.TempDir(), "ncd.dump")
 			restored.DatabaseURL = testdb.Postgres(t)
-			must(
+			testkit.Must(
 				t,
 				exec.Command(testkit.Tool(t, "pg_dump"), "--format=custom", "--file="+dump, config.DatabaseURL).Run(),
 			)
-			must(
+			testkit.Must(
 				t,
 				exec.Command(testkit.Tool(t, "pg_restore"), "--no-owner", "--dbname="+restored.DatabaseURL, dump).Run(),
 			)
@@ -155,6 +155,6 @@ func TestABackupOfARunningStoreRestores(t *testing.T) {
 		if !maps.Equal(contents(t, copied, "c"), contents(t, s, "c")) || usage(t, copied) != usage(t, s) {
 			t.Error("the restored data differs")
 		}
-		must(t, put(t, copied, "c", object.New("later", "", nil)))
+		testkit.Must(t, put(t, copied, "c", object.New("later", "", nil)))
 	})
 }

@@ -18,20 +18,6 @@ import (
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantFault(t *testing.T, err error, code string) {
-	t.Helper()
-	if found, ok := errors.AsType[*fault.Error](err); !ok || found.Code != code {
-		t.Fatalf("want %s, got %v", code, err)
-	}
-}
-
 func put(t *testing.T, s *store.Store, corpus string, inputs ...object.Input) error {
 	_, err := s.Put(t.Context(), corpus, store.Only(inputs...))
 	return err
@@ -40,7 +26,7 @@ func put(t *testing.T, s *store.Store, corpus string, inputs ...object.Input) er
 func usage(t *testing.T, s *store.Store) int64 {
 	t.Helper()
 	bytes, err := s.Usage(t.Context())
-	must(t, err)
+	testkit.Must(t, err)
 	return bytes
 }
 
@@ -51,7 +37,7 @@ func contents(t *testing.T, s *store.Store, corpus string) map[string]string {
 	if fault.KindOf(err) == fault.NotFound {
 		return nil
 	}
-	must(t, err)
+	testkit.Must(t, err)
 	if !slices.IsSortedFunc(members, func(a, b object.Input) int { return strings.Compare(a.Name, b.Name) }) {
 		t.Fatal("members are out of order")
 	}
@@ -60,7 +46,7 @@ func contents(t *testing.T, s *store.Store, corpus string) map[string]string {
 		digests = append(digests, member.Digest)
 	}
 	data, found := map[object.Digest][]byte{}, map[string]string{}
-	must(t, s.Read(t.Context(), digests, func(digest object.Digest, content []byte) error {
+	testkit.Must(t, s.Read(t.Context(), digests, func(digest object.Digest, content []byte) error {
 		data[digest] = content
 		return nil
 	}))
@@ -108,7 +94,7 @@ func TestRandomChangesAgreeWithMaps(t *testing.T) {
 					)
 					batch[input.Name] = input
 				}
-				must(t, put(t, s, corpus, slices.Collect(maps.Values(batch))...))
+				testkit.Must(t, put(t, s, corpus, slices.Collect(maps.Values(batch))...))
 				if model[corpus] == nil {
 					model[corpus] = map[string]string{}
 				}
@@ -122,12 +108,12 @@ func TestRandomChangesAgreeWithMaps(t *testing.T) {
 		}
 		for corpus, members := range model {
 			described, err := s.Corpus(t.Context(), corpus, 10)
-			must(t, err)
+			testkit.Must(t, err)
 			size := len(strings.Join(slices.Collect(maps.Values(members)), "")) - 2*len(members)
 			if int(described.Objects) != len(members) || int(described.Bytes) != size {
 				t.Errorf("%+v, want %d objects of %d bytes", described, len(members), size)
 			}
-			must(t, s.DeleteCorpus(t.Context(), corpus))
+			testkit.Must(t, s.DeleteCorpus(t.Context(), corpus))
 		}
 		if left := usage(t, s); left != 0 {
 			t.Errorf("%d bytes are left in an empty store", left)
@@ -139,7 +125,7 @@ func TestObjectsComeBackWholeAroundEachChunkEdge(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		s, sizes := testdb.Open(t, config), []int{0, 1, 1<<20 - 1, 1 << 20, 1<<20 + 1, 3 << 20}
 		inputs := numbered(len(sizes), func(i int) []byte { return testkit.Noise(i, sizes[i]) })
-		must(t, put(t, s, "edges", inputs...))
+		testkit.Must(t, put(t, s, "edges", inputs...))
 		found := contents(t, s, "edges")
 		for _, input := range inputs {
 			if found[input.Name] != " "+string(input.Data) {
@@ -152,7 +138,7 @@ func TestObjectsComeBackWholeAroundEachChunkEdge(t *testing.T) {
 func TestAnObjectIsStoredOnceAndLivesWhileAnythingHoldsIt(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		s, ctx, input := testdb.Open(t, config), t.Context(), object.New("a", "", testkit.Noise(1, 100_000))
-		must(
+		testkit.Must(
 			t,
 			errors.Join(
 				s.PutObject(ctx, input),
@@ -164,13 +150,13 @@ func TestAnObjectIsStoredOnceAndLivesWhileAnythingHoldsIt(t *testing.T) {
 		if used := usage(t, s); used > 101_000 {
 			t.Errorf("one object takes %d bytes", used)
 		}
-		wantFault(t, s.DeleteObject(ctx, input.Digest), "object_in_use")
-		must(t, errors.Join(s.DeleteCorpus(ctx, "one"), s.DeleteMember(ctx, "two", "a")))
+		testkit.WantFault(t, s.DeleteObject(ctx, input.Digest), "object_in_use")
+		testkit.Must(t, errors.Join(s.DeleteCorpus(ctx, "one"), s.DeleteMember(ctx, "two", "a")))
 		_, err := s.Object(ctx, input.Digest)
-		must(t, errors.Join(err, s.DeleteObject(ctx, input.Digest)))
+		testkit.Must(t, errors.Join(err, s.DeleteObject(ctx, input.Digest)))
 		_, err = s.Object(ctx, input.Digest)
-		wantFault(t, err, "unknown_object")
-		wantFault(t, s.Read(ctx, []object.Digest{input.Digest}, nil), "object_deleted")
+		testkit.WantFault(t, err, "unknown_object")
+		testkit.WantFault(t, s.Read(ctx, []object.Digest{input.Digest}, nil), "object_deleted")
 	})
 }
 
@@ -178,12 +164,12 @@ func TestAFailedPutChangesNothing(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		config.QuotaBytes = 200_000
 		s := testdb.Open(t, config)
-		must(t, put(t, s, "kept", object.New("0", "", []byte("old"))))
+		testkit.Must(t, put(t, s, "kept", object.New("0", "", []byte("old"))))
 		before, small := usage(t, s), numbered(300, func(i int) []byte { return fmt.Append(nil, i) })
 		for _, corpus := range []string{"kept", "new"} {
-			wantFault(t, put(t, s, corpus, append(slices.Clone(small), small[0])...), "doubled_name")
-			wantFault(t, put(t, s, corpus, small[0], small[0]), "doubled_name")
-			wantFault(
+			testkit.WantFault(t, put(t, s, corpus, append(slices.Clone(small), small[0])...), "doubled_name")
+			testkit.WantFault(t, put(t, s, corpus, small[0], small[0]), "doubled_name")
+			testkit.WantFault(
 				t,
 				put(t, s, corpus, numbered(300, func(i int) []byte { return testkit.Noise(i, 1000) })...),
 				"quota_exceeded",
@@ -203,8 +189,8 @@ func TestAFailedPutChangesNothing(t *testing.T) {
 func TestNamesMaySwapContents(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		s := testdb.Open(t, config)
-		must(t, put(t, s, "c", numbered(200, func(i int) []byte { return fmt.Append(nil, i) })...))
-		must(t, put(t, s, "c", numbered(200, func(i int) []byte { return fmt.Append(nil, 199-i) })...))
+		testkit.Must(t, put(t, s, "c", numbered(200, func(i int) []byte { return fmt.Append(nil, i) })...))
+		testkit.Must(t, put(t, s, "c", numbered(200, func(i int) []byte { return fmt.Append(nil, 199-i) })...))
 		if got := contents(t, s, "c"); got["0"] != " 199" || got["199"] != " 0" {
 			t.Error(got)
 		}
@@ -214,8 +200,8 @@ func TestNamesMaySwapContents(t *testing.T) {
 func TestALargeCorpusIsDeletedWhole(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		s := testdb.Open(t, config)
-		must(t, put(t, s, "large", numbered(10_050, func(i int) []byte { return []byte{byte(i)} })...))
-		must(t, s.DeleteCorpus(t.Context(), "large"))
+		testkit.Must(t, put(t, s, "large", numbered(10_050, func(i int) []byte { return []byte{byte(i)} })...))
+		testkit.Must(t, s.DeleteCorpus(t.Context(), "large"))
 		if left := usage(t, s); left != 0 {
 			t.Errorf("%d bytes are left", left)
 		}

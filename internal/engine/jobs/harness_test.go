@@ -21,7 +21,6 @@ import (
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/engine/role"
-	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/options"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/store/catalog"
@@ -29,20 +28,6 @@ import (
 	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantFault(t *testing.T, err error, code string) {
-	t.Helper()
-	if found, ok := errors.AsType[*fault.Error](err); !ok || found.Code != code {
-		t.Fatalf("want %s, got %v", code, err)
-	}
-}
 
 // node is a manager with an engine and a store of its own.
 type node struct {
@@ -72,13 +57,13 @@ func newNode(t *testing.T, config nodeConfig) node {
 		Workers: config.workers, KeepFor: time.Hour, MaxUnfinished: 100,
 		RetryDelay: max(config.retryDelay, 20*time.Millisecond),
 	})
-	must(t, err)
+	testkit.Must(t, err)
 	n := node{manager, t}
 	t.Cleanup(n.close)
 	return n
 }
 
-func (n node) close() { must(n.t, errors.Join(n.Stop(), n.store.Close())) }
+func (n node) close() { testkit.Must(n.t, errors.Join(n.Stop(), n.store.Close())) }
 
 func texts(count, size int) (sources []engine.Source) {
 	for i := range count {
@@ -109,14 +94,14 @@ func (n node) trySubmit(s Submission) (api.Job, error) {
 func (n node) submit(request engine.Request) api.Job {
 	n.t.Helper()
 	job, err := n.trySubmit(Submission{Request: request})
-	must(n.t, err)
+	testkit.Must(n.t, err)
 	return job
 }
 
 // await returns a job once it has ended.
 func (n node) await(id string) (ended api.Job) {
 	n.t.Helper()
-	must(n.t, n.Watch(n.t.Context(), id, func(job api.Job) error {
+	testkit.Must(n.t, n.Watch(n.t.Context(), id, func(job api.Job) error {
 		ended = job
 		return nil
 	}))
@@ -125,9 +110,9 @@ func (n node) await(id string) (ended api.Job) {
 
 func (n node) asJSON(result answer.Result, err error) string {
 	n.t.Helper()
-	must(n.t, err)
+	testkit.Must(n.t, err)
 	var text bytes.Buffer
-	must(n.t, answer.WriteJSON(&text, result))
+	testkit.Must(n.t, answer.WriteJSON(&text, result))
 	return text.String()
 }
 
@@ -145,20 +130,20 @@ func (n node) direct(request engine.Request) string {
 	ticket := n.config.Engine.Pool.Ticket()
 	defer ticket.Close()
 	task, err := n.config.Engine.Resolve(n.t.Context(), ticket, request)
-	must(n.t, err)
+	testkit.Must(n.t, err)
 	return n.asJSON(n.config.Engine.Compute(n.t.Context(), ticket, task))
 }
 
 func (n node) usage() int64 {
 	n.t.Helper()
 	bytes, err := n.store.Usage(n.t.Context())
-	must(n.t, err)
+	testkit.Must(n.t, err)
 	return bytes
 }
 
 func (n node) exec(statement string) {
 	n.t.Helper()
-	must(n.t, n.store.Transact(n.t.Context(), func(tx store.Tx) error {
+	testkit.Must(n.t, n.store.Transact(n.t.Context(), func(tx store.Tx) error {
 		_, err := tx.SQL.Exec(statement)
 		return err
 	}))

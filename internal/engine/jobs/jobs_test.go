@@ -26,9 +26,9 @@ func TestBundlesHaveEachTileOnceAndWaitForWhatTheyRead(t *testing.T) {
 		ticket := n.config.Engine.Pool.Ticket()
 		defer ticket.Close()
 		task, err := n.config.Engine.Resolve(t.Context(), ticket, newRequest(kind, riggedCodec, texts(14, 300)))
-		must(t, err)
+		testkit.Must(t, err)
 		p, err := n.config.Engine.Plan(t.Context(), ticket, task, plan.ForJob)
-		must(t, err)
+		testkit.Must(t, err)
 		job, bundles := &store.Job{Total: p.Tiles()}, 0
 		for last := false; !last; {
 			next, ready := nextBundle(job, p, 1)
@@ -84,12 +84,12 @@ func TestALargeMatrixIsServedFromItsTiles(t *testing.T) {
 				t.Errorf("%+v:\n%.300s\n%.300s", c, got, want)
 			}
 			job, err := n.store.Job(t.Context(), id)
-			must(t, err)
+			testkit.Must(t, err)
 			document, err := n.store.Document(t.Context(), &job, func(int64) error { return nil })
 			if err != nil || len(document) > 100_000 || n.usage() < 290*150*8 {
 				t.Errorf("%+v: a document of %d bytes, and %d in all: %v", c, len(document), n.usage(), err)
 			}
-			must(t, n.Delete(t.Context(), id))
+			testkit.Must(t, n.Delete(t.Context(), id))
 			if n.usage() != 0 {
 				t.Errorf("%+v: %d bytes are left", c, n.usage())
 			}
@@ -105,7 +105,7 @@ func TestAResultIsChargedWhenItsJobIsAccepted(t *testing.T) {
 			for {
 				job, err := server.trySubmit(Submission{Request: request, ByReader: byReader})
 				if err != nil {
-					wantFault(t, err, "quota_exceeded")
+					testkit.WantFault(t, err, "quota_exceeded")
 					return ids
 				}
 				ids = append(ids, job.ID)
@@ -116,7 +116,7 @@ func TestAResultIsChargedWhenItsJobIsAccepted(t *testing.T) {
 			t.Fatalf("a read token has sent %d jobs, and holds %d bytes", len(ids), charged)
 		}
 		_, err := server.Cancel(t.Context(), ids[0])
-		must(t, err)
+		testkit.Must(t, err)
 		ids = append(ids[1:], fill(false)...)
 		charged = server.usage()
 		server.close()
@@ -129,7 +129,7 @@ func TestAResultIsChargedWhenItsJobIsAccepted(t *testing.T) {
 			t.Errorf("the results take %d bytes, and were charged as %d", worker.usage(), charged)
 		}
 		worker.exec(`UPDATE jobs SET expires_at = 1`)
-		must(t, worker.store.DeleteExpiredJobs(t.Context()))
+		testkit.Must(t, worker.store.DeleteExpiredJobs(t.Context()))
 		if counts, _ := worker.store.CountJobs(t.Context()); worker.usage() != 0 || len(counts) > 0 {
 			t.Errorf("%d bytes are left, and the jobs %v", worker.usage(), counts)
 		}
@@ -162,7 +162,7 @@ func TestALargeIndexIsLeftToTheWorker(t *testing.T) {
 			}
 		}
 	})
-	must(t, err)
+	testkit.Must(t, err)
 	request := newRequest("groups", "corpus=c&overlap=true&max_pairs=100", nil)
 	want, id := server.direct(request), server.submit(request).ID
 	if job, err := server.store.Job(t.Context(), id); err != nil || job.Version != plan.Provisional {
@@ -179,11 +179,11 @@ func TestAJobKeepsSmallUploadsAndStoredObjectsOfTheSameContent(t *testing.T) {
 	where, items := store.Config{Folder: t.TempDir()}, texts(3, 1023)
 	server := newNode(t, nodeConfig{store: where})
 	_, err := server.store.Put(t.Context(), "c", store.Only(object.New("same", "", items[0].Data)))
-	must(t, err)
+	testkit.Must(t, err)
 	items = append(items, engine.Source{Name: "empty", Data: []byte{}}, engine.Source{Ref: "c/same"})
 	request := newRequest("matrix", "", items)
 	want, id := server.direct(request), server.submit(request).ID
-	must(t, server.store.DeleteCorpus(t.Context(), "c"))
+	testkit.Must(t, server.store.DeleteCorpus(t.Context(), "c"))
 	server.close()
 	if newNode(t, nodeConfig{store: where, workers: 1}).result(id) != want {
 		t.Error("the job differs from the direct call")
@@ -193,14 +193,14 @@ func TestAJobKeepsSmallUploadsAndStoredObjectsOfTheSameContent(t *testing.T) {
 func TestAJobKeepsMountedFilesAsTheyWere(t *testing.T) {
 	folder, where := t.TempDir(), store.Config{Folder: t.TempDir()}
 	for _, source := range texts(3, 200) {
-		must(t, os.WriteFile(filepath.Join(folder, source.Name), source.Data, 0o600))
+		testkit.Must(t, os.WriteFile(filepath.Join(folder, source.Name), source.Data, 0o600))
 	}
 	mounts, err := mount.New(map[string]string{"m": folder})
-	must(t, err)
+	testkit.Must(t, err)
 	server, request := newNode(t, nodeConfig{store: where, mounts: mounts}), newRequest("matrix", "corpus=m", nil)
 	want, id := server.direct(request), server.submit(request).ID
 	server.close()
-	must(t, os.WriteFile(filepath.Join(folder, "t0"), []byte("changed"), 0o600))
+	testkit.Must(t, os.WriteFile(filepath.Join(folder, "t0"), []byte("changed"), 0o600))
 	if newNode(t, nodeConfig{store: where, workers: 1}).result(id) != want {
 		t.Error("the job differs from the direct call")
 	}
@@ -225,7 +225,7 @@ func TestARepeatFindsAJobOfFormat1ByItsKeyAsSent(t *testing.T) {
 	n := newNode(t, nodeConfig{store: store.Config{Folder: t.TempDir()}})
 	request := newRequest("matrix", "", texts(2, 9))
 	old, err := n.trySubmit(Submission{Request: request, Key: "k", SentKey: "k"})
-	must(t, err)
+	testkit.Must(t, err)
 	for key, byReader := range map[string]bool{"full token's k": false, "read token's k": true} {
 		job, err := n.trySubmit(Submission{Request: request, Key: key, SentKey: "k", ByReader: byReader})
 		if err != nil || (job.ID == old.ID) == byReader {
@@ -237,16 +237,16 @@ func TestARepeatFindsAJobOfFormat1ByItsKeyAsSent(t *testing.T) {
 func TestDeletingAJobWaitsForABundleThatIsBeingCommitted(t *testing.T) {
 	n := newNode(t, nodeConfig{store: store.Config{DatabaseURL: testdb.Postgres(t)}})
 	job, err := n.store.Job(t.Context(), n.submit(newRequest("matrix", "", texts(2, 9))).ID)
-	must(t, err)
+	testkit.Must(t, err)
 	deleted := make(chan error, 1)
-	must(t, n.store.Transact(t.Context(), func(tx store.Tx) error {
-		must(t, writeOutputs(tx, &job, 0, plan.Outputs{{1}}))
+	testkit.Must(t, n.store.Transact(t.Context(), func(tx store.Tx) error {
+		testkit.Must(t, writeOutputs(tx, &job, 0, plan.Outputs{{1}}))
 		go func() { deleted <- n.Delete(t.Context(), job.ID) }()
 		awaitBlocked(t, tx, deleted)
 		_, err := tx.LockJob(job.ID)
 		return err
 	}))
-	must(t, <-deleted)
+	testkit.Must(t, <-deleted)
 	if n.usage() != 0 {
 		t.Errorf("%d bytes are left", n.usage())
 	}
@@ -255,22 +255,22 @@ func TestDeletingAJobWaitsForABundleThatIsBeingCommitted(t *testing.T) {
 func TestABundleWhoseJobIsBeingDeletedDoesNotFail(t *testing.T) {
 	n := newNode(t, nodeConfig{store: store.Config{DatabaseURL: testdb.Postgres(t)}})
 	job, err := n.store.Job(t.Context(), n.submit(newRequest("matrix", "", texts(2, 9))).ID)
-	must(t, err)
+	testkit.Must(t, err)
 	write := func(tx store.Tx) error { return writeOutputs(tx, &job, 0, plan.Outputs{{1}}) }
 	written := make(chan error, 1)
-	must(t, n.store.Transact(t.Context(), func(tx store.Tx) error {
+	testkit.Must(t, n.store.Transact(t.Context(), func(tx store.Tx) error {
 		_, err := tx.SQL.Exec(`DELETE FROM jobs`)
 		go func() { written <- n.store.Transact(t.Context(), write) }()
 		awaitBlocked(t, tx, written)
 		return err
 	}))
-	wantFault(t, <-written, "unknown_job")
+	testkit.WantFault(t, <-written, "unknown_job")
 }
 
 // awaitBlocked returns once another transaction waits for this one, or has put its outcome in ended.
 func awaitBlocked(t *testing.T, tx store.Tx, ended chan error) {
 	const anyWaits = `SELECT count(*) > 0 FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))`
 	for waits := false; !waits && len(ended) == 0; time.Sleep(10 * time.Millisecond) {
-		must(t, tx.SQL.QueryRow(anyWaits).Scan(&waits))
+		testkit.Must(t, tx.SQL.QueryRow(anyWaits).Scan(&waits))
 	}
 }

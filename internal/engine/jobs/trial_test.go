@@ -15,6 +15,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/store"
+	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
 )
 
@@ -57,7 +58,7 @@ func (w crashingWorker) run(t *testing.T) bool {
 		testdb.Exec(t, w.Store.DatabaseURL, `UPDATE workers SET seen_at = 0`) // as if their silence had lasted
 	}
 	settings, err := json.Marshal(w)
-	must(t, err)
+	testkit.Must(t, err)
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestCrashingWorker$")
 	child.Env = append(os.Environ(), childVariable+"="+string(settings))
 	output, err := child.CombinedOutput()
@@ -111,7 +112,7 @@ func TestAProcessThatKeepsDyingSoonBlamesNoJob(t *testing.T) {
 	}
 	young := newNode(t, nodeConfig{store: where, workers: 2, retryDelay: time.Hour})
 	job, err := young.store.Job(t.Context(), id)
-	must(t, err)
+	testkit.Must(t, err)
 	if _, err := young.admit(t.Context(), newDelivery(id, 3), &job); job.Crashes != suspiciousCrashes || err == nil {
 		t.Errorf("after %d crashes, a process that has only just started runs the job: %v", job.Crashes, err)
 	}
@@ -142,9 +143,9 @@ func TestOnlyASilentWorkerLosesItsBundles(t *testing.T) {
 	id := worker.submit(request).ID
 	<-started
 	crashesAfter := func(silence time.Duration) int {
-		must(t, worker.store.RequeueFromLostWorkers(t.Context(), silence))
+		testkit.Must(t, worker.store.RequeueFromLostWorkers(t.Context(), silence))
 		job, err := worker.store.Job(t.Context(), id)
-		must(t, err)
+		testkit.Must(t, err)
 		return job.Crashes
 	}
 	if crashesAfter(time.Hour) != 0 {
@@ -167,7 +168,7 @@ func TestASuspectJobOfAnotherReleaseIsBegunAgain(t *testing.T) {
 	id := server.submit(request).ID
 	server.exec(`UPDATE jobs SET crashes = 2, changed_at = 0`)
 	job, err := server.store.Job(t.Context(), id)
-	must(t, err)
+	testkit.Must(t, err)
 	d := newDelivery(id, 1)
 	d.Args.Version, server.startedAt = "of another release", time.Time{}
 	// If its trial counted as progress, the job would seem to have a worker of its own release for ever.

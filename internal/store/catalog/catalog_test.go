@@ -15,29 +15,23 @@ import (
 	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
+	"github.com/ncdserver/ncdserver/internal/testkit"
 	"github.com/ncdserver/ncdserver/internal/testkit/testdb"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // write gives every file the same time of modification, as a build system or cp -p may.
 func write(t *testing.T, folder string, files map[string]string) {
 	for name, text := range files {
 		path, fixed := filepath.Join(folder, name), time.Unix(1, 0)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		must(t, errors.Join(os.WriteFile(path, []byte(text), 0o600), os.Chtimes(path, fixed, fixed)))
+		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		testkit.Must(t, errors.Join(os.WriteFile(path, []byte(text), 0o600), os.Chtimes(path, fixed, fixed)))
 	}
 }
 
 // open mounts a folder as "m", and counts the times that a file is hashed.
 func open(t *testing.T, config store.Config, folder string) (c *Catalog, hashed *int) {
 	folders, err := mount.New(map[string]string{"m": folder})
-	must(t, err)
+	testkit.Must(t, err)
 	hashed = new(int)
 	return New(testdb.Open(t, config), folders, func(string, int64) error { *hashed++; return nil }), hashed
 }
@@ -45,10 +39,10 @@ func open(t *testing.T, config store.Config, folder string) (c *Catalog, hashed 
 func snapshot(t *testing.T, c *Catalog, corpus string) (revision string, texts map[string]string) {
 	t.Helper()
 	revision, members, err := c.Members(t.Context(), corpus, func(int64) error { return nil })
-	must(t, err)
+	testkit.Must(t, err)
 	texts = map[string]string{}
 	for _, member := range members {
-		must(t, c.Read(t.Context(), []object.Digest{member.Digest}, func(_ object.Digest, data []byte) error {
+		testkit.Must(t, c.Read(t.Context(), []object.Digest{member.Digest}, func(_ object.Digest, data []byte) error {
 			texts[member.Name] = string(data)
 			return nil
 		}))
@@ -74,17 +68,17 @@ func TestAMountIsAsItsFolderIsNow(t *testing.T) {
 	files["b"] = "two"
 	write(t, folder, files)
 	check("after an edit that keeps size and time")
-	must(t, os.Rename(filepath.Join(folder, "a"), filepath.Join(folder, "z")))
+	testkit.Must(t, os.Rename(filepath.Join(folder, "a"), filepath.Join(folder, "z")))
 	files = map[string]string{"z": "one", "b": "two", "cats/c": ""}
 	check("after a rename")
 
 	files["z"] = "new"
 	write(t, filepath.Join(top, "next"), files)
-	must(t, os.Rename(folder, filepath.Join(top, "old")))
+	testkit.Must(t, os.Rename(folder, filepath.Join(top, "old")))
 	if _, err := c.Revision(t.Context(), "m"); fault.KindOf(err) != fault.Unprocessable {
 		t.Errorf("without its folder: %v", err)
 	}
-	must(t, os.Rename(filepath.Join(top, "next"), folder))
+	testkit.Must(t, os.Rename(filepath.Join(top, "next"), folder))
 	check("after the folder was swapped")
 }
 
@@ -95,7 +89,7 @@ func TestOnlyAChangedFileIsHashedAgain(t *testing.T) {
 	time.Sleep(2100 * time.Millisecond) // until the files are settled
 	before, _ := snapshot(t, c, "m")
 	old, err := c.Member(t.Context(), "m", "a")
-	must(t, err)
+	testkit.Must(t, err)
 	write(t, folder, map[string]string{"a": "ONE"})
 	if _, err := c.ReadMounted(t.Context(), old.Digest); fault.KindOf(err) != fault.Conflict {
 		t.Errorf("other content was read under the old digest: %v", err)
@@ -115,12 +109,12 @@ func TestStoredAndMountedCorporaAnswerAlike(t *testing.T) {
 	testdb.Each(t, func(t *testing.T, config store.Config) {
 		c, _ := open(t, config, folder)
 		_, members, err := c.Members(t.Context(), "m", func(int64) error { return nil })
-		must(t, err)
+		testkit.Must(t, err)
 		for i, member := range members {
 			members[i].Data = []byte(files[member.Name])
 		}
 		_, err = c.store.Put(t.Context(), "s", store.Only(members...))
-		must(t, err)
+		testkit.Must(t, err)
 		for _, corpus := range []string{"m", "s"} {
 			for selection, want := range map[store.Selection]string{
 				{Limit: 9, Name: "ÉMILE"}:                    "cats/E\u0301mile dogs/émile_%",
