@@ -60,24 +60,50 @@ func (l *lab) jobCosts() {
 
 // secondWorker times a job that takes one worker of one core about so long, on one such worker and on two.
 func (l *lab) secondWorker(database string, length time.Duration) {
-	const sampleFiles, runs = 200, 3
+	const runs = 3
 	server := l.start(database, "--leave-jobs")
-	l.start("worker", database, "--workers=1")
-	sample := once(zlibMatrix(sampleFiles).asJob(server))
-	files := int(sampleFiles * math.Sqrt(length.Seconds()/sample.Seconds()))
+	first := l.start("worker", database, "--workers=1")
+	files := filesFor(length, func(files int) time.Duration { return once(zlibMatrix(files).asJob(server)) })
 	send := zlibMatrix(files).asJob(server)
-	header(fmt.Sprintf("A `zlib` matrix of %d files of 10 kB", files), "One worker of one core", "Two", "")
+	// The CPU times show whether two workers fall short by waiting, or because two busy cores are each slower.
+	measure := func(workers ...*rig.Process) (took, spent time.Duration) {
+		before := totalCPU(workers)
+		took = once(send)
+		return took, totalCPU(workers) - before
+	}
+	header(fmt.Sprintf("A `zlib` matrix of %d files of 10 kB", files), "One worker of one core", "Two", "",
+		"CPU time of the one", "Of the two")
 	var ones, twos []time.Duration
 	for run := range runs {
-		one := once(send)
+		one, spentByOne := measure(first)
 		second := l.start("worker", database, "--workers=1")
-		two := once(send)
+		two, spentByTwo := measure(first, second)
 		check(second.Stop())
 		ones, twos = append(ones, one), append(twos, two)
-		row(fmt.Sprint("Run ", run+1), one, two, ratio(one, two))
+		row(fmt.Sprint("Run ", run+1), one, two, ratio(one, two), spentByOne, spentByTwo)
 	}
 	one, two := percentile(ones, 50), percentile(twos, 50)
-	row("Median", one, two, ratio(one, two))
+	row("Median", one, two, ratio(one, two), "", "")
+}
+
+// filesFor returns the size of a matrix that takes about so long. A short trial overstates the time for a cell, since
+// a job has fixed costs and files differ, so the trials grow until one is near the length.
+func filesFor(length time.Duration, try func(files int) time.Duration) int {
+	const firstFiles, nearShare = 100, 0.8
+	for files := firstFiles; ; {
+		share := try(files).Seconds() / length.Seconds()
+		files = max(int(math.Ceil(float64(files)/math.Sqrt(share))), 2)
+		if share >= nearShare {
+			return files
+		}
+	}
+}
+
+func totalCPU(processes []*rig.Process) (total time.Duration) {
+	for _, process := range processes {
+		total += process.CPU()
+	}
+	return total
 }
 
 // manyWorkers measures what the database spends on a job of many small workers, in CPU time, which sharing a few cores
@@ -99,12 +125,7 @@ func (l *lab) manyWorkers(database string, count int) {
 		)
 	}
 	backend := number(`SELECT pg_backend_pid()`)
-	spent := func() (inWorkers, inDatabase time.Duration) {
-		for _, worker := range workers {
-			inWorkers += worker.CPU()
-		}
-		return inWorkers, postgresCPU(backend)
-	}
+	spent := func() (inWorkers, inDatabase time.Duration) { return totalCPU(workers), postgresCPU(backend) }
 	const idleTime = 5 * time.Second
 	_, before := spent()
 	time.Sleep(idleTime)
