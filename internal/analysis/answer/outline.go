@@ -6,7 +6,8 @@ type Outline interface {
 	Result
 	// MemoryBytes returns what the whole result needs.
 	MemoryBytes() int64
-	// AddOutput takes in the output of each tile once, in any order. It reports whether the output fits its tile.
+	// AddOutput takes in the output of each tile once, in any order, and must not keep it. It reports whether the
+	// output fits its tile.
 	AddOutput(tile int, output []float64) bool
 	// Complete returns the whole result.
 	Complete() Result

@@ -4,137 +4,75 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/base64"
 	"encoding/binary"
 	"errors"
 	"io"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
-	"github.com/ncdserver/ncdserver/internal/engine/compute"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
-	"github.com/ncdserver/ncdserver/internal/engine/pool"
-	"github.com/ncdserver/ncdserver/internal/engine/role"
-	"github.com/ncdserver/ncdserver/internal/fault"
-	"github.com/ncdserver/ncdserver/internal/options"
 )
 
 // All that is encoded here is stored data: a change needs a new store.Format.
+//
+// A row of numbers is a word of 8 little-endian bytes, and then the numbers in the same form. The word's low 7 bytes
+// count the numbers. Its top byte says how many low bytes each number lacks, since they are zero in all.
 
-type storedTask struct {
-	Kind     string                   `json:"kind"`
-	Options  map[string]rawText       `json:"options"`
-	Inputs   map[string][]storedInput `json:"inputs"`
-	Intake   answer.Intake            `json:"intake,omitzero"`
-	Warnings []answer.Warning         `json:"warnings,omitempty"`
-}
-
-type storedInput struct {
-	Name   rawText `json:"name"`
-	Label  rawText `json:"label,omitempty"`
-	Digest []byte  `json:"sha256"`
-	Size   int64   `json:"bytes"`
-	// Data is set, even to nothing, where the input is inside the task.
-	Data []byte `json:"data,omitzero"`
-}
-
-// insideTask reports whether an input is stored as part of its task. For a small upload, rows of its own in the
-// database would cost more than the work on it.
-func insideTask(input *object.Input) bool {
-	const maxBytes = 1 << 10
-	return input.Data != nil && input.Size <= maxBytes
-}
-
-// rawText is stored as base64, since JSON would change users' text where it is not UTF-8.
-type rawText string
-
-func (t rawText) MarshalText() ([]byte, error) {
-	return base64.StdEncoding.AppendEncode(nil, []byte(t)), nil
-}
-
-func (t *rawText) UnmarshalText(encoded []byte) error {
-	text, err := base64.StdEncoding.AppendDecode(nil, encoded)
-	*t = rawText(text)
-	return err
-}
+const wordBytes, omittedShift = 8, 56
 
 var errDamaged = errors.New("a job's stored data is damaged")
 
-func encodeTask(ctx context.Context, ticket *pool.Ticket, task plan.Task) (object.Input, error) {
-	const inputFieldBytes = 100
-	stored := storedTask{Kind: task.Kind, Options: map[string]rawText{}, Inputs: map[string][]storedInput{}}
-	stored.Intake, stored.Warnings = task.Intake, task.Warnings
-	for name, value := range task.Options.Sent() {
-		stored.Options[name] = rawText(value)
+// appendRow leaves out the bytes that are zero: three of eight in sizes under mix, and five in sizes of whole bytes.
+func appendRow(encoded []byte, row []float64) []byte {
+	var union uint64
+	for _, number := range row {
+		union |= math.Float64bits(number)
 	}
-	var estimatedBytes int64
-	for r, inputs := range task.Inputs {
-		list := make([]storedInput, len(inputs))
-		for i := range inputs {
-			input := &inputs[i]
-			list[i] = storedInput{rawText(input.Name), rawText(input.Label), input.Digest[:], input.Size, nil}
-			if insideTask(input) {
-				list[i].Data = input.Data
-			}
-			estimatedBytes += int64(inputFieldBytes + len(input.Name) + len(input.Label) + len(list[i].Data))
-		}
-		stored.Inputs[r.Name] = list
+	omitted := min(bits.TrailingZeros64(union)/8, wordBytes-1)
+	encoded = slices.Grow(encoded, wordBytes*(1+len(row)))
+	encoded = binary.LittleEndian.AppendUint64(encoded, uint64(omitted)<<omittedShift|uint64(len(row)))
+	for _, number := range row {
+		encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(number)>>(8*omitted))
+		encoded = encoded[:len(encoded)-omitted]
 	}
-	return makeDocument(ctx, ticket, estimatedBytes, func(w io.Writer) error {
-		return json.MarshalWrite(w, stored, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
-	})
+	return encoded
 }
 
-// decodedTaskBytes is decodedBytes for a task, whose strings shrink by a quarter.
-func decodedTaskBytes(document []byte) int64 { return decodedBytes(document) - int64(len(document))/4 }
-
-func decodeTask(encoded []byte) (plan.Task, error) {
-	var stored storedTask
-	if err := json.Unmarshal(encoded, &stored); err != nil {
-		return plan.Task{}, err
+// decodeRow returns the first row, in buffer if that has room, and the rest.
+func decodeRow(encoded []byte, buffer []float64) (row []float64, rest []byte, err error) {
+	if len(encoded) < wordBytes {
+		return nil, nil, errDamaged
 	}
-	computation, err := compute.Find(stored.Kind)
-	if err != nil {
-		return plan.Task{}, err
+	word := binary.LittleEndian.Uint64(encoded)
+	count, omitted := word&(1<<omittedShift-1), word>>omittedShift
+	width := wordBytes - omitted
+	if omitted >= wordBytes || count*width > uint64(len(encoded)-wordBytes) {
+		return nil, nil, errDamaged
 	}
-	task, values := plan.Task{Kind: stored.Kind, Inputs: map[role.Role][]object.Input{}}, options.Values{}
-	task.Intake, task.Warnings = stored.Intake, stored.Warnings
-	for name, value := range stored.Options {
-		values[name] = string(value)
+	if buffer == nil || uint64(cap(buffer)) < count {
+		buffer = make([]float64, count)
 	}
-	for name, inputs := range stored.Inputs {
-		r, known := role.Named(name)
-		if !known {
-			return plan.Task{}, fault.New(fault.Invalid, "unexpected_input",
-				"this version of the server has no input %q", name)
-		}
-		task.Inputs[r] = make([]object.Input, len(inputs))
-		for i, input := range inputs {
-			task.Inputs[r][i] = object.Input{
-				Name: string(input.Name), Label: string(input.Label), Size: input.Size, Data: input.Data,
-			}
-			copy(task.Inputs[r][i].Digest[:], input.Digest)
-		}
+	row, rest = buffer[:count], encoded
+	for i := range row {
+		// The word that ends with a number starts with the end of the one before, which is cleared.
+		rest = rest[width:]
+		row[i] = math.Float64frombits(binary.LittleEndian.Uint64(rest) & (math.MaxUint64 << (8 * omitted)))
 	}
-	task.Options, err = computation.ParseOptions(values)
-	return task, err
+	return row, rest[wordBytes:], nil
 }
 
 func decodeRows(encoded []byte) (rows [][]float64, err error) {
 	for len(encoded) > 0 {
-		if len(encoded) < 8 || binary.LittleEndian.Uint64(encoded) >= uint64(len(encoded)/8) {
-			return nil, errDamaged
+		var row []float64
+		if row, encoded, err = decodeRow(encoded, nil); err != nil {
+			return nil, err
 		}
-		row := make([]float64, binary.LittleEndian.Uint64(encoded))
-		for i := range row {
-			row[i] = math.Float64frombits(binary.LittleEndian.Uint64(encoded[8+8*i:]))
-		}
-		rows, encoded = append(rows, row), encoded[8+8*len(row):]
+		rows = append(rows, row)
 	}
 	return rows, nil
 }
@@ -153,7 +91,7 @@ func encodeResult(ctx context.Context, p *plan.Plan, result answer.Result) (obje
 	})
 }
 
-// writeRows writes each row as its length and then its numbers, all in 8 little-endian bytes.
+// writeRows leaves out no bytes, so that a result takes as much memory as its document.
 func writeRows(w io.Writer, rows [][]float64) error {
 	const pieceNumbers = 4 << 10
 	buffered := bufio.NewWriterSize(w, 8*pieceNumbers)

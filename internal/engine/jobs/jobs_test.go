@@ -86,7 +86,7 @@ func TestALargeMatrixIsServedFromItsTiles(t *testing.T) {
 			job, err := n.store.Job(t.Context(), id)
 			testkit.Must(t, err)
 			document, err := n.store.Document(t.Context(), &job, func(int64) error { return nil })
-			if err != nil || len(document) > 100_000 || n.usage() < 290*150*8 {
+			if err != nil || len(document) > 100_000 || n.usage() < 290*150*2 {
 				t.Errorf("%+v: a document of %d bytes, and %d in all: %v", c, len(document), n.usage(), err)
 			}
 			testkit.Must(t, n.Delete(t.Context(), id))

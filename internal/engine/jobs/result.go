@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"bytes"
 	"context"
 	"time"
 
@@ -50,25 +49,21 @@ func (r newResult) store(c *store.Change, job *store.Job) error {
 // writeOutputs stores the outputs of the tiles from firstTile on, unless they are there already.
 func writeOutputs(tx store.Tx, job *store.Job, firstTile int, outputs plan.Outputs) error {
 	const rowBytes = 1 << 20
-	var encoded bytes.Buffer
-	from, size := 0, 0
+	var encoded []byte
+	from := 0
 	for tile := range outputs {
-		size += 8 * (1 + len(outputs[tile]))
-		if size < rowBytes && tile < len(outputs)-1 {
+		encoded = appendRow(encoded, outputs[tile])
+		if len(encoded) < rowBytes && tile < len(outputs)-1 {
 			continue
 		}
-		encoded.Reset()
-		if err := writeRows(&encoded, outputs[from:tile+1]); err != nil {
-			return err
-		}
-		added, err := tx.AddOutputs(job, firstTile+from, encoded.Bytes())
+		added, err := tx.AddOutputs(job, firstTile+from, encoded)
 		if err != nil {
 			return err
 		}
 		if !added {
 			return errNotNeeded
 		}
-		from, size = tile+1, 0
+		from, encoded = tile+1, encoded[:0]
 	}
 	return nil
 }
@@ -129,15 +124,18 @@ func (m *Manager) assemble(
 		return nil, err
 	}
 	missing := job.Total
-	err := m.store.Outputs(ctx, job, job.Total, func(firstTile int, data []byte) error {
-		rows, err := decodeRows(data)
-		for i, row := range rows {
-			if !outline.AddOutput(firstTile+i, row) {
+	var row []float64
+	err := m.store.Outputs(ctx, job, job.Total, func(tile int, data []byte) (err error) {
+		for ; len(data) > 0; tile++ {
+			if row, data, err = decodeRow(data, row); err != nil {
+				return err
+			}
+			if !outline.AddOutput(tile, row) {
 				return errDamaged
 			}
+			missing--
 		}
-		missing -= len(rows)
-		return err
+		return nil
 	})
 	if err != nil {
 		return nil, err

@@ -29,6 +29,13 @@ ALTER TABLE jobs ADD COLUMN trial         BIGINT  NOT NULL DEFAULT 0;
 -- Trying to compress the outputs would take most of the time that the database spends on a matrix.
 {postgres} ALTER TABLE outputs ALTER COLUMN data SET STORAGE EXTERNAL;
 
+-- The default compression would take most of the time of storing a large object. Not every PostgreSQL has LZ4.
+{postgres} DO $$ BEGIN
+{postgres}     EXECUTE 'ALTER TABLE objects ALTER COLUMN head SET COMPRESSION lz4';
+{postgres}     EXECUTE 'ALTER TABLE chunks ALTER COLUMN data SET COMPRESSION lz4';
+{postgres} EXCEPTION WHEN feature_not_supported OR syntax_error THEN NULL;
+{postgres} END $$;
+
 -- Format 1 marked a read token's job in its id.
 UPDATE jobs SET by_reader = true WHERE id LIKE 'r-%';
 
