@@ -195,6 +195,14 @@ func (tx Tx) SaveTrial(j *Job) error {
 
 // EndJob saves a locked job in its last state, and discards all that is no part of its result.
 func (c *Change) EndJob(j *Job) error {
+	if err := c.SaveEndedJob(j); err != nil {
+		return err
+	}
+	return c.discard(-j.Number)
+}
+
+// SaveEndedJob is EndJob for a job that holds nothing but its result. The quota is now charged its real size.
+func (c *Change) SaveEndedJob(j *Job) error {
 	c.storedBytes -= j.ChargedBytes
 	j.ChargedBytes = 0
 	if j.KeepsOutputs {
@@ -204,10 +212,7 @@ func (c *Change) EndJob(j *Job) error {
 		}
 		c.storedBytes += j.ChargedBytes
 	}
-	if err := c.SaveJob(j); err != nil {
-		return err
-	}
-	return c.discard(-j.Number)
+	return c.SaveJob(j)
 }
 
 // DeleteJob deletes a job and all that it holds.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/riverqueue/river/riverdriver"
@@ -18,6 +19,23 @@ func (s *Store) Queue() riverdriver.Driver[*sql.Tx] { return wakeOnCommitDriver{
 // WakeQueue has this process look at one of River's queues as soon as the transaction has committed.
 func (tx Tx) WakeQueue(name string) { tx.queuesToWake[name] = true }
 
+// WakeBusyQueues has this process look at those of some queues that have bundles waiting. The names must be
+// constants: they are written into the query, which PostgreSQL would plan anew each time if they were parameters.
+func (s *Store) WakeBusyQueues(ctx context.Context, names ...string) error {
+	const ifBusy = `SELECT '%[1]s' WHERE EXISTS (SELECT 1 FROM river_job WHERE state = 'available' AND queue = '%[1]s')`
+	var queries []string
+	for _, name := range names {
+		queries = append(queries, fmt.Sprintf(ifBusy, name))
+	}
+	busy, name := map[string]bool{}, ""
+	err := s.read(ctx).each(strings.Join(queries, ` UNION ALL `), nil, []any{&name}, func() error {
+		busy[name] = true
+		return nil
+	})
+	s.wake(busy)
+	return err
+}
+
 func (s *Store) wake(queues map[string]bool) {
 	for name := range queues {
 		select {
@@ -27,7 +45,7 @@ func (s *Store) wake(queues map[string]bool) {
 	}
 }
 
-// wakeOnCommitDriver tells River of this process's own commits, and leaves it to poll for those of others. PostgreSQL's
+// wakeOnCommitDriver tells River of this process's own commits, and of what WakeBusyQueues finds. PostgreSQL's
 // LISTEN would take a connection that no pooler can share, and its NOTIFY would make all commits take turns.
 type wakeOnCommitDriver struct {
 	riverdriver.Driver[*sql.Tx]

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"context"
 	"reflect"
 	"slices"
 	"strconv"
@@ -60,7 +61,9 @@ func build(t *testing.T, c *Computation, values options.Values, direct bool) (*p
 	if direct {
 		purpose = plan.ForCall
 	}
-	return host.Build(t.Context(), ticket, task, c.Plan, purpose)
+	planning, cancel := context.WithCancel(t.Context())
+	defer cancel() // a job's plan outlives the request that made it
+	return host.Build(planning, ticket, task, c.Plan, purpose)
 }
 
 func must[T any](value T, err error) T {

@@ -14,9 +14,8 @@ import (
 )
 
 const (
-	// A bundle is about one part in bundleParts of the work that is left, so the last ones are short and workers finish
+	// A bundle is what is left of its stage, divided by the window. So the last ones are short, and workers finish
 	// together. Shorter bundles spend more on commits, and longer ones lose more to a crash.
-	bundleParts    = 24
 	shortestBundle = 150 * time.Millisecond
 	longestBundle  = 2 * time.Second
 	// A job up to this long is one bundle, which stores no outputs on its way.
@@ -53,14 +52,14 @@ func (b bundle) stillNeeded(job *store.Job) error {
 	return nil
 }
 
-// begin starts a locked job from its first tile.
-func (m *Manager) begin(ctx context.Context, tx store.Tx, job *store.Job, p *plan.Plan) error {
+// begin starts a locked job from its first tile, and returns the bundles that it queued.
+func (m *Manager) begin(ctx context.Context, tx store.Tx, job *store.Job, p *plan.Plan) ([]bundle, error) {
 	job.Version, job.Generation = p.Version(), job.Generation+1
 	job.Total, job.Queued, job.Done, job.Bundles = p.Tiles(), 0, 0, 0
 	job.Crashes, job.Trial = 0, 0
 	window, err := m.window(tx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	return m.advance(ctx, tx, job, p, pace{window: window, overestimate: 1})
 }
@@ -87,29 +86,32 @@ func overestimate(b bundle, took time.Duration) float64 {
 	return min(max(b.Work.Seconds()/max(took, time.Microsecond).Seconds(), 1), maxOverestimate)
 }
 
-// advance fills a locked job's window, and saves it.
-func (m *Manager) advance(ctx context.Context, tx store.Tx, job *store.Job, p *plan.Plan, pace pace) error {
+// advance fills a locked job's window, saves it, and returns the bundles that it queued.
+func (m *Manager) advance(
+	ctx context.Context, tx store.Tx, job *store.Job, p *plan.Plan, pace pace,
+) (queued []bundle, err error) {
 	options := queueOptions(p)
 	var inserts []river.InsertManyParams
 	for job.Bundles < pace.window {
-		next, ready := nextBundle(job, p, pace.overestimate)
+		next, ready := nextBundle(job, p, pace)
 		if !ready {
 			break
 		}
 		job.Queued, job.Bundles = next.To, job.Bundles+1
+		queued = append(queued, next)
 		inserts = append(inserts, river.InsertManyParams{Args: next, InsertOpts: options})
 	}
 	if len(inserts) > 0 {
 		if _, err := m.queue.InsertManyTx(ctx, tx.SQL, inserts); err != nil {
-			return err
+			return nil, err
 		}
 		tx.WakeQueue(options.Queue)
 	}
-	return tx.SaveJob(job)
+	return queued, tx.SaveJob(job)
 }
 
 // nextBundle cuts the tiles that follow those queued, if they wait for nothing.
-func nextBundle(job *store.Job, p *plan.Plan, overestimate float64) (next bundle, ready bool) {
+func nextBundle(job *store.Job, p *plan.Plan, pace pace) (next bundle, ready bool) {
 	next = bundle{Job: job.ID, Generation: job.Generation, Version: job.Version, From: job.Queued, To: job.Queued}
 	if job.Queued == job.Total || p.TotalWork() <= shortJob {
 		next.To, next.Last, next.Work = job.Total, true, p.TotalWork()
@@ -118,17 +120,16 @@ func nextBundle(job *store.Job, p *plan.Plan, overestimate float64) (next bundle
 		}
 		return next, job.Bundles == 0
 	}
-	workLeft := p.TotalWork() / time.Duration(job.Total) * time.Duration(job.Total-job.Queued)
-	asEstimated := func(actual time.Duration) time.Duration { return time.Duration(float64(actual) * overestimate) }
-	target := min(max(workLeft/bundleParts, asEstimated(shortestBundle)), asEstimated(longestBundle))
-	for _, stage := range p.Stages() {
-		if next.From == stage.From && job.Bundles > 0 && p.ReadsEarlier(stage) {
-			return next, false
-		}
-		for next.From >= stage.From && next.To < stage.To && next.Work < target {
-			next.Work += p.Work(next.To)
-			next.To++
-		}
+	stage := p.StageOf(next.From)
+	if next.From == stage.From && job.Bundles > 0 && p.ReadsEarlier(stage) {
+		return next, false
+	}
+	workLeft := p.TotalWork() / time.Duration(job.Total) * time.Duration(stage.To-next.From)
+	asEstimated := func(took time.Duration) time.Duration { return plan.Duration(took.Seconds() * pace.overestimate) }
+	target := min(max(workLeft/time.Duration(pace.window), asEstimated(shortestBundle)), asEstimated(longestBundle))
+	for next.To < stage.To && next.Work < target {
+		next.Work += p.Work(next.To)
+		next.To++
 	}
 	return next, true
 }

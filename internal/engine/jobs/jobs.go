@@ -28,8 +28,8 @@ const (
 	// Bundles that are running at a shutdown have this long to finish. The rest are put back.
 	stopPatience = time.Second
 	longestStop  = 20 * time.Second
-	// pollInterval is how often an idle worker looks for the bundles that other processes have queued.
-	pollInterval = 250 * time.Millisecond
+	// riverPollInterval is long, since watchQueues does the same for less.
+	riverPollInterval = 10 * time.Second
 )
 
 // Config sets up a Manager.
@@ -69,10 +69,10 @@ type Manager struct {
 	// trials is held while a bundle waits for all the slots.
 	trials sync.Mutex
 
-	// stopping ends when Stop is called, and upkeep goes on until the last bundle has stopped.
-	stopping         context.Context
-	stop, stopUpkeep context.CancelFunc
-	starting, upkeep sync.WaitGroup
+	// stopping ends when Stop is called, and running once the last bundle has stopped.
+	stopping, running context.Context
+	stop, stopRunning context.CancelFunc
+	starting, upkeep  sync.WaitGroup
 }
 
 // Start returns a manager that works until Stop. It begins to work once the database takes writes.
@@ -93,15 +93,15 @@ func Start(config Config) (*Manager, error) {
 		return nil, err
 	}
 	m.stopping, m.stop = context.WithCancel(context.Background())
-	upkeep, stopUpkeep := context.WithCancel(context.Background())
-	m.stopUpkeep = stopUpkeep
-	m.upkeep.Go(func() { m.expireJobs(upkeep) })
+	m.running, m.stopRunning = context.WithCancel(context.Background())
+	m.upkeep.Go(func() { m.expireJobs(m.running) })
 	if config.Workers == 0 {
 		return m, nil
 	}
 	m.starting.Go(m.startQueue)
+	m.upkeep.Go(func() { m.watchQueues(m.running) })
 	if m.store.Shared() {
-		m.upkeep.Go(func() { m.watchWorkers(upkeep) })
+		m.upkeep.Go(func() { m.watchWorkers(m.running) })
 	}
 	return m, nil
 }
@@ -114,7 +114,7 @@ func (m *Manager) queueSettings() *river.Config {
 	// One bundle more than there are cores keeps them busy while another is committed.
 	slots := river.QueueConfig{MaxWorkers: m.config.Workers + 1}
 	settings.Queues = map[string]river.QueueConfig{river.QueueDefault: slots, shortQueue: slots}
-	settings.FetchCooldown, settings.FetchPollInterval = 2*time.Millisecond, pollInterval
+	settings.FetchCooldown, settings.FetchPollInterval = 2*time.Millisecond, riverPollInterval
 	settings.JobTimeout, settings.RescueStuckJobsAfter = minTimeout, minTimeout
 	settings.SoftStopTimeout, settings.CompletedJobRetentionPeriod = stopPatience, time.Minute
 	settings.Workers = river.NewWorkers()
@@ -142,7 +142,7 @@ func (m *Manager) startQueue() {
 // Stop returns when this process works on no job. Unfinished jobs go on elsewhere, or after a restart.
 func (m *Manager) Stop() error {
 	defer m.upkeep.Wait()
-	defer m.stopUpkeep()
+	defer m.stopRunning()
 	m.stop()
 	m.starting.Wait()
 	if m.config.Workers == 0 {

@@ -31,7 +31,7 @@ func TestBundlesHaveEachTileOnceAndWaitForWhatTheyRead(t *testing.T) {
 		testkit.Must(t, err)
 		job, bundles := &store.Job{Total: p.Tiles()}, 0
 		for last := false; !last; {
-			next, ready := nextBundle(job, p, 1)
+			next, ready := nextBundle(job, p, pace{window: 8, overestimate: 1})
 			if !ready {
 				if job.Bundles == 0 {
 					t.Fatalf("%s waits for nothing at tile %d", kind, job.Queued)

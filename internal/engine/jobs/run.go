@@ -10,6 +10,7 @@ import (
 
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
+	"github.com/ncdserver/ncdserver/internal/fault"
 	"github.com/ncdserver/ncdserver/internal/store"
 )
 
@@ -38,13 +39,14 @@ func (m *Manager) run(ctx context.Context, d delivery) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go m.stopWhenNotNeeded(ctx, b, stop)
-	p, release, err := m.plans.get(ctx, &job)
-	if b.Last && b.Version != plan.Provisional {
-		defer m.plans.closeIdle(job.ID)
-	}
-	defer release()
+	shared, err := m.plans.get(ctx, &job)
+	keepPlan := !b.Last || b.Version == plan.Provisional
+	defer func() { m.plans.release(shared, keepPlan) }()
 	if err == nil {
-		err = m.runPlanned(ctx, d, &job, p)
+		err = m.runPlanned(ctx, d, &job, shared)
+	}
+	if shared.headStart != nil && fault.KindOf(err) == fault.TooLarge {
+		keepPlan, err = false, errPlanAgain
 	}
 	if err != nil && errors.Is(context.Cause(ctx), errNotNeeded) {
 		return errNotNeeded
@@ -101,8 +103,8 @@ func lockRunning(tx store.Tx, b bundle) (*store.Job, error) {
 	return &job, nil
 }
 
-func (m *Manager) runPlanned(ctx context.Context, d delivery, job *store.Job, p *plan.Plan) error {
-	b, span := d.Args, plan.Span{From: d.Args.From, To: d.Args.To}
+func (m *Manager) runPlanned(ctx context.Context, d delivery, job *store.Job, shared *sharedPlan) error {
+	b, p, span := d.Args, shared.plan, plan.Span{From: d.Args.From, To: d.Args.To}
 	if p.Version() != b.Version {
 		return m.takeOver(ctx, b, p)
 	}
@@ -120,15 +122,20 @@ func (m *Manager) runPlanned(ctx context.Context, d delivery, job *store.Job, p 
 	if err != nil {
 		return err
 	}
-	start := time.Now()
-	if err := runSpan(ctx, p, span, outputs); err != nil {
-		return err
+	early, took := shared.headStart.await(ctx, b)
+	copy(outputs, early)
+	if early == nil {
+		start := time.Now()
+		if err := runSpan(ctx, p, span, outputs); err != nil {
+			return err
+		}
+		took = time.Since(start)
 	}
 	if b.Last {
 		return m.finish(ctx, d, p, outputs)
 	}
 	// Finished work is worth waiting for, even behind an import.
-	return m.commit(context.WithoutCancel(ctx), d, job, p, outputs[b.From:b.To], time.Since(start))
+	return m.commit(context.WithoutCancel(ctx), d, job, p, outputs[b.From:b.To], took)
 }
 
 // runSpan runs some tiles, stage by stage.
@@ -168,7 +175,8 @@ func (m *Manager) commit(
 		if err := passTrial(tx, job, d); err != nil {
 			return err
 		}
-		return m.advance(ctx, tx, job, p, pace{window: window, overestimate: overestimate(d.Args, took)})
+		_, err = m.advance(ctx, tx, job, p, pace{window: window, overestimate: overestimate(d.Args, took)})
+		return err
 	})
 }
 
@@ -214,17 +222,17 @@ func complete(ctx context.Context, tx store.Tx, d delivery) error {
 // codec must not meet in one result. A job that was accepted on a provisional plan has had no work yet.
 func (m *Manager) takeOver(ctx context.Context, b bundle, p *plan.Plan) error {
 	err := m.update(ctx, b, func(tx store.Tx, job *store.Job) error {
-		if b.Version == plan.Provisional {
-			return m.begin(ctx, tx, job, p)
+		if b.Version != plan.Provisional {
+			if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+2*b.Work {
+				return errOtherVersion
+			}
+			m.config.Logger.Warn("job begun again", "job", job.ID, "from", job.Version, "to", p.Version())
+			if err := tx.DeleteOutputs(job); err != nil {
+				return err
+			}
 		}
-		if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+2*b.Work {
-			return errOtherVersion
-		}
-		m.config.Logger.Warn("job begun again", "job", job.ID, "from", job.Version, "to", p.Version())
-		if err := tx.DeleteOutputs(job); err != nil {
-			return err
-		}
-		return m.begin(ctx, tx, job, p)
+		_, err := m.begin(ctx, tx, job, p)
+		return err
 	})
 	if err != nil {
 		return err

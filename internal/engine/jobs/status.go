@@ -13,8 +13,8 @@ import (
 	"github.com/ncdserver/ncdserver/internal/store"
 )
 
-// watchInterval is how often a watcher reads its job, which any process may change.
-const watchInterval = 200 * time.Millisecond
+// A watcher reads its job, which any process may change, at intervals between these.
+const minWatchInterval, maxWatchInterval = 20 * time.Millisecond, 200 * time.Millisecond
 
 // Get returns a job as it is now.
 func (m *Manager) Get(ctx context.Context, id string) (api.Job, error) {
@@ -100,7 +100,9 @@ func (m *Manager) reportEnd(job *store.Job) {
 
 // Watch shows a job several times a second, until it has ended, ctx has, or see fails.
 func (m *Manager) Watch(ctx context.Context, id string, see func(api.Job) error) error {
-	for looks := time.Tick(watchInterval); ; {
+	var changedAt int64
+	var sawChange time.Time
+	for {
 		someEnded := m.ended.next()
 		job, err := m.store.Job(ctx, id)
 		if err != nil {
@@ -109,11 +111,18 @@ func (m *Manager) Watch(ctx context.Context, id string, see func(api.Job) error)
 		if err := see(describe(job)); err != nil || job.Ended() {
 			return err
 		}
+		if job.ChangedAt != changedAt {
+			changedAt, sawChange = job.ChangedAt, time.Now()
+		}
+		interval := maxWatchInterval
+		if m.store.Shared() && job.Queued == job.Total { // another process may be about to end it
+			interval = min(max(time.Since(sawChange)/4, minWatchInterval), maxWatchInterval)
+		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-someEnded:
-		case <-looks:
+		case <-time.After(interval):
 		}
 	}
 }

@@ -125,7 +125,7 @@ func (m *Manager) addFinished(ctx context.Context, job *store.Job, key string, p
 		if err := result.store(c, job); err != nil {
 			return err
 		}
-		if err := c.EndJob(job); err != nil {
+		if err := c.SaveEndedJob(job); err != nil {
 			return err
 		}
 		return c.AdmitJob(job)
@@ -155,7 +155,8 @@ func (m *Manager) enqueue(
 		return err
 	}
 	job.ChargedBytes = p.ResultBytes()
-	return m.store.Change(ctx, func(c *store.Change) error {
+	var started *sharedPlan
+	err = m.store.Change(ctx, func(c *store.Change) error {
 		if err := m.checkRoomInQueue(c.Tx); err != nil {
 			return err
 		}
@@ -165,14 +166,21 @@ func (m *Manager) enqueue(
 		if err := c.AdmitJob(job); err != nil { // before the inputs are written, and then with them
 			return err
 		}
+		queued, err := m.begin(ctx, c.Tx, job, p)
+		if err != nil {
+			return err
+		}
+		started = m.startEarly(queued[0], p)
 		if err := c.Hold(job, document, m.withContent(ctx, inputs)); err != nil {
 			return err
 		}
-		if err := c.AdmitJob(job); err != nil {
-			return err
-		}
-		return m.begin(ctx, c.Tx, job, p)
+		return c.AdmitJob(job)
 	})
+	ticket.Release(largestMounted + document.Size)
+	if started != nil {
+		m.plans.release(started, err == nil)
+	}
+	return err
 }
 
 func (m *Manager) checkRoomInQueue(tx store.Tx) error {

@@ -138,9 +138,8 @@ func TestOnlyASilentWorkerLosesItsBundles(t *testing.T) {
 		return ctx.Err()
 	})
 	where, request := store.Config{DatabaseURL: testdb.Postgres(t)}, newRequest("matrix", riggedCodec, texts(4, 100))
+	id := newNode(t, nodeConfig{store: where}).submit(request).ID
 	worker := newNode(t, nodeConfig{store: where, workers: 1})
-	worker.atOncePatience = 0
-	id := worker.submit(request).ID
 	<-started
 	crashesAfter := func(silence time.Duration) int {
 		testkit.Must(t, worker.store.RequeueFromLostWorkers(t.Context(), silence))

@@ -5,10 +5,13 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/riverqueue/river"
 )
 
 const (
 	expiryInterval    = time.Minute
+	pollInterval      = 250 * time.Millisecond
 	heartbeatInterval = 2 * time.Second
 	// A worker that has been silent this long is taken for dead. If it is not, some tiles are merely computed twice.
 	longestSilence = 12 * time.Second
@@ -19,6 +22,14 @@ func (m *Manager) expireJobs(ctx context.Context) {
 		if err := m.store.DeleteExpiredJobs(ctx); err != nil && ctx.Err() == nil {
 			m.config.Logger.Warn("expired jobs are left for later", "error", err)
 		}
+	}
+}
+
+// watchQueues looks for the bundles that other processes have queued, and for those that were put back. River's own
+// poll is a write to each queue, and this is one read.
+func (m *Manager) watchQueues(ctx context.Context) {
+	for pause(ctx, pollInterval) {
+		_ = m.store.WakeBusyQueues(ctx, river.QueueDefault, shortQueue) // River logs a database that is away
 	}
 }
 

@@ -81,13 +81,24 @@ type Ticket struct {
 	// owner is set where the ticket holds only the scratch space of one of its batches. Batches that run side by side
 	// may have to wait for each other's, but do not make their request too large.
 	owner *Ticket
+	// shares counts the calls of Share that no Close has answered yet.
+	shares atomic.Int64
 }
 
 // Ticket returns a claim that holds nothing yet. It must be closed.
 func (p *Pool) Ticket() *Ticket { return &Ticket{pool: p} }
 
-// Close gives back the ticket's memory and its place in the queue.
+// Share returns the same ticket, which must now be closed once more. It lets work outlive its request.
+func (t *Ticket) Share() *Ticket {
+	t.shares.Add(1)
+	return t
+}
+
+// Close gives back the ticket's memory and its place in the queue, unless it is still shared.
 func (t *Ticket) Close() {
+	if t.shares.Add(-1) >= 0 {
+		return
+	}
 	t.pool.memory.mutex.Lock()
 	held := t.heldBytes
 	t.pool.memory.mutex.Unlock()
