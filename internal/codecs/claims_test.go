@@ -21,7 +21,7 @@ var pins = map[string]string{
 	"bzip2 dsnet/compress v0.0.1":         "6a9dc0eabe1b",
 	"bzlib 1":                             "727d578bc315",
 	"gzip klauspost/compress v1.20.5":     "6b25720aaaac",
-	"mix 2":                               "4348c12f6e92",
+	"mix 2":                               "e781da8e3137",
 	"ppmz 2":                              "627bc518ed00",
 	"s2 klauspost/compress v1.20.5 amd64": "fadade0034bb",
 	"zlib 1":                              "aaca94583ed8",

@@ -3,6 +3,7 @@ package handlers
 import (
 	"net/http"
 
+	"github.com/ncdserver/ncdserver/internal/arena"
 	"github.com/ncdserver/ncdserver/internal/engine/compute"
 	"github.com/ncdserver/ncdserver/internal/engine/jobs"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
@@ -20,7 +21,13 @@ func (s *Server) compute(kind string) http.HandlerFunc {
 }
 
 func (s *Server) answerComputation(w http.ResponseWriter, r *http.Request, ticket *pool.Ticket, kind string) error {
-	sent, err := request.Computation(r, s.Engine, ticket, kind)
+	var borrowed *arena.Arena
+	// A job's uploads outlast its request.
+	if !prefersJob(r) && r.ContentLength > 0 && r.ContentLength <= arena.MaxUploadBytes {
+		borrowed = arena.Borrow()
+		defer borrowed.Return()
+	}
+	sent, err := request.Computation(r, s.Engine, ticket, borrowed, kind)
 	if err != nil {
 		return err
 	}

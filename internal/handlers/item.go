@@ -16,7 +16,7 @@ import (
 // request as that of a matrix, so that the items and their names are those that a result had.
 func (s *Server) ExtractItem(w http.ResponseWriter, r *http.Request) {
 	s.withTicket(w, r, func(ticket *pool.Ticket) error {
-		sent, err := request.Computation(r, s.Engine, ticket, compute.Matrix.Name)
+		sent, err := request.Computation(r, s.Engine, ticket, nil, compute.Matrix.Name)
 		if err != nil {
 			return err
 		}

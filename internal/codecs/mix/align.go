@@ -21,7 +21,7 @@ type scoring struct {
 var (
 	byteScoring = scoring{
 		missPenalty: 4 * coarseBit, dropOff: 25 * coarseBit, maxBlockMisses: 0,
-		gappedBytes: 28, windowPoints: 96 * coarseBit, minWindowHits: 8, maxFilled: 6,
+		gappedBytes: 28, windowPoints: 384 * coarseBit, minWindowHits: 10, maxFilled: 6,
 	}
 	sequenceScoring = scoring{
 		missPenalty: 5 * coarseBit / 2, dropOff: 12 * coarseBit, maxBlockMisses: 12,

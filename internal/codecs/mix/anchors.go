@@ -3,7 +3,7 @@ package mix
 import (
 	"slices"
 
-	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/arena"
 	"github.com/ncdserver/ncdserver/internal/nucleotide"
 )
 
@@ -115,9 +115,9 @@ func blockKeysGo(short, long, ranks []uint32, data []byte) {
 type blockAnchors struct{ short, long []uint32 }
 
 // reset empties b, and makes room for content of some length.
-func (b *blockAnchors) reset(length int) {
+func (b *blockAnchors) reset(in *arena.Arena, length int) {
 	if n := shortKeyCount(length); cap(b.short) < n {
-		keys := huge.Make[uint32](2 * n)
+		keys := arena.Make[uint32](in, 2*n)
 		b.short, b.long = keys[:n:n], keys[n:]
 	}
 	b.short, b.long = b.short[:0], b.long[:0]

@@ -33,7 +33,7 @@ func BenchmarkKernel(b *testing.B) {
 			}
 			sink = sum
 		}},
-		{"anchors", func() { blocks.reset(n); blocks.extend(data) }},
+		{"anchors", func() { blocks.reset(nil, n); blocks.extend(data) }},
 		{"guess", func() { g.reset(); g.read(data, costs, 0, n) }},
 		{"count trigrams", func() { countTrigrams(b.Context(), data) }},
 		{"fill index", func() { x.fill(&y.short, len(y.short.keys), indexBits(len(y.short.keys), n)) }},

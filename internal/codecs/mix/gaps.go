@@ -18,26 +18,26 @@ const (
 )
 
 // diagonalBiases are added to 256 times a diagonal's hits. They favour short gaps, and have the diagonal in six bits.
-var diagonalBiases = func() (biases [2*maxGap + 1]int32) {
+var diagonalBiases = func() (biases [2*maxGap + 1]uint16) {
 	for diagonal := range biases {
 		gap := diagonal - maxGap
 		if gap == 0 {
 			gap = 1
 		}
-		biases[diagonal] = int32(64-gapCost(max(gap, 0), max(-gap, 0))/bit)*64 + int32(diagonal)
+		biases[diagonal] = uint16(64-gapCost(max(gap, 0), max(-gap, 0))/bit)*64 + uint16(diagonal)
 	}
 	return biases
 }()
 
 // bestDiagonalGo returns the offset in x at which y ranks highest, and a bit for each byte that agrees there.
 func bestDiagonalGo(x *[windowBytes + 2*maxGap]byte, y *[windowBytes]byte) (best int, bestHits uint32) {
-	var bestRank int32
+	var bestRank uint16
 	for diagonal, bias := range diagonalBiases {
 		var hits uint32
 		for at := 0; at < windowBytes; at += 8 {
 			hits |= uint32(^missBits(load64(x[:], diagonal+at)^load64(y[:], at))) << at
 		}
-		if rank := int32(bits.OnesCount32(hits))<<8 + bias; rank > bestRank {
+		if rank := uint16(bits.OnesCount32(hits))<<8 + bias; rank > bestRank {
 			best, bestHits, bestRank = diagonal, hits, rank
 		}
 	}

@@ -12,10 +12,11 @@ const (
 	maxInterval = 1 << 13
 	// maxCounted is the number of bytes at which counts are halved. It keeps every cost within a uint8.
 	maxCounted = 1 << 14
-	// Once the counts have been halved, one byte in sparseStride is counted. It is prime, so as not to keep step with
-	// the fields of a record.
-	sparseStride = 13
 )
+
+// strides go by the eighths of maxCounted that have been counted: the more, the fewer further bytes are. They are
+// prime, so as not to keep step with the fields of a record.
+var strides = [...]int{1, 1, 3, 5, 13}
 
 // guesser prices the bytes of an object that are no part of a long repeat. It guesses that a byte is the one that last
 // followed the same context, as in Bloom's LZP (1996). A flag says whether the guess was right; if not, the byte is
@@ -111,8 +112,9 @@ func (g *guesser) reset() {
 func (g *guesser) refresh() {
 	if g.counted >= maxCounted {
 		halve(g.flagCounts[:])
-		g.counted, g.stride = halve(g.byteCounts[:]), sparseStride
+		g.counted = halve(g.byteCounts[:])
 	}
+	g.stride = max(g.stride, strides[min(int(g.counted)/(maxCounted/8), len(strides)-1)])
 	g.untilNext = min(max(int(g.counted)/2, 8)*g.stride, maxInterval)
 
 	// Each byte starts with half a count, as in the estimator of Krichevsky and Trofimov.

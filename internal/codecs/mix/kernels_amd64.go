@@ -46,14 +46,6 @@ func (f *filter) pass(keys []uint32) uint64 {
 	return passBMI2(&f.words[:1<<(32-f.shift)/64][0], &keys[0], n, f.shift) | f.passGo(keys[n:])<<n
 }
 
-func occupiedSlots(occupied *slotSet, votes *trigramVotes) {
-	if !cpu.X86.HasAVX2 {
-		occupiedSlotsGo(occupied, votes)
-		return
-	}
-	occupiedSlotsAVX2(&occupied[0], &votes[0])
-}
-
 // addresses returns those of a column, and checks that y and the costs are as long as x.
 func (a *alignment) addresses(at int) (x, y, costs *uint8) {
 	return &a.x[at], &a.y[:len(a.x)][at], &a.costs[:len(a.x)][at]
@@ -82,12 +74,12 @@ func guessRun(t *guessTables, data []byte, costs []uint8, from, to int, history 
 	copy(costs[from:to], t.costs[:])
 }
 
-func vote(votes *trigramVotes, data []byte) {
-	if n := (len(data) - 2) &^ 15; cpu.X86.HasAVX2 && n > 0 {
-		voteAVX2(&votes[0], &data[2], n)
+func vote(b *ballot, used int, data []byte) int {
+	if n := min(len(data)-2, pieceBytes) &^ 15; cpu.X86.HasAVX2 && n > 0 {
+		used += voteAVX2(&b.votes[0], &b.used[used:][:n+1][0], &data[2], n)
 		data = data[n:]
 	}
-	voteGo(votes, data)
+	return voteGo(b, used, data)
 }
 
 func bestDiagonal(x *[windowBytes + 2*maxGap]byte, y *[windowBytes]byte) (int, uint32) {

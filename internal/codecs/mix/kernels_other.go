@@ -18,9 +18,7 @@ func (f *filter) pass(keys []uint32) uint64 { return f.passGo(keys) }
 
 func translate(out, in []byte, table *[256]uint8) { translateGo(out, in, table) }
 
-func vote(votes *trigramVotes, data []byte) { voteGo(votes, data) }
-
-func occupiedSlots(occupied *slotSet, votes *trigramVotes) { occupiedSlotsGo(occupied, votes) }
+func vote(b *ballot, used int, data []byte) int { return voteGo(b, used, data) }
 
 func bestDiagonal(x *[windowBytes + 2*maxGap]byte, y *[windowBytes]byte) (int, uint32) {
 	return bestDiagonalGo(x, y)

@@ -78,15 +78,15 @@ func TestGuessRunEqualsPortable(t *testing.T) {
 }
 
 func TestVotesEqualPortable(t *testing.T) {
-	data, fast, portable := medley(1)[80_000:], new(trigramVotes), new(trigramVotes)
+	data, fast, portable := medley(1)[80_000:], new(ballot), new(ballot)
 	stretches(len(data), func(from, to int) {
-		vote(fast, data[from-2:to])
-		voteGo(portable, data[from-2:to])
+		piece := data[from-2 : min(to, from+sampleBytes)]
+		got, want := vote(fast, 0, piece), voteGo(portable, 0, piece)
+		if !slices.Equal(fast.used[:got], portable.used[:want]) {
+			t.Fatalf("from %d, the used slots differ", from)
+		}
 	})
-	var got, want slotSet
-	occupiedSlots(&got, fast)
-	occupiedSlotsGo(&want, portable)
-	if *fast != *portable || got != want {
+	if fast.votes != portable.votes {
 		t.Error("the votes differ")
 	}
 }
@@ -223,7 +223,7 @@ func TestKeysEqualPortable(t *testing.T) {
 	stretches(len(whole), func(from, to int) {
 		data := whole[from:to:to]
 		var got blockAnchors
-		got.reset(len(data))
+		got.reset(nil, len(data))
 		got.extend(data[:len(data)/2])
 		got.extend(data)
 		short, long := make([]uint32, shortKeyCount(len(data))), make([]uint32, longKeyCount(len(data)))

@@ -14,11 +14,6 @@ func lowestRanksAVX2(ranks *uint32, data *uint8, n int)
 //go:noescape
 func blockKeysAMD64(short *uint32, long *uint32, ranks *uint32, data *uint8, n int)
 
-// occupiedSlotsAVX2 sets a bit for each of 65,536 slots that is not zero.
-//
-//go:noescape
-func occupiedSlotsAVX2(occupied *uint64, votes *uint32)
-
 // skimAVX2 starts with the 32 bytes at each address, and moves by a step of 32 or -32. room is 64 or more.
 //
 //go:noescape
@@ -39,15 +34,16 @@ func passBMI2(words *uint64, keys *uint32, n int, shift uint) uint64
 //go:noescape
 func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
 
-// voteAVX2 counts the trigrams that end at n bytes, a positive multiple of 16. It reads from two bytes back.
+// voteAVX2 counts the trigrams that end at n bytes, a multiple of 16 from 16 to 256. It reads from two bytes back.
+// It lists the slots that had no votes, and returns their number.
 //
 //go:noescape
-func voteAVX2(votes *uint32, data *uint8, n int)
+func voteAVX2(votes *uint32, used *uint16, data *uint8, n int) int
 
 // bestDiagonalAVX2 holds 32 bytes of y against each 32 of 64 bytes of x.
 //
 //go:noescape
-func bestDiagonalAVX2(x *uint8, y *uint8, biases *int32) (diagonal int, hits uint32)
+func bestDiagonalAVX2(x *uint8, y *uint8, biases *uint16) (diagonal int, hits uint32)
 
 // tallyBasesAVX2 tallies n > 0 bytes, and reads up to the next multiple of 32.
 // It stops before the first 32 that have a byte which is no upper-case base.

@@ -121,26 +121,6 @@ block:
 	JNE     block
 	RET
 
-// func occupiedSlotsAVX2(occupied *uint64, votes *uint32)
-// Requires: AVX, AVX2
-TEXT ·occupiedSlotsAVX2(SB), NOSPLIT, $0-16
-	MOVQ  occupied+0(FP), AX
-	MOVQ  votes+8(FP), CX
-	XORL  DX, DX
-	VPXOR Y0, Y0, Y0
-
-next:
-	VPCMPEQD  (CX), Y0, Y1
-	VMOVMSKPS Y1, BX
-	NOTL      BX
-	MOVB      BL, (AX)(DX*1)
-	ADDQ      $0x20, CX
-	INCQ      DX
-	CMPQ      DX, $0x00002000
-	JNE       next
-	VZEROUPPER
-	RET
-
 // func skimAVX2(x *uint8, y *uint8, costs *uint8, room int, step int, maxMisses int) (length int, hitCost int, misses int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·skimAVX2(SB), NOSPLIT, $0-72
@@ -516,86 +496,108 @@ DATA roundUp<>+16(SB)/8, $0x001f001f001f001f
 DATA roundUp<>+24(SB)/8, $0x001f001f001f001f
 GLOBL roundUp<>(SB), RODATA|NOPTR, $32
 
-// func voteAVX2(votes *uint32, data *uint8, n int)
+// func voteAVX2(votes *uint32, used *uint16, data *uint8, n int) int
 // Requires: AVX, AVX2, CMOV
-TEXT ·voteAVX2(SB), $512-24
-	MOVQ votes+0(FP), AX
-	MOVQ data+8(FP), CX
-	MOVQ n+16(FP), DX
-
-chunk:
-	XORL    BX, BX
-	MOVQ    $0x00000100, SI
-	CMPQ    DX, SI
-	CMOVQLT DX, SI
+TEXT ·voteAVX2(SB), $1536-40
+	MOVQ    votes+0(FP), AX
+	MOVQ    used+8(FP), CX
+	MOVQ    data+16(FP), DX
+	MOVQ    n+24(FP), BX
+	XORL    SI, SI
+	MOVQ    $0x00000100, DI
+	CMPQ    BX, DI
+	CMOVQLT BX, DI
 
 findSlots:
-	VPMOVZXBW -2(CX)(BX*1), Y0
-	VPMOVZXBW -1(CX)(BX*1), Y1
+	VPMOVZXBW -2(DX)(SI*1), Y0
+	VPMOVZXBW -1(DX)(SI*1), Y1
 	VPSLLW    $0x08, Y1, Y1
 	VPOR      Y0, Y1, Y0
-	VPMOVZXBW (CX)(BX*1), Y1
+	VPMOVZXBW (DX)(SI*1), Y1
 	VPMULLW   contextSpread<>+0(SB), Y0, Y0
 	VPADDW    Y1, Y0, Y0
-	VMOVDQU   Y0, (SP)(BX*2)
-	ADDQ      $0x10, BX
-	CMPQ      BX, SI
+	VMOVDQU   Y0, (SP)(SI*2)
+	ADDQ      $0x10, SI
+	CMPQ      SI, DI
 	JL        findSlots
-	XORL      BX, BX
+	XORL      SI, SI
 
-next:
-	MOVWLZX (SP)(BX*2), SI
-	MOVBLZX (CX), R8
-	MOVL    (AX)(SI*4), DI
-	ADDL    $0x00000100, R8
-	LEAL    -256(DI), R9
-	LEAL    256(DI), R10
-	CMPL    DI, $0x00000200
-	CMOVLCS R8, R9
-	CMPB    DI, R8
-	CMOVLEQ R10, R9
-	MOVL    R9, (AX)(SI*4)
-	MOVWLZX 2(SP)(BX*2), SI
-	MOVBLZX 1(CX), R8
-	MOVL    (AX)(SI*4), DI
-	ADDL    $0x00000100, R8
-	LEAL    -256(DI), R9
-	LEAL    256(DI), R10
-	CMPL    DI, $0x00000200
-	CMOVLCS R8, R9
-	CMPB    DI, R8
-	CMOVLEQ R10, R9
-	MOVL    R9, (AX)(SI*4)
-	MOVWLZX 4(SP)(BX*2), SI
-	MOVBLZX 2(CX), R8
-	MOVL    (AX)(SI*4), DI
-	ADDL    $0x00000100, R8
-	LEAL    -256(DI), R9
-	LEAL    256(DI), R10
-	CMPL    DI, $0x00000200
-	CMOVLCS R8, R9
-	CMPB    DI, R8
-	CMOVLEQ R10, R9
-	MOVL    R9, (AX)(SI*4)
-	MOVWLZX 6(SP)(BX*2), SI
-	MOVBLZX 3(CX), R8
-	MOVL    (AX)(SI*4), DI
-	ADDL    $0x00000100, R8
-	LEAL    -256(DI), R9
-	LEAL    256(DI), R10
-	CMPL    DI, $0x00000200
-	CMOVLCS R8, R9
-	CMPB    DI, R8
-	CMOVLEQ R10, R9
-	MOVL    R9, (AX)(SI*4)
-	ADDQ    $0x04, CX
-	SUBQ    $0x04, DX
-	JLE     done
-	ADDB    $0x04, BL
-	JNE     next
-	JMP     chunk
+vote:
+	MOVWLZX (SP)(SI*2), DI
+	MOVBLZX (DX)(SI*1), R9
+	MOVL    (AX)(DI*4), R8
+	MOVL    R8, 512(SP)(SI*4)
+	ADDL    $0x00000100, R9
+	LEAL    -256(R8), R10
+	LEAL    256(R8), R11
+	CMPL    R8, $0x00000200
+	CMOVLCS R9, R10
+	CMPB    R8, R9
+	CMOVLEQ R11, R10
+	MOVL    R10, (AX)(DI*4)
+	MOVWLZX 2(SP)(SI*2), DI
+	MOVBLZX 1(DX)(SI*1), R9
+	MOVL    (AX)(DI*4), R8
+	MOVL    R8, 516(SP)(SI*4)
+	ADDL    $0x00000100, R9
+	LEAL    -256(R8), R10
+	LEAL    256(R8), R11
+	CMPL    R8, $0x00000200
+	CMOVLCS R9, R10
+	CMPB    R8, R9
+	CMOVLEQ R11, R10
+	MOVL    R10, (AX)(DI*4)
+	MOVWLZX 4(SP)(SI*2), DI
+	MOVBLZX 2(DX)(SI*1), R9
+	MOVL    (AX)(DI*4), R8
+	MOVL    R8, 520(SP)(SI*4)
+	ADDL    $0x00000100, R9
+	LEAL    -256(R8), R10
+	LEAL    256(R8), R11
+	CMPL    R8, $0x00000200
+	CMOVLCS R9, R10
+	CMPB    R8, R9
+	CMOVLEQ R11, R10
+	MOVL    R10, (AX)(DI*4)
+	MOVWLZX 6(SP)(SI*2), DI
+	MOVBLZX 3(DX)(SI*1), R9
+	MOVL    (AX)(DI*4), R8
+	MOVL    R8, 524(SP)(SI*4)
+	ADDL    $0x00000100, R9
+	LEAL    -256(R8), R10
+	LEAL    256(R8), R11
+	CMPL    R8, $0x00000200
+	CMOVLCS R9, R10
+	CMPB    R8, R9
+	CMOVLEQ R11, R10
+	MOVL    R10, (AX)(DI*4)
+	ADDQ    $0x04, SI
+	CMPQ    SI, BX
+	JL      vote
+	XORL    AX, AX
+	XORL    SI, SI
 
-done:
+list:
+	MOVWLZX (SP)(SI*2), DX
+	MOVW    DX, (CX)(AX*2)
+	CMPL    512(SP)(SI*4), $0x01
+	ADCQ    $0x00, AX
+	MOVWLZX 2(SP)(SI*2), DX
+	MOVW    DX, (CX)(AX*2)
+	CMPL    516(SP)(SI*4), $0x01
+	ADCQ    $0x00, AX
+	MOVWLZX 4(SP)(SI*2), DX
+	MOVW    DX, (CX)(AX*2)
+	CMPL    520(SP)(SI*4), $0x01
+	ADCQ    $0x00, AX
+	MOVWLZX 6(SP)(SI*2), DX
+	MOVW    DX, (CX)(AX*2)
+	CMPL    524(SP)(SI*4), $0x01
+	ADCQ    $0x00, AX
+	ADDQ    $0x04, SI
+	CMPQ    SI, BX
+	JL      list
+	MOVQ    AX, ret+32(FP)
 	VZEROUPPER
 	RET
 
@@ -605,252 +607,146 @@ DATA contextSpread<>+16(SB)/8, $0x9e379e379e379e37
 DATA contextSpread<>+24(SB)/8, $0x9e379e379e379e37
 GLOBL contextSpread<>(SB), RODATA|NOPTR, $32
 
-// func bestDiagonalAVX2(x *uint8, y *uint8, biases *int32) (diagonal int, hits uint32)
+// func bestDiagonalAVX2(x *uint8, y *uint8, biases *uint16) (diagonal int, hits uint32)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·bestDiagonalAVX2(SB), NOSPLIT, $0-36
-	MOVQ      x+0(FP), AX
-	MOVQ      y+8(FP), CX
-	VMOVDQU   (CX), Y0
-	MOVQ      biases+16(FP), CX
-	XORL      DX, DX
-	VPCMPEQB  (AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      (CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  1(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      4(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  2(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      8(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  3(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      12(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  4(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      16(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  5(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      20(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  6(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      24(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  7(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      28(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  8(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      32(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  9(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      36(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  10(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      40(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  11(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      44(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  12(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      48(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  13(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      52(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  14(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      56(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  15(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      60(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  16(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      64(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  17(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      68(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  18(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      72(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  19(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      76(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  20(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      80(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  21(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      84(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  22(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      88(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  23(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      92(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  24(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      96(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  25(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      100(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  26(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      104(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  27(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      108(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  28(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      112(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  29(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      116(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  30(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      120(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  31(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      124(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	VPCMPEQB  32(AX), Y0, Y1
-	VPMOVMSKB Y1, BX
-	POPCNTL   BX, BX
-	SHLL      $0x08, BX
-	ADDL      128(CX), BX
-	CMPL      BX, DX
-	CMOVLGT   BX, DX
-	ANDL      $0x3f, DX
-	VPCMPEQB  (AX)(DX*1), Y0, Y0
-	VPMOVMSKB Y0, AX
-	MOVQ      DX, diagonal+24(FP)
-	MOVL      AX, hits+32(FP)
+	MOVQ         x+0(FP), AX
+	MOVQ         y+8(FP), CX
+	MOVQ         biases+16(FP), DX
+	VPXOR        Y0, Y0, Y0
+	VPXOR        Y1, Y1, Y1
+	VPBROADCASTB (CX), Y2
+	VPCMPEQB     (AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 1(CX), Y2
+	VPCMPEQB     1(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 2(CX), Y2
+	VPCMPEQB     2(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 3(CX), Y2
+	VPCMPEQB     3(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 4(CX), Y2
+	VPCMPEQB     4(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 5(CX), Y2
+	VPCMPEQB     5(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 6(CX), Y2
+	VPCMPEQB     6(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 7(CX), Y2
+	VPCMPEQB     7(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 8(CX), Y2
+	VPCMPEQB     8(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 9(CX), Y2
+	VPCMPEQB     9(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 10(CX), Y2
+	VPCMPEQB     10(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 11(CX), Y2
+	VPCMPEQB     11(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 12(CX), Y2
+	VPCMPEQB     12(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 13(CX), Y2
+	VPCMPEQB     13(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 14(CX), Y2
+	VPCMPEQB     14(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 15(CX), Y2
+	VPCMPEQB     15(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 16(CX), Y2
+	VPCMPEQB     16(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 17(CX), Y2
+	VPCMPEQB     17(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 18(CX), Y2
+	VPCMPEQB     18(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 19(CX), Y2
+	VPCMPEQB     19(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 20(CX), Y2
+	VPCMPEQB     20(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 21(CX), Y2
+	VPCMPEQB     21(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 22(CX), Y2
+	VPCMPEQB     22(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 23(CX), Y2
+	VPCMPEQB     23(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 24(CX), Y2
+	VPCMPEQB     24(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 25(CX), Y2
+	VPCMPEQB     25(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 26(CX), Y2
+	VPCMPEQB     26(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 27(CX), Y2
+	VPCMPEQB     27(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 28(CX), Y2
+	VPCMPEQB     28(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 29(CX), Y2
+	VPCMPEQB     29(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPBROADCASTB 30(CX), Y2
+	VPCMPEQB     30(AX), Y2, Y2
+	VPSUBB       Y2, Y0, Y0
+	VPBROADCASTB 31(CX), Y2
+	VPCMPEQB     31(AX), Y2, Y2
+	VPSUBB       Y2, Y1, Y1
+	VPADDB       Y0, Y1, Y0
+	VPMOVZXBW    X0, Y1
+	VPSLLW       $0x08, Y1, Y1
+	VPADDW       (DX), Y1, Y1
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVZXBW    X0, Y0
+	VPSLLW       $0x08, Y0, Y0
+	VPADDW       32(DX), Y0, Y0
+	VPMAXUW      Y1, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMAXUW      X1, X0, X0
+	VPXOR        allBits<>+0(SB), X0, X0
+	VPHMINPOSUW  X0, X0
+	VMOVD        X0, BX
+	NOTL         BX
+	VMOVDQU      (CX), Y0
+	VPCMPEQB     32(AX), Y0, Y1
+	VPMOVMSKB    Y1, CX
+	POPCNTL      CX, CX
+	SHLL         $0x08, CX
+	ADDW         64(DX), CX
+	CMPW         CX, BX
+	CMOVLHI      CX, BX
+	ANDL         $0x3f, BX
+	VPCMPEQB     (AX)(BX*1), Y0, Y0
+	VPMOVMSKB    Y0, AX
+	MOVQ         BX, diagonal+24(FP)
+	MOVL         AX, hits+32(FP)
 	VZEROUPPER
 	RET
+
+DATA allBits<>+0(SB)/8, $0xffffffffffffffff
+DATA allBits<>+8(SB)/8, $0xffffffffffffffff
+DATA allBits<>+16(SB)/8, $0xffffffffffffffff
+DATA allBits<>+24(SB)/8, $0xffffffffffffffff
+GLOBL allBits<>(SB), RODATA|NOPTR, $32
 
 // func tallyBasesAVX2(x *uint8, y *uint8, costs *uint8, n int) (done int, cost int, misses int, transitions int)
 // Requires: AVX, AVX2, POPCNT

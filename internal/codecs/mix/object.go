@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/arena"
 	"github.com/ncdserver/ncdserver/internal/nucleotide"
 )
 
@@ -89,7 +89,8 @@ var ownModels = sync.Pool{New: func() any { return new(ownModel) }}
 
 // analyze prices data and finds its anchors. Without repeats, a stretch costs as much the second time as the first.
 func analyze(ctx context.Context, data []byte, repeats bool) (*object, error) {
-	o := &object{data: data, costs: huge.Make[uint8](len(data)), alone: kindCost(len(data))}
+	beside := arena.Of(data)
+	o := &object{data: data, costs: arena.Make[uint8](beside, len(data)), alone: kindCost(len(data))}
 	o.sequence = nucleotide.Is(data)
 	m := ownModels.Get().(*ownModel)
 	var sampled nucleotide.Anchors
@@ -97,7 +98,7 @@ func analyze(ctx context.Context, data []byte, repeats bool) (*object, error) {
 	if o.sequence {
 		sampled.Reset(len(data))
 	} else {
-		blocks.reset(len(data))
+		blocks.reset(beside, len(data))
 	}
 	m.reset(o.sequence, len(data))
 	// Steps that fit in the cache let each stage find there what the one before has touched.

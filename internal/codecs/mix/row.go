@@ -73,7 +73,7 @@ func blockKeysOf(o *object, scratch *blockAnchors) (short, long anchors) {
 	if !o.sequence {
 		return o.short, o.main
 	}
-	scratch.reset(len(o.data))
+	scratch.reset(nil, len(o.data))
 	scratch.extend(o.data)
 	return anchors{keys: scratch.short}, anchors{keys: scratch.long}
 }

@@ -28,7 +28,7 @@ func newTranscript(c *channel, data []byte) *transcript {
 		s.source = make([]byte, len(data))
 	}
 	s.sequence = len(data) > 0 && c.flag(nucleotide.Is(s.source))
-	s.blocks.reset(len(data))
+	s.blocks.reset(nil, len(data))
 	s.model.reset(s.sequence, len(data))
 	return s
 }

@@ -2,7 +2,6 @@ package mix
 
 import (
 	"context"
-	"math/bits"
 	"sync"
 )
 
@@ -11,10 +10,10 @@ const (
 	// for little. Less sets unrelated texts further apart, and blurs distant kin.
 	smoothingBytes, maxPhantoms = 4096, 16
 	// chunkBytes are counted apart from the rest, so that a long stretch cannot outvote a short one of another kind.
-	chunkBytes = 256 << 10
+	chunkBytes = 128 << 10
 	// Of a chunk, about sampleBytes at most are counted, in evenly spaced pieces. More tell kin apart no better.
 	// A piece's length has a prime factor, so as not to keep step with records.
-	sampleBytes, pieceBytes = 32 << 10, 13 * 16
+	sampleBytes, pieceBytes = 16 << 10, 13 * 16
 	// Past manyTrigrams, a table is cleared sooner as a whole than slot by slot.
 	manyTrigrams = 2048
 )
@@ -67,14 +66,18 @@ type trigramCount struct {
 	count uint32
 }
 
-// trigramVotes has, for each slot, a count above the last byte of a trigram.
-type trigramVotes [1 << 16]uint32
+// ballot is a count of trigrams in progress.
+type ballot struct {
+	// votes has, for each slot, a count above the last byte of a trigram.
+	votes [1 << 16]uint32
+	// used lists the slots that have votes, with room for one more.
+	used [sampleBytes + pieceBytes + 1]uint16
+}
 
 // trigramCounter is the scratch space of countTrigrams. Its votes are all zeros between uses.
 type trigramCounter struct {
-	votes    trigramVotes
-	occupied slotSet
-	counts   [1<<16 + 1]trigramCount
+	ballot
+	counts [1 << 16]trigramCount
 }
 
 var trigramCounters = sync.Pool{New: func() any { return new(trigramCounter) }}
@@ -93,62 +96,44 @@ func countTrigrams(ctx context.Context, data []byte) []trigram {
 	return trigrams
 }
 
-// voteGo counts the trigrams of data. Those that want one slot hold a majority vote (Boyer and Moore, 1991), so the
-// commonest wins wherever it stands.
-func voteGo(votes *trigramVotes, data []byte) {
+// voteGo counts the trigrams of data, and returns the new number of used slots. Those that want one slot hold a
+// majority vote (Boyer and Moore, 1991), so the commonest wins wherever it stands.
+func voteGo(b *ballot, used int, data []byte) int {
 	const one = 1 << 8
 	for at := 2; at < len(data); at++ {
-		slot := &votes[contextSlot(data, at)+uint16(data[at])]
-		switch held := *slot; {
+		slot := contextSlot(data, at) + uint16(data[at])
+		held := b.votes[slot]
+		if held == 0 {
+			b.used[used] = slot
+			used++
+		}
+		switch {
 		case byte(held) == data[at]:
-			*slot = held + one
+			b.votes[slot] = held + one
 		case held >= 2*one:
-			*slot = held - one
+			b.votes[slot] = held - one
 		default:
-			*slot = one | uint32(data[at])
+			b.votes[slot] = one | uint32(data[at])
 		}
 	}
+	return used
 }
 
 // countChunk estimates the counts of a chunk from a sample of it.
 func (c *trigramCounter) countChunk(data []byte) []trigramCount {
-	short := len(data) < 2*manyTrigrams
-	if !short {
+	stride, used := (len(data)-3)/sampleBytes+1, 0
+	if len(data) > 2*manyTrigrams {
 		clear(c.votes[:]) // only to bring it into the cache
 	}
-	stride := (len(data)-3)/sampleBytes + 1
 	for from := 0; from+2 < len(data); from += stride * pieceBytes {
-		vote(&c.votes, data[from:min(from+2+pieceBytes, len(data))])
+		used = vote(&c.ballot, used, data[from:min(from+2+pieceBytes, len(data))])
 	}
-	n := 0
-	take := func(slot uint16) {
+	counts := c.counts[:used]
+	for i, slot := range c.used[:used] {
 		held := c.votes[slot]
-		c.counts[n], c.votes[slot] = trigramCount{slot, byte(held), held >> 8 * uint32(stride)}, 0
-		n += int((uint64(held) + 1<<32 - 1) >> 32)
+		counts[i], c.votes[slot] = trigramCount{slot, byte(held), held >> 8 * uint32(stride)}, 0
 	}
-	if short {
-		for at := 2; at < len(data); at++ {
-			take(contextSlot(data, at) + uint16(data[at]))
-		}
-		return c.counts[:n]
-	}
-	occupiedSlots(&c.occupied, &c.votes)
-	for word, slots := range &c.occupied {
-		for ; slots != 0; slots &= slots - 1 {
-			take(uint16(64*word + bits.TrailingZeros64(slots)))
-		}
-	}
-	return c.counts[:n]
-}
-
-// slotSet has a bit for each slot.
-type slotSet [1 << 16 / 64]uint64
-
-func occupiedSlotsGo(occupied *slotSet, votes *trigramVotes) {
-	clear(occupied[:])
-	for slot, held := range votes {
-		occupied[slot/64] |= uint64(min(held, 1)) << (slot % 64)
-	}
+	return counts
 }
 
 // countChunks gives each slot to the trigram that is commonest in any one chunk.

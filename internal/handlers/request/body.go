@@ -7,9 +7,9 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/ncdserver/ncdserver/internal/arena"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
 	"github.com/ncdserver/ncdserver/internal/fault"
-	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 const (
@@ -26,6 +26,7 @@ type Body struct {
 	ticket   *pool.Ticket
 	declared int64 // negative where the length is not known
 	limit    int64
+	arena    *arena.Arena // nil where the data may outlast the request
 
 	kept  int64
 	block []byte // its length is the part in use
@@ -110,6 +111,6 @@ func (b *Body) grow(start int, limit int64) error {
 	if start == 0 {
 		b.ticket.Release(int64(cap(b.block)))
 	}
-	b.block = append(huge.Make[byte](int(size))[:0], unfinished...)
+	b.block = append(arena.Make[byte](b.arena, int(size))[:0], unfinished...)
 	return nil
 }

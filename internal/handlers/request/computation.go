@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/ncdserver/ncdserver/internal/arena"
 	"github.com/ncdserver/ncdserver/internal/engine"
 	"github.com/ncdserver/ncdserver/internal/engine/plan"
 	"github.com/ncdserver/ncdserver/internal/engine/pool"
@@ -29,8 +30,10 @@ type decoder struct {
 	reserve func(bytes int64) error
 }
 
-// Computation reads the request for a kind of computation into the ticket's memory.
-func Computation(r *http.Request, e *engine.Engine, ticket *pool.Ticket, kind string) (engine.Request, error) {
+// Computation reads the request for a computation into the ticket's memory, and in an arena unless that is nil.
+func Computation(
+	r *http.Request, e *engine.Engine, ticket *pool.Ticket, in *arena.Arena, kind string,
+) (engine.Request, error) {
 	values, err := Query(r)
 	if err != nil {
 		return engine.Request{}, err
@@ -49,6 +52,7 @@ func Computation(r *http.Request, e *engine.Engine, ticket *pool.Ticket, kind st
 	if d.body, err = NewBody(r, ticket, limit, tooLarge); err != nil {
 		return engine.Request{}, err
 	}
+	d.body.arena = in
 	mediaType, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type")) // what is malformed is unsupported
 	switch mediaType {
 	case "multipart/form-data":

@@ -5,7 +5,7 @@ package squeeze
 import (
 	"bytes"
 
-	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/arena"
 )
 
 // IsSpace reports whether b is ASCII white space.
@@ -132,7 +132,7 @@ func startCopy(text []byte, same int, reserve func(bytes int64) error) ([]byte, 
 	if err := reserve(int64(len(text))); err != nil {
 		return nil, err
 	}
-	copied := huge.Make[byte](len(text))
+	copied := arena.Make[byte](arena.Of(text), len(text))
 	copy(copied, text[:same])
 	return copied, nil
 }

@@ -14,7 +14,6 @@ func main() {
 	ConstraintExpr("!purego")
 	lowestRanks()
 	blockKeys()
-	occupiedSlots()
 	skim()
 	find()
 	pass()

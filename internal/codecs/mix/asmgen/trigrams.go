@@ -8,23 +8,23 @@ import (
 )
 
 func vote() {
-	TEXT("voteAVX2", 0, "func(votes *uint32, data *uint8, n int)")
+	TEXT("voteAVX2", 0, "func(votes *uint32, used *uint16, data *uint8, n int) int")
 	Pragma("noescape")
-	Doc("voteAVX2 counts the trigrams that end at n bytes, a positive multiple of 16. It reads from two bytes back.")
-	votes, data, n := Pointer("votes"), Pointer("data"), Load(Param("n"), GP64())
-	slots, offset := AllocLocal(2*chunkBytes), GP64()
+	Doc("voteAVX2 counts the trigrams that end at n bytes, a multiple of 16 from 16 to 256. It reads from two bytes back.",
+		"It lists the slots that had no votes, and returns their number.")
+	votes, used, data, n := Pointer("votes"), Pointer("used"), Pointer("data"), Load(Param("n"), GP64())
+	slots, before := AllocLocal(2*chunkBytes), AllocLocal(4*chunkBytes)
 	const one, unrolled = 1 << 8, 4
-
-	Label("chunk")
 	findSlots(data, slots, n)
-	XORL(offset.As32(), offset.As32())
 
-	Label("next")
+	at := Cleared()
+	Label("vote")
 	for i := range unrolled {
 		slot, held, fresh, less, more := GP64(), GP64(), GP64(), GP32(), GP32()
-		MOVWLZX(slots.Offset(2*i).Idx(offset, 2), slot.As32())
-		MOVBLZX(data.Offset(i), fresh.As32())
+		MOVWLZX(slots.Offset(2*i).Idx(at, 2), slot.As32())
+		MOVBLZX(data.Offset(i).Idx(at, 1), fresh.As32())
 		MOVL(votes.Idx(slot, 4), held.As32())
+		MOVL(held.As32(), before.Offset(4*i).Idx(at, 4))
 		ADDL(U32(one), fresh.As32())
 		LEAL(Mem{Base: held, Disp: -one}, less)
 		LEAL(Mem{Base: held, Disp: one}, more)
@@ -34,32 +34,26 @@ func vote() {
 		CMOVLEQ(more, less)
 		MOVL(less, votes.Idx(slot, 4))
 	}
-	ADDQ(U8(unrolled), data.Base)
-	SUBQ(U8(unrolled), n)
-	JLE(LabelRef("done"))
-	ADDB(U8(unrolled), offset.As8())
-	JNE(LabelRef("next"))
-	JMP(LabelRef("chunk"))
+	ADDQ(U8(unrolled), at)
+	CMPQ(at, n)
+	JL(LabelRef("vote"))
 
-	Label("done")
-	VZEROUPPER()
-	RET()
-}
+	// A loop of its own, since each vote would wait to learn where the store before it goes.
+	listed := Cleared()
+	XORL(at.As32(), at.As32())
+	Label("list")
+	for i := range unrolled {
+		slot := GP32()
+		MOVWLZX(slots.Offset(2*i).Idx(at, 2), slot)
+		MOVW(slot.As16(), used.Idx(listed, 2))
+		CMPL(before.Offset(4*i).Idx(at, 4), U8(1))
+		ADCQ(U8(0), listed)
+	}
+	ADDQ(U8(unrolled), at)
+	CMPQ(at, n)
+	JL(LabelRef("list"))
 
-func occupiedSlots() {
-	TEXT("occupiedSlotsAVX2", NOSPLIT, "func(occupied *uint64, votes *uint32)")
-	Pragma("noescape")
-	Doc("occupiedSlotsAVX2 sets a bit for each of 65,536 slots that is not zero.")
-	occupied, votes, at, mask, zero := Pointer("occupied"), Pointer("votes"), Cleared(), GP32(), Zeros()
-
-	Label("next")
-	VMOVMSKPS(Into(VPCMPEQD, votes, zero), mask)
-	NOTL(mask)
-	MOVB(mask.As8(), occupied.Idx(at, 1))
-	ADDQ(U8(32), votes.Base)
-	INCQ(at)
-	CMPQ(at, U32(1<<16/8))
-	JNE(LabelRef("next"))
+	Store(listed, ReturnIndex(0))
 	VZEROUPPER()
 	RET()
 }
