@@ -24,7 +24,7 @@ type groupsCommand struct {
 	Texts   string   `type:"existingfile" help:"Real texts, one a line after any tab. Most sections need them."`
 	Genomes string   `type:"existingdir" help:"A folder of FASTA files, each a genome."`
 	Python  string   `default:"python3" help:"An interpreter that has the module datasketch."`
-	Only    []string `help:"Some of: minhash, recall, garbled, search, million, essays, genomes, executables."`
+	Only    []string `help:"Some of: minhash, recall, garbled, search, million, dense, essays, genomes, executables."`
 }
 
 func (cmd *groupsCommand) Run(l *lab) error {
@@ -32,7 +32,7 @@ func (cmd *groupsCommand) Run(l *lab) error {
 	return l.runSections(cmd.Only,
 		section{"minhash", with(cmd.againstMinHash)}, section{"recall", with(cmd.recall)},
 		section{"garbled", with(cmd.garbled)}, section{"search", with(cmd.searchUnderThreshold)},
-		section{"million", with(cmd.million)},
+		section{"million", with(cmd.million)}, section{"dense", l.densePairs},
 		section{"essays", with(cmd.essays)}, section{"genomes", with(cmd.genomes)},
 		section{"executables", l.executables})
 }
@@ -248,4 +248,18 @@ func (cmd *groupsCommand) million(l *lab) {
 	})
 	header("Stored texts of 1 kB, as a job", "Time", "CPU time", "Peak memory", "Found")
 	row(result.Items, took, server.CPU(), megabytes(server.PeakBytes()), wanted.shareIn(pairsOf(result)))
+}
+
+// densePairs shows how the work grows among texts whose close pairs grow faster than they do.
+func (l *lab) densePairs() {
+	header("Comments", "Pairs found", "Pairs measured", "CPU time")
+	for _, count := range []int{9_000, 90_000} {
+		server, body := l.start(), rig.Form(rig.File{Part: "files", Name: "texts.csv", Data: table(tinyTexts(count))})
+		result, took := groupsOf(server, "", body)
+		for range 2 {
+			_, again := groupsOf(server, "", body)
+			took = min(took, again)
+		}
+		row(count, result.PairsFound, result.PairsMeasured, took)
+	}
 }
