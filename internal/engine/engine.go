@@ -69,29 +69,25 @@ func (e *Engine) CacheStats() cache.Stats { return e.host.Cache.Stats() }
 
 // Compute runs a task to its result, which is of the type that the computation's row gives.
 func (e *Engine) Compute(ctx context.Context, ticket *pool.Ticket, task plan.Task) (answer.Result, error) {
-	p, err := e.build(ctx, ticket, task, plan.ForCall)
+	p, err := e.build(ctx, ticket, task, true)
 	if err != nil {
 		return nil, err
 	}
 	return p.Compute(ctx)
 }
 
-// Plan loads a job's inputs, gives each its digest, and cuts its work into tiles.
-func (e *Engine) Plan(
-	ctx context.Context, ticket *pool.Ticket, task plan.Task, purpose plan.Purpose,
-) (*plan.Plan, error) {
+// Plan loads a job's inputs, gives each its digest, and cuts its work into tiles. It may be provisional.
+func (e *Engine) Plan(ctx context.Context, ticket *pool.Ticket, task plan.Task) (*plan.Plan, error) {
 	if err := hashUploads(ctx, ticket, task, func(role.Role) bool { return true }); err != nil {
 		return nil, err
 	}
-	return e.build(ctx, ticket, task, purpose)
+	return e.build(ctx, ticket, task, false)
 }
 
-func (e *Engine) build(
-	ctx context.Context, ticket *pool.Ticket, task plan.Task, purpose plan.Purpose,
-) (*plan.Plan, error) {
+func (e *Engine) build(ctx context.Context, ticket *pool.Ticket, task plan.Task, direct bool) (*plan.Plan, error) {
 	computation, err := compute.Find(task.Kind)
 	if err != nil {
 		return nil, err
 	}
-	return e.host.Build(ctx, ticket, task, computation.Plan, purpose)
+	return e.host.Build(ctx, ticket, task, computation.Plan, direct)
 }

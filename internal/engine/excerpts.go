@@ -41,6 +41,6 @@ func (e *Engine) excerpt(ctx context.Context, corpus string, member object.Input
 			excerpt = answer.Excerpt(items[0].Data(), characters)
 		}
 		return plan.Finisher{}, err
-	}, plan.ForCall)
+	}, true)
 	return excerpt, err
 }

@@ -57,13 +57,10 @@ func build(t *testing.T, c *Computation, values options.Values, direct bool) (*p
 	}
 	ticket := pool.New(pool.Config{Workers: 2, MemoryBytes: 4 << 30}).Ticket()
 	t.Cleanup(ticket.Close)
-	task, purpose := plan.Task{Kind: c.Name, Options: set, Inputs: sampleInputs(c)}, plan.ForJob
-	if direct {
-		purpose = plan.ForCall
-	}
+	task := plan.Task{Kind: c.Name, Options: set, Inputs: sampleInputs(c)}
 	planning, cancel := context.WithCancel(t.Context())
 	defer cancel() // a job's plan outlives the request that made it
-	return host.Build(planning, ticket, task, c.Plan, purpose)
+	return host.Build(planning, ticket, task, c.Plan, direct)
 }
 
 func must[T any](value T, err error) T {

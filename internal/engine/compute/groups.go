@@ -57,7 +57,7 @@ func planGroups(b *plan.Builder) (plan.Finisher, error) {
 		return plan.Finisher{}, err
 	}
 	request := groups.Request{
-		Against: len(against), Measure: readMeasure(b), Threshold: groupsThresholdOption.Get(b.Options), Runner: b,
+		Against: len(against), Measure: readMeasure(b), Threshold: groupsThresholdOption.Get(b.Options),
 	}
 	var err error
 	if request.Method, err = readMethod(b, request.Threshold); err != nil {
@@ -77,49 +77,53 @@ func planGroups(b *plan.Builder) (plan.Finisher, error) {
 	request.Contents, request.Analyze = contentsOf(items), set.Object
 	b.DependsOn("groups " + groups.Version)
 	shape := groups.Shape{MaxPairs: maxPairsOption.Get(b.Options), ExcerptCharacters: excerptOption(0).Get(b.Options)}
-	p := &groupsPlan{request: request, items: items, shape: shape}
-	if !p.addProvisional(b, 2*set.ScratchBytes) {
-		if err := p.addJoinTiles(b, 2*set.ScratchBytes); err != nil {
-			return plan.Finisher{}, err
-		}
+	p := &groupsPlan{request: request, items: items, shape: shape, scratchBytes: 2 * set.ScratchBytes}
+	if forecast, deferred := p.forecastToDefer(b); deferred {
+		b.Defer(forecast.IndexWork, p.addJoin)
+		return p.addFinish(b)
 	}
+	return p.addJoin(b)
+}
+
+// forecastToDefer spares a job's submission a large index, where even the worst case is within the limits. Uploads
+// gain nothing by that: they take longer to store than to index, and the index may show that they need no queue.
+func (p *groupsPlan) forecastToDefer(b *plan.Builder) (_ groups.Forecast, deferred bool) {
+	const minIndexWork = 25 * time.Millisecond
+	if b.Direct || slices.ContainsFunc(p.items, func(it plan.Item) bool { return !it.Input.Lasting() }) {
+		return groups.Forecast{}, false
+	}
+	forecast, indexed := p.request.Forecast()
+	p.bounds = forecast.Bounds
+	const resultCopies = 3 // as it is stored, and read back
+	bytes := forecast.IndexBytes + p.scratchBytes + p.gatheringBytes() + resultCopies*p.resultBytes()
+	isLarge := indexed && forecast.IndexWork >= minIndexWork
+	return forecast, isLarge && b.Admit(forecast.MaxSeconds) == nil && b.Fits(bytes)
+}
+
+// addJoin makes the index, if one is needed, and all the tiles.
+func (p *groupsPlan) addJoin(b *plan.Builder) (_ plan.Finisher, err error) {
+	p.request.Runner = b
+	if p.join, err = groups.NewJoin(p.request); err != nil {
+		return plan.Finisher{}, err
+	}
+	p.bounds = p.join.Bounds()
+	if p.tiles, err = b.AddSteps(p.join.Steps(), p.join.Work, p.scratchBytes, p.measure); err != nil {
+		return plan.Finisher{}, err
+	}
+	if err := b.Reserve(p.gatheringBytes()); err != nil {
+		return plan.Finisher{}, err
+	}
+	return p.addFinish(b)
+}
+
+// addFinish adds what follows the join.
+func (p *groupsPlan) addFinish(b *plan.Builder) (plan.Finisher, error) {
 	if overlapOption.Get(b.Options) {
 		if err := p.addOverlapTiles(b); err != nil {
 			return plan.Finisher{}, err
 		}
 	}
 	return plan.Finisher{ResultBytes: p.resultBytes(), Make: p.finish}, nil
-}
-
-// addProvisional spares a job's submission a large index, where even the worst case is within the limits. Uploads
-// gain nothing by that: they take longer to store than to index, and the index may show that they need no queue.
-func (p *groupsPlan) addProvisional(b *plan.Builder, scratchBytes int64) bool {
-	const minIndexWork = 25 * time.Millisecond
-	if !b.Accepting || slices.ContainsFunc(p.items, func(it plan.Item) bool { return !it.Input.Lasting() }) {
-		return false
-	}
-	forecast, indexed := p.request.Forecast()
-	if !indexed || forecast.IndexWork < minIndexWork || b.Admit(forecast.MaxSeconds) != nil {
-		return false
-	}
-	p.bounds = forecast.Bounds
-	const resultCopies = 3 // as it is stored, and read back
-	if !b.Fits(forecast.IndexBytes + scratchBytes + p.gatheringBytes() + resultCopies*p.resultBytes()) {
-		return false
-	}
-	b.AddProvisional(forecast.IndexWork)
-	return true
-}
-
-func (p *groupsPlan) addJoinTiles(b *plan.Builder, scratchBytes int64) (err error) {
-	if p.join, err = groups.NewJoin(p.request); err != nil {
-		return err
-	}
-	p.bounds = p.join.Bounds()
-	if p.tiles, err = b.AddSteps(p.join.Steps(), p.join.Work, scratchBytes, p.measure); err != nil {
-		return err
-	}
-	return b.Reserve(p.gatheringBytes())
 }
 
 // readMethod returns the method that exhaustive asks for.
@@ -168,6 +172,7 @@ type groupsPlan struct {
 	bounds              groups.Bounds
 	items               []plan.Item
 	shape               groups.Shape
+	scratchBytes        int64
 	tiles, overlapTiles plan.Span
 }
 

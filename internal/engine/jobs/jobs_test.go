@@ -27,7 +27,7 @@ func TestBundlesHaveEachTileOnceAndWaitForWhatTheyRead(t *testing.T) {
 		defer ticket.Close()
 		task, err := n.config.Engine.Resolve(t.Context(), ticket, newRequest(kind, riggedCodec, texts(14, 300)))
 		testkit.Must(t, err)
-		p, err := n.config.Engine.Plan(t.Context(), ticket, task, plan.ForJob)
+		p, err := n.config.Engine.Plan(t.Context(), ticket, task)
 		testkit.Must(t, err)
 		job, bundles := &store.Job{Total: p.Tiles()}, 0
 		for last := false; !last; {

@@ -44,7 +44,14 @@ func (p *plans) get(ctx context.Context, job *store.Job) (shared *sharedPlan, er
 	shared.loading.Lock()
 	defer shared.loading.Unlock()
 	if shared.plan == nil {
-		shared.plan, err = p.load(ctx, job)
+		if shared.plan, err = p.load(ctx, job); err != nil {
+			return shared, err
+		}
+	}
+	if held := shared.plan; held.Version() == plan.Provisional {
+		if shared.plan, err = held.Complete(ctx); err != nil {
+			held.Ticket().Close()
+		}
 	}
 	return shared, err
 }
@@ -113,7 +120,7 @@ func (m *Manager) loadPlan(ctx context.Context, job *store.Job) (loaded *plan.Pl
 		return err
 	})
 	if err == nil {
-		loaded, err = m.config.Engine.Plan(ctx, ticket, task, plan.ForJob)
+		loaded, err = m.config.Engine.Plan(ctx, ticket, task)
 	}
 	if err != nil {
 		ticket.Close()

@@ -53,7 +53,7 @@ func (m *Manager) Submit(ctx context.Context, ticket *pool.Ticket, s Submission)
 		return api.Job{}, err
 	}
 	start := time.Now()
-	p, err := m.config.Engine.Plan(ctx, ticket, task, plan.ForAcceptance)
+	p, err := m.config.Engine.Plan(ctx, ticket, task)
 	if err != nil {
 		return api.Job{}, err
 	}

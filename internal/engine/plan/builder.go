@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
@@ -30,24 +31,13 @@ const (
 // Planner adds a computation's tiles to a plan, and says how the result is made of them.
 type Planner func(b *Builder) (Finisher, error)
 
-// Purpose says what a plan is made for.
-type Purpose int
-
-// The purposes.
-const (
-	ForCall Purpose = iota
-	ForJob
-	// ForAcceptance is ForJob where the job is being submitted, and so allows a provisional plan.
-	ForAcceptance
-)
-
 // Builder is a plan in the making.
 type Builder struct {
 	Options options.Set
 	// Preparation is how Load makes content of inputs.
 	Preparation prepare.Options
-	// Direct is false for a job, and Accepting says that the job is being submitted.
-	Direct, Accepting bool
+	// Direct is false for a job.
+	Direct bool
 
 	ctx  context.Context
 	host *Host
@@ -58,23 +48,29 @@ type Builder struct {
 }
 
 // Build loads a task's inputs, and cuts its work into tiles. The ticket holds the plan's memory.
-func (h *Host) Build(
-	ctx context.Context, ticket *pool.Ticket, task Task, planner Planner, purpose Purpose,
-) (*Plan, error) {
-	p := &Plan{host: h, ticket: ticket, kind: task.Kind, stated: task.Options.Stated()}
-	p.intake, p.warnings = task.Intake, task.Warnings
+func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planner Planner, direct bool) (*Plan, error) {
 	preparation, err := readPreparation(task.Options)
 	if err != nil {
 		return nil, err
 	}
-	b := &Builder{
-		Options: task.Options, Preparation: preparation, Direct: purpose == ForCall, Accepting: purpose == ForAcceptance,
-		ctx: ctx, host: h, task: task, plan: p,
+	b := &Builder{Options: task.Options, Preparation: preparation, Direct: direct, ctx: ctx, host: h, task: task}
+	b.plan = b.newPlan(ticket, task.Options.Stated())
+	return b.build(planner)
+}
+
+func (b *Builder) newPlan(ticket *pool.Ticket, stated options.Values) *Plan {
+	return &Plan{
+		host: b.host, ticket: ticket, kind: b.task.Kind, stated: stated,
+		intake: b.task.Intake, warnings: b.task.Warnings,
 	}
+}
+
+func (b *Builder) build(planner Planner) (_ *Plan, err error) {
+	p := b.plan
 	if p.finisher, err = planner(b); err != nil {
 		return nil, err
 	}
-	p.finisher.ResultBytes += b.commonBytes() + task.intakeBytes()
+	p.finisher.ResultBytes += b.commonBytes() + b.task.intakeBytes()
 	if len(p.tiles) == 0 { // a job shows its progress in tiles, even where all the work is in finishing
 		b.Add(Tile{Run: func(context.Context, Outputs) ([]float64, error) { return []float64{}, nil }})
 	}
@@ -91,7 +87,7 @@ func (h *Host) Build(
 			return nil, err
 		}
 	}
-	if err := ticket.Fits(scratchBytes); err != nil {
+	if err := p.ticket.Fits(scratchBytes); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -154,11 +150,17 @@ func (b *Builder) Add(t Tile) int {
 	return len(b.plan.tiles) - 1
 }
 
-// AddProvisional adds one tile in place of those that would take much work to cut. It is for a planner that is
-// Accepting, and knows that no limit will refuse them. The plan is never run: the job's first worker makes its own.
-func (b *Builder) AddProvisional(cutting time.Duration) {
-	b.plan.provisional = true
+// Defer makes a job's plan provisional, where cutting its tiles would take much work and no limit will refuse them.
+// The job is accepted on this plan, which is never run. Plan.Complete has rest add all the tiles to a new one.
+func (b *Builder) Defer(cutting time.Duration, rest Planner) {
 	b.Add(Tile{Work: cutting})
+	versions := b.plan.versions
+	b.plan.complete = func(ctx context.Context) (*Plan, error) {
+		next := *b
+		next.ctx, next.plan = ctx, b.newPlan(b.plan.ticket, b.plan.stated)
+		next.plan.versions = slices.Clone(versions)
+		return next.build(rest)
+	}
 }
 
 // NextTile returns the number that the next tile will have.

@@ -87,8 +87,8 @@ type Plan struct {
 	versions []string
 	finisher Finisher
 	done     atomic.Int64
-	// provisional is set by Builder.AddProvisional.
-	provisional bool
+	// complete is set by Builder.Defer.
+	complete func(context.Context) (*Plan, error)
 
 	storedMutex sync.Mutex
 	stored      Outputs
@@ -133,9 +133,12 @@ func (p *Plan) ReadsEarlier(span Span) bool {
 // Provisional is the version of a plan that serves only to accept a job.
 const Provisional = "provisional"
 
+// Complete returns the plan that takes the place of a provisional one. It has the same ticket.
+func (p *Plan) Complete(ctx context.Context) (*Plan, error) { return p.complete(ctx) }
+
 // Version names all that the outputs depend on beside the task. Outputs of different versions must not be mixed.
 func (p *Plan) Version() string {
-	if p.provisional {
+	if p.complete != nil {
 		return Provisional
 	}
 	// The cut follows the codecs' estimates of cost, which may change while their sizes do not.

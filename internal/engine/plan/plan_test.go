@@ -62,7 +62,7 @@ func (b *testHost) store(name, label string, data []byte) object.Input {
 	return input
 }
 
-func (b *testHost) build(purpose Purpose, items []object.Input, planner Planner) (*Plan, error) {
+func (b *testHost) build(direct bool, items []object.Input, planner Planner) (*Plan, error) {
 	set, err := options.Parse(nil, append(options.List{codeOption}, PreparationOptions...)...)
 	if err != nil {
 		b.t.Fatal(err)
@@ -70,12 +70,12 @@ func (b *testHost) build(purpose Purpose, items []object.Input, planner Planner)
 	ticket := b.pool.Ticket()
 	b.t.Cleanup(ticket.Close)
 	task := Task{Kind: "test", Options: set, Inputs: map[role.Role][]object.Input{role.Items: items}}
-	return b.Build(b.t.Context(), ticket, task, planner, purpose)
+	return b.Build(b.t.Context(), ticket, task, planner, direct)
 }
 
 func (b *testHost) compute(items []object.Input, planner Planner) answer.Result {
 	b.t.Helper()
-	p, err := b.build(ForCall, items, planner)
+	p, err := b.build(true, items, planner)
 	if err != nil {
 		b.t.Fatal(err)
 	}
@@ -155,13 +155,13 @@ func TestWhatCannotBeDoneIsRefusedBeforeTheWork(t *testing.T) {
 		{Tile{ScratchBytes: 1 << 30}, 0, "memory_limit", "memory_limit"},
 		{Tile{}, 1 << 30, "<nil>", "memory_limit"}, // a direct call streams its result
 	} {
-		for purpose, want := range map[Purpose]string{ForCall: c.asCall, ForJob: c.asJob} {
-			_, err := newTestHost(t, 1<<28).build(purpose, nil, func(b *Builder) (Finisher, error) {
+		for direct, want := range map[bool]string{true: c.asCall, false: c.asJob} {
+			_, err := newTestHost(t, 1<<28).build(direct, nil, func(b *Builder) (Finisher, error) {
 				b.Add(c.tile)
 				return Finisher{ResultBytes: c.resultBytes}, nil
 			})
 			if codeOf(err) != want {
-				t.Errorf("%+v, purpose %v: %v", c, purpose, err)
+				t.Errorf("%+v, direct %v: %v", c, direct, err)
 			}
 		}
 	}
@@ -170,7 +170,7 @@ func TestWhatCannotBeDoneIsRefusedBeforeTheWork(t *testing.T) {
 func TestLongNamesAreCounted(t *testing.T) {
 	for nameBytes, want := range map[int]string{10: "<nil>", 4000: "memory_limit"} {
 		items := slices.Repeat([]object.Input{object.New(strings.Repeat("n", nameBytes), "", nil)}, 1000)
-		_, err := newTestHost(t, 3<<20).build(ForCall, items, func(b *Builder) (Finisher, error) {
+		_, err := newTestHost(t, 3<<20).build(true, items, func(b *Builder) (Finisher, error) {
 			_, err := b.Load(items)
 			return Finisher{}, err
 		})

@@ -34,7 +34,7 @@ func TestCommentsLayoutAndNamesGo(t *testing.T) {
 			`let x="["]\/".x(x/x/x)+"n${x}";<x>x'x</x>`},
 		{"rust", "fn f<'a>(s: &'a str) { /* a /* b */ c */ ['\\'', '\"', r#\"\"\"#] }",
 			`fn x<'x>(x:&'x str){["\'",""","""]}`},
-		{"c++", "f(R\"sql(a)\" // b\n)sql\", u8R\"*(\\)*\", LR\"(\")\"); R\"no\"", "x(\"a)\" // b\n\",\"\\\",\"\"\");\"no\""},
+		{"c++", `f(R"sql(a)" // b)sql", u8R"*(\)*", LR"(")"); R"no"`, `x("a)" // b","\",""");"no"`},
 		{"c++", `R"a(never closed)b"; c`, `"a(never closed)b";x`},
 		{"rust", `(r##"a"# // b"##, br"\", r#type, rest)`, `("a"# // b","\",x#type,x)`},
 		{"lua", "a = [==[b]] -- c]==] --[=[ d]]\n]=] e[f] --[g", `x="b]] -- c"x[x]`},
