@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	// A bundle is what is left of its stage, divided by the window. So the last ones are short, and workers finish
-	// together. Shorter bundles spend more on commits, and longer ones lose more to a crash.
+	// A bundle is what is left of its stage, divided by the window, so the last ones are short and workers finish
+	// together. The divisor stops at maxParts, since the commits of many workers take turns on their job's row.
+	maxParts = 24
+	// Shorter bundles spend more on commits, and longer ones lose more to a crash.
 	shortestBundle = 150 * time.Millisecond
 	longestBundle  = 2 * time.Second
 	// A job up to this long is one bundle, which stores no outputs on its way.
@@ -126,7 +128,8 @@ func nextBundle(job *store.Job, p *plan.Plan, pace pace) (next bundle, ready boo
 	}
 	workLeft := p.TotalWork() / time.Duration(job.Total) * time.Duration(stage.To-next.From)
 	asEstimated := func(took time.Duration) time.Duration { return plan.Duration(took.Seconds() * pace.overestimate) }
-	target := min(max(workLeft/time.Duration(pace.window), asEstimated(shortestBundle)), asEstimated(longestBundle))
+	share := workLeft / time.Duration(min(pace.window, maxParts))
+	target := min(max(share, asEstimated(shortestBundle)), asEstimated(longestBundle))
 	for next.To < stage.To && next.Work < target {
 		next.Work += p.Work(next.To)
 		next.To++
