@@ -34,7 +34,6 @@ func appendRow(encoded []byte, row []float64) []byte {
 		union |= math.Float64bits(number)
 	}
 	omitted := min(bits.TrailingZeros64(union)/8, wordBytes-1)
-	encoded = slices.Grow(encoded, wordBytes*(1+len(row)))
 	encoded = binary.LittleEndian.AppendUint64(encoded, uint64(omitted)<<omittedShift|uint64(len(row)))
 	for _, number := range row {
 		encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(number)>>(8*omitted))

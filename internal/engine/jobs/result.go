@@ -49,8 +49,12 @@ func (r newResult) store(c *store.Change, job *store.Job) error {
 // writeOutputs stores the outputs of the tiles from firstTile on, unless they are there already.
 func writeOutputs(tx store.Tx, job *store.Job, firstTile int, outputs plan.Outputs) error {
 	const rowBytes = 1 << 20
-	var encoded []byte
-	from := 0
+	var totalBytes, longestBytes int
+	for _, output := range outputs {
+		bytes := wordBytes * (1 + len(output))
+		totalBytes, longestBytes = totalBytes+bytes, max(longestBytes, bytes)
+	}
+	encoded, from := make([]byte, 0, min(totalBytes, rowBytes+longestBytes)), 0
 	for tile := range outputs {
 		encoded = appendRow(encoded, outputs[tile])
 		if len(encoded) < rowBytes && tile < len(outputs)-1 {
