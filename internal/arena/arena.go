@@ -7,8 +7,6 @@ package arena
 import (
 	"sync/atomic"
 	"unsafe"
-
-	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 const (
@@ -70,7 +68,7 @@ func Make[E Element](a *Arena, length int) []E {
 			return unsafe.Slice((*E)(unsafe.Pointer(&a.memory[start])), length)
 		}
 	}
-	return huge.Make[E](length)
+	return make([]E, length)
 }
 
 // Of returns the arena that data is in, or nil. What is made in it lasts just as long as data does.

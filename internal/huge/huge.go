@@ -1,5 +1,7 @@
-// Package huge allocates large slices that are about to be filled. Touching them for the first time costs a fault for
-// each page, which is a quarter of the time of a pair of 30 MB, unless the pages are huge.
+// Package huge allocates large tables that are read at random, where huge pages spare most misses of the TLB.
+//
+// It is not for what is written once from end to end. A virtual machine may hand its idle huge pages back to its host,
+// and touching them again then takes several times as long as touching small ones.
 package huge
 
 import "unsafe"

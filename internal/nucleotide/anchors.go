@@ -2,8 +2,6 @@ package nucleotide
 
 import (
 	"math/bits"
-
-	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 const (
@@ -37,7 +35,7 @@ func MaxAnchors(length int) int { return min(length, length/minSpacing+spareAnch
 func (a *Anchors) Reset(length int) {
 	keys, places := a.Keys, a.Places
 	if most := MaxAnchors(length); cap(keys) < most {
-		both := huge.Make[uint32](2 * most)
+		both := make([]uint32, 2*most)
 		keys, places = both[:most:most], both[most:]
 	}
 	*a = Anchors{Keys: keys[:0], Places: places[:0]}

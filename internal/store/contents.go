@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/ncdserver/ncdserver/internal/engine/object"
-	"github.com/ncdserver/ncdserver/internal/huge"
 )
 
 const chunkBytes = 1 << 20
@@ -156,7 +155,7 @@ func (s session) readBatch(digests []object.Digest, take func(object.Digest, []b
 func (s session) withChunks(id, size int64, head []byte) ([]byte, error) {
 	data := head
 	if head == nil || size > chunkBytes { // an empty object's content is not nil either
-		data = append(huge.Make[byte](int(size))[:0], head...)
+		data = append(make([]byte, 0, size), head...)
 	}
 	if size > chunkBytes {
 		var chunk sql.RawBytes

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/ncdserver/ncdserver/internal/nucleotide"
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 const (
@@ -109,10 +110,10 @@ func (c *cursor) findHits(x *index, batch []uint32) {
 
 // prefetch starts loading the next batch of keys, and the bytes around each hit.
 func (c *cursor) prefetch(g *grower) {
-	prefetch(c.keys[c.looked:min(c.looked+c.batchSize, len(c.keys))])
+	prefetch.Start(c.keys[c.looked:min(c.looked+c.batchSize, len(c.keys))])
 	x, y := g.x.data, g.y.data
 	around := func(data []byte, at int) {
-		prefetch(data[min(max(at-flankBytes, 0), len(data)):min(at+c.keyBytes+flankBytes, len(data))])
+		prefetch.Start(data[min(max(at-flankBytes, 0), len(data)):min(at+c.keyBytes+flankBytes, len(data))])
 	}
 	for _, m := range c.hits[:c.found] {
 		around(x, m.source)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ncdserver/ncdserver/internal/huge"
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 const (
@@ -106,7 +107,7 @@ func (x *index) prefetchSources(keys, slots []uint32, data []byte) {
 	for i, key := range keys {
 		if x.holds(slots[i], key) {
 			at := min(x.source(slots[i]), len(data))
-			prefetch(data[at:min(at+64, len(data))])
+			prefetch.Start(data[at:min(at+64, len(data))])
 		}
 	}
 }

@@ -3,8 +3,6 @@
 package mix
 
 import (
-	"unsafe"
-
 	"golang.org/x/sys/cpu"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
@@ -164,10 +162,4 @@ func commonPrefix(a, b []byte) int {
 		return codec.CommonPrefix(a, b)
 	}
 	return commonPrefixAVX2(&a[0], &b[0], n)
-}
-
-// prefetch starts loading the first values, up to where the processor will have seen the pattern by itself.
-func prefetch[T any](values []T) {
-	first := unsafe.SliceData(values)
-	prefetchAMD64(uintptr(unsafe.Pointer(first)), min(len(values)*int(unsafe.Sizeof(*first)), 2048))
 }

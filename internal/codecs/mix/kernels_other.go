@@ -41,5 +41,3 @@ func mixtureGain(table *trigramTable, data []byte, costs []uint8, from, to int) 
 }
 
 func commonPrefix(a, b []byte) int { return codec.CommonPrefix(a, b) }
-
-func prefetch[T any]([]T) {}

@@ -78,6 +78,3 @@ func commonPrefixAVX2(x *uint8, y *uint8, n int) int
 //
 //go:noescape
 func mixtureGainAVX2(table *uint16, weights *uint8, data *uint8, costs *uint8, n int, known *[16]int16) int32
-
-// prefetchAMD64 asks for n bytes to be brought into the cache. Any address is harmless.
-func prefetchAMD64(address uintptr, n int)

@@ -1324,16 +1324,3 @@ DATA countdown<>+8(SB)/8, $0xfff7fff6fff5fff4
 DATA countdown<>+16(SB)/8, $0xfffbfffafff9fff8
 DATA countdown<>+24(SB)/8, $0xfffffffefffdfffc
 GLOBL countdown<>(SB), RODATA|NOPTR, $32
-
-// func prefetchAMD64(address uintptr, n int)
-// Requires: MMX+
-TEXT ·prefetchAMD64(SB), NOSPLIT, $0-16
-	MOVQ address+0(FP), AX
-	MOVQ n+8(FP), CX
-
-line:
-	PREFETCHT0 (AX)
-	ADDQ       $0x40, AX
-	SUBQ       $0x40, CX
-	JGE        line
-	RET

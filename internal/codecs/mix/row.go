@@ -7,8 +7,8 @@ import (
 	"unsafe"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
-	"github.com/ncdserver/ncdserver/internal/huge"
 	"github.com/ncdserver/ncdserver/internal/nucleotide"
+	"github.com/ncdserver/ncdserver/internal/prefetch"
 )
 
 // anchorKind names one of a row's indexes.
@@ -81,7 +81,7 @@ func blockKeysOf(o *object, scratch *blockAnchors) (short, long anchors) {
 func (r *row) otherStrand() []byte {
 	if len(r.other) == 0 {
 		if cap(r.other) < len(r.x.data) {
-			r.other = huge.Make[byte](len(r.x.data))
+			r.other = make([]byte, len(r.x.data))
 		}
 		r.other = r.other[:len(r.x.data)]
 		nucleotide.ReverseComplement(r.other, r.x.data)
@@ -144,15 +144,15 @@ func prefetchAhead(ys []codec.Object, primedBelow int64) {
 	if len(ys) < 3 {
 		return
 	}
-	prefetch(unsafe.Slice(ys[2].(*object), 1))
+	prefetch.Start(unsafe.Slice(ys[2].(*object), 1))
 	next := ys[1].(*object)
-	prefetch(next.data)
-	prefetch(next.short.keys)
-	prefetch(next.main.keys)
+	prefetch.Start(next.data)
+	prefetch.Start(next.short.keys)
+	prefetch.Start(next.main.keys)
 	if next.alone >= primedBelow {
-		prefetch(next.costs)
+		prefetch.Start(next.costs)
 	} else if next.counted.Load() {
-		prefetch(next.trigrams)
+		prefetch.Start(next.trigrams)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/ncdserver/ncdserver/internal/codecs/codec"
-	"github.com/ncdserver/ncdserver/internal/huge"
 	"github.com/ncdserver/ncdserver/internal/nucleotide"
 )
 
@@ -46,7 +45,7 @@ func (c *givenCodec) Analyze(ctx context.Context, data []byte) (codec.Object, er
 	if err != nil {
 		return nil, err
 	}
-	costs, alone := huge.Make[uint8](len(data)), int64(0)
+	costs, alone := make([]uint8, len(data)), int64(0)
 	if !bytes.Equal(data, c.template.data) {
 		r, _ := c.idleRows.Get().(*row)
 		if r == nil {

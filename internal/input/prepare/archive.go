@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ncdserver/ncdserver/internal/fault"
-	"github.com/ncdserver/ncdserver/internal/huge"
 	"github.com/ncdserver/ncdserver/internal/input/reading"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
@@ -120,7 +119,7 @@ func (p *preparer) join(files []memberContent, size int64) (part, error) {
 		return part{}, err
 	}
 	slices.SortStableFunc(files, func(a, b memberContent) int { return strings.Compare(a.name, b.name) })
-	joined := part{data: huge.Make[byte](int(size))[:0]}
+	joined := part{data: make([]byte, 0, size)}
 	for _, file := range files {
 		joined.data, joined.separator = append(joined.data, joined.separator...), file.separator
 		if file.records == nil {

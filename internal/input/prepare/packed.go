@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 
-	"github.com/ncdserver/ncdserver/internal/huge"
 	"github.com/ncdserver/ncdserver/internal/input/unpack"
 )
 
@@ -45,7 +44,7 @@ func (p *preparer) decompress(format unpack.Format, packed []byte, room int64) (
 		if err := p.Reserve(next); err != nil {
 			return nil, err
 		}
-		piece := huge.Make[byte](int(next))
+		piece := make([]byte, next)
 		var n int
 		n, err = io.ReadFull(content, piece)
 		pieces, size = append(pieces, piece[:n]), size+int64(n)

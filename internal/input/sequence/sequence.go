@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"strings"
 
-	"github.com/ncdserver/ncdserver/internal/huge"
 	"github.com/ncdserver/ncdserver/internal/input/reading"
 	"github.com/ncdserver/ncdserver/internal/input/squeeze"
 )
@@ -43,7 +42,7 @@ func newJoiner(r *reading.Reading, step string, maxBytes int, nucleotides bool) 
 		return nil, err
 	}
 	r.Did(step)
-	return &joiner{Reading: r, nucleotides: nucleotides, out: huge.Make[byte](maxBytes)[:0]}, nil
+	return &joiner{Reading: r, nucleotides: nucleotides, out: make([]byte, 0, maxBytes)}, nil
 }
 
 // start begins a record that is not listed.

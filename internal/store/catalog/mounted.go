@@ -16,7 +16,6 @@ import (
 	"github.com/ncdserver/ncdserver/api"
 	"github.com/ncdserver/ncdserver/internal/engine/object"
 	"github.com/ncdserver/ncdserver/internal/fault"
-	"github.com/ncdserver/ncdserver/internal/huge"
 	"github.com/ncdserver/ncdserver/internal/store"
 	"github.com/ncdserver/ncdserver/internal/store/mount"
 )
@@ -192,7 +191,7 @@ func (m *mounted) read(
 
 // readUnchanged returns a file's content, if that still has its digest.
 func readUnchanged(view *mount.View, file hashedFile) (data []byte, unchanged bool) {
-	data = huge.Make[byte](int(file.Size))
+	data = make([]byte, file.Size)
 	stamp, err := view.Read(file.File, data)
 	if err != nil {
 		return nil, false

@@ -26,20 +26,7 @@ func main() {
 	compare()
 	commonPrefix()
 	mixtureGain()
-	prefetch()
 	Generate()
-}
-
-func prefetch() {
-	TEXT("prefetchAMD64", NOSPLIT, "func(address uintptr, n int)")
-	Doc("prefetchAMD64 asks for n bytes to be brought into the cache. Any address is harmless.")
-	address, n := Pointer("address"), Load(Param("n"), GP64())
-	Label("line")
-	PREFETCHT0(address)
-	ADDQ(U8(64), address.Base)
-	SUBQ(U8(64), n)
-	JGE(LabelRef("line"))
-	RET()
 }
 
 // widen loads 16 bytes into 16-bit lanes.
