@@ -24,6 +24,7 @@ type cursor struct {
 
 	looked    int // anchors that have been looked up or skipped
 	batchSize int
+	nextTrial int // a place in y
 	// hits[taken:found] are what is left of the latest batch.
 	taken, found int
 	hits         [batchKeys]hit
@@ -32,11 +33,15 @@ type cursor struct {
 }
 
 // hit is a place in y and one in x that have the same key.
-type hit struct{ at, source int }
+type hit struct {
+	at, source int
+	// isTrial says that it is tried however cheap it is.
+	isTrial bool
+}
 
 func (c *cursor) start(a anchors, kind anchorKind, keyBytes int) {
 	c.anchors, c.kind, c.keyBytes, c.checksFlanks = a, kind, keyBytes, false
-	c.looked, c.batchSize, c.taken, c.found = 0, 4*firstBatchKeys, 0, 0
+	c.looked, c.batchSize, c.nextTrial, c.taken, c.found = 0, 4*firstBatchKeys, 0, 0, 0
 }
 
 // next returns the next seed that starts in y[from:to], and moves past it.
@@ -76,6 +81,9 @@ func (c *cursor) peek(g *grower, from, to int) (segment, bool) {
 func (c *cursor) lookUp(g *grower) {
 	keys := c.keys[c.looked:min(c.looked+c.batchSize, len(c.keys))]
 	c.findHits(g.row.index(c.kind), keys)
+	if !g.sequences {
+		c.dropCheapHits(g)
+	}
 	c.looked, c.batchSize = c.looked+len(keys), min(2*c.batchSize, batchKeys)
 	if len(g.x.data)+len(g.y.data) > cachedBytes {
 		c.prefetch(g)
@@ -101,7 +109,7 @@ func (c *cursor) findHits(x *index, batch []uint32) {
 			if filtered {
 				i = int(c.sifted.numbers[i])
 			}
-			c.hits[found] = hit{c.place(c.looked + i), x.source(x.slot(batch[i]))}
+			c.hits[found] = hit{at: c.place(c.looked + i), source: x.source(x.slot(batch[i]))}
 			found++
 		}
 	}
@@ -125,7 +133,7 @@ func (c *cursor) prefetch(g *grower) {
 
 // verify returns the seed for a hit, if its bytes agree and are worth copying.
 func (c *cursor) verify(g *grower, h hit) (seed segment, found bool) {
-	x, y, last := g.x.data, g.y.data, c.keyBytes-8
+	x, y := g.x.data, g.y.data
 	if h.source+c.keyBytes > len(x) {
 		return seed, false
 	}
@@ -137,26 +145,16 @@ func (c *cursor) verify(g *grower, h hit) (seed segment, found bool) {
 		to := min(from+len(c.turned), len(y))
 		turned := c.turned[:to-from]
 		nucleotide.ReverseComplement(turned, y[from:to])
-		found = c.agrees(x, turned, hit{to - h.at - c.keyBytes, h.source})
+		found = c.agrees(x, turned, hit{at: to - h.at - c.keyBytes, source: h.source})
 		seed.shift, seed.reverse = len(x)-h.source-c.keyBytes-h.at, true
 	}
-	if !found || load64(g.y.costs, h.at)|load64(g.y.costs, h.at+last) == 0 {
-		return seed, false
-	}
-	return seed, g.sequences || !c.hasFlanks(x, y, h) || c.worth(g, h) >= g.significant
+	return seed, found && c.keyCost(g.y, h) > 0 && c.isSignificant(g, h)
 }
 
 // hasFlanks reports whether a hit's flanks are to be checked. Near an end, they are taken to agree.
 func (c *cursor) hasFlanks(x, y []byte, h hit) bool {
 	reach := c.keyBytes + flankBytes
 	return c.checksFlanks && min(h.source, h.at) >= flankBytes && h.source+reach <= len(x) && h.at+reach <= len(y)
-}
-
-// worth returns the own costs of the bytes that agree in a hit's key and flanks.
-func (c *cursor) worth(g *grower, h hit) int {
-	span, source, at := c.keyBytes+2*flankBytes, h.source-flankBytes, h.at-flankBytes
-	a := alignment{x: g.x.data[source:][:span], y: g.y.data[at:][:span], costs: g.y.costs[at:][:span]}
-	return a.compare(0, span).hitCost
 }
 
 // agrees reports whether the ends of a hit's key agree, and enough of its flanks.

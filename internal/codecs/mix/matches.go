@@ -70,12 +70,12 @@ func (m *matcher) resume(g *grower, end int) (segment, bool) {
 	return seed, exact >= resumeBytes
 }
 
-// push extends a match backwards and queues it, unless it is short and cheap. It cuts back the ones that it overlaps.
+// push extends a match backwards and queues it, if it is significant. It cuts back the ones that it overlaps.
 func (m *matcher) push(g *grower, match segment) {
 	// Looking back only in proportion to the progress made keeps the time linear.
 	low := max(m.floor, match.start-4*(match.end-match.start))
 	match.start -= commonSuffix(g.x.data[:match.start+match.shift], g.y.data[low:match.start])
-	if match.end-match.start < resumeBytes && sumCosts(g.y.costs[match.start:match.end]) < g.significant {
+	if !m.isSignificantMatch(g, match) {
 		return
 	}
 	if match.end-match.start >= trailBytes {

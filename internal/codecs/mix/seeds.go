@@ -9,15 +9,6 @@ import (
 // Short keys are not looked up where a long match lies within nearBytes: growing back from that gets there too.
 const nearBytes = 2 * blockBytes
 
-// What y's own model predicts well agrees with x in many places, as the fixed fields of a log do. So, like a hit in
-// BLAST, a seed is judged by its bits and not by its length. It needs significantBits or, in content that is too plain
-// for that, the bits of significantBytes average bytes. More of either is faster, and loses distant proteins.
-const significantBits, significantBytes = 88, 28
-
-func significantWorth(y *object) int {
-	return min(significantBits*coarseBit, int(significantBytes*y.alone/coarse/int64(len(y.data)+1)))
-}
-
 // seeder lists the places from which a chain may grow, in y's order, as empty segments.
 type seeder struct {
 	// short has the anchors of a sequence, or the short keys of other content. Sequences seldom need matches.
