@@ -85,10 +85,11 @@ func planGroups(b *plan.Builder) (plan.Finisher, error) {
 	return p.addJoin(b)
 }
 
-// forecastToDefer spares a job's submission a large index, where even the worst case is within the limits. Uploads
-// gain nothing by that: they take longer to store than to index, and the index may show that they need no queue.
+// forecastToDefer spares a job's submission a large index, where even the worst case is within the limits. Uploads and
+// short items gain nothing by that: they take longer to queue than to index, and the index may show that they need no
+// queue.
 func (p *groupsPlan) forecastToDefer(b *plan.Builder) (_ groups.Forecast, deferred bool) {
-	const minIndexWork = 25 * time.Millisecond
+	const queueing, queueingPerItem = 25 * time.Millisecond, 20 * time.Microsecond
 	if b.Direct || slices.ContainsFunc(p.items, func(it plan.Item) bool { return !it.Input.Lasting() }) {
 		return groups.Forecast{}, false
 	}
@@ -96,7 +97,7 @@ func (p *groupsPlan) forecastToDefer(b *plan.Builder) (_ groups.Forecast, deferr
 	p.bounds = forecast.Bounds
 	const resultCopies = 3 // as it is stored, and read back
 	bytes := forecast.IndexBytes + p.scratchBytes + p.gatheringBytes() + resultCopies*p.resultBytes()
-	isLarge := indexed && forecast.IndexWork >= minIndexWork
+	isLarge := indexed && forecast.IndexWork >= queueing+queueingPerItem*time.Duration(len(p.items))
 	return forecast, isLarge && b.Admit(forecast.MaxSeconds) == nil && b.Fits(bytes)
 }
 

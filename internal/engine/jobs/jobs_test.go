@@ -151,19 +151,19 @@ func TestShortWorkIsDoneAtOnceOrElseQueued(t *testing.T) {
 }
 
 func TestALargeIndexIsLeftToTheWorker(t *testing.T) {
-	const count, length = 10_000, 400
+	const count, length = 64, 500_000
 	where, prose := store.Config{Folder: t.TempDir()}, testkit.Noise(1, count*length)
 	server := newNode(t, nodeConfig{store: where})
 	_, err := server.store.Put(t.Context(), "c", func(yield func(store.Entry, error) bool) {
 		for i := range count {
-			start := i*length - i%2*(length-10) // every second one overlaps the one before
+			start := i*length - i%8/7*(length-10) // every eighth overlaps the one before
 			if !yield(store.Entry{Input: object.New(strconv.Itoa(i), "", prose[start:][:length])}, nil) {
 				return
 			}
 		}
 	})
 	testkit.Must(t, err)
-	request := newRequest("groups", "corpus=c&overlap=true&max_pairs=100", nil)
+	request := newRequest("groups", "corpus=c&exhaustive=false&overlap=true", nil)
 	want, id := server.direct(request), server.submit(request).ID
 	if job, err := server.store.Job(t.Context(), id); err != nil || job.Version != plan.Provisional {
 		t.Errorf("the job was accepted as %q: %v", job.Version, err)
