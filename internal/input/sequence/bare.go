@@ -31,7 +31,7 @@ func (c *sample) isProtein() bool {
 	const minMixedCaseLetters = 100
 	inLines := 2*c.inLongWords >= c.letters() && c.words <= 1+c.letters()/25 && c.few(strays)
 	inBlocks := 2*c.inTens >= c.letters() && 5*c.census[digit] <= c.letters()
-	return (inLines || inBlocks) && c.unlikeProtein+c.census[odd] <= 1+c.letters()/50 &&
+	return (inLines || inBlocks) && c.unlikeProtein()+c.census[odd] <= 1+c.letters()/50 &&
 		(c.isOneCase() || c.letters() >= minMixedCaseLetters)
 }
 
@@ -60,27 +60,33 @@ func startsWithWords(text []byte) bool {
 	return false
 }
 
-// unlikeProtein are the letters of no common amino acid, which are an eighth of English, and the marks inside names.
-const unlikeProtein = "bjouzBJOUZ-."
-
 // sample is the census of pieces from all over a text.
 type sample struct {
 	wordCensus
-	unlikeProtein int
+	pieces [][]byte
 }
 
 func sampleOf(text []byte) (c sample) {
 	const pieces, pieceBytes = 16, 256
+	c.pieces = make([][]byte, 0, pieces+1)
 	for at := 0; at < len(text); at += max(pieceBytes, len(text)/pieces) {
 		piece := text[at:min(at+pieceBytes, len(text))]
 		c.addLine(piece)
+		c.pieces = append(c.pieces, piece)
+	}
+	return c
+}
+
+// unlikeProtein counts the letters of no common amino acid, which are an eighth of English, and the marks inside names.
+func (c *sample) unlikeProtein() (count int) {
+	for _, piece := range c.pieces {
 		for _, b := range piece {
-			if strings.IndexByte(unlikeProtein, b) >= 0 {
-				c.unlikeProtein++
+			if strings.IndexByte("bjouzBJOUZ-.", b) >= 0 {
+				count++
 			}
 		}
 	}
-	return c
+	return count
 }
 
 // ReadBare returns the residues of a text that IsBare.
