@@ -26,7 +26,7 @@ func families() map[string][]byte {
 
 func TestEachComputationIsACommandWithItsOptionsAndExamples(t *testing.T) {
 	commands := map[string]*kong.Node{}
-	for _, command := range newParser(t.Context()).Model.Children {
+	for _, command := range wholeParser(t.Context()).Model.Children {
 		commands[command.Name] = command
 	}
 	for _, computation := range compute.All {

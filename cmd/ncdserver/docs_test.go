@@ -86,7 +86,7 @@ func TestABackupRestoresAsTheDocsSay(t *testing.T) {
 
 func TestTheDocsListEveryLimitWithItsDefault(t *testing.T) {
 	page := readDoc(t, "docs/limits.md")
-	for _, flag := range newParser(t.Context()).Model.DefaultCmd.Flags {
+	for _, flag := range wholeParser(t.Context()).Model.DefaultCmd.Flags {
 		isLimit := flag.Group != nil && flag.Group.Key == "Limits" ||
 			regexp.MustCompile(`^(max|keep)-|-(quota|timeout|delay)$`).MatchString(flag.Name)
 		if isLimit {

@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/ncdserver/ncdserver/cmd/ncdserver/cli"
+	"github.com/ncdserver/ncdserver/internal/engine/compute"
 )
 
 type commandLine struct {
@@ -23,15 +24,31 @@ type commandLine struct {
 	Version      versionCommand `cmd:"" help:"Print the version."`
 }
 
-func newParser(ctx context.Context) *kong.Kong {
-	return kong.Must(&commandLine{Commands: cli.NewCommands()},
+// parserFor leaves out the other commands where the first argument is a computation. Building them all would take a
+// quarter of the time of a small pair.
+func parserFor(ctx context.Context, args []string) *kong.Kong {
+	for _, computation := range compute.All {
+		if len(args) > 0 && args[0] == computation.Name {
+			return parserOf(ctx, &struct{}{}, cli.Computations(computation))
+		}
+	}
+	return wholeParser(ctx)
+}
+
+func wholeParser(ctx context.Context) *kong.Kong {
+	return parserOf(ctx, &commandLine{Commands: cli.NewCommands()},
+		cli.Computations(compute.All...), kong.PostBuild(cli.ListComputationsSecond))
+}
+
+func parserOf(ctx context.Context, grammar any, more ...kong.Option) *kong.Kong {
+	return kong.Must(grammar, append([]kong.Option{
 		kong.Name("ncdserver"),
 		kong.Description("How alike two files are, judged by how well they compress together."),
-		kong.DefaultEnvars("NCD"), cli.Computations(),
+		kong.DefaultEnvars("NCD"),
 		kong.WithHyphenPrefixedParameters(true), kong.KindMapper(reflect.String, kong.MapperFunc(asTyped)),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-	)
+	}, more...)...)
 }
 
 // asTyped takes an argument byte for byte. kong's own way changes what is not UTF-8.
@@ -53,7 +70,7 @@ func main() {
 	if len(args) > 0 && otherSpellings[args[0]] != "" {
 		args = append(args[1:], otherSpellings[args[0]])
 	}
-	parsed, err := newParser(ctx).Parse(args)
+	parsed, err := parserFor(ctx, args).Parse(args)
 	if err != nil {
 		err = cli.Usage("%v; see --help", err)
 	} else {

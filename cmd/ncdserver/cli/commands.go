@@ -25,24 +25,21 @@ func NewCommands() Commands {
 	return commands
 }
 
-// Computations adds a command for each row of compute.All, and must follow kong.DefaultEnvars.
-func Computations() kong.Option {
+// Computations adds a command for each of some rows of compute.All, and must follow kong.DefaultEnvars.
+func Computations(computations ...*compute.Computation) kong.Option {
 	return kong.OptionFunc(func(parser *kong.Kong) error {
-		for _, computation := range compute.All {
+		for _, computation := range computations {
 			command := kong.DynamicCommand(computation.Name, computation.Summary, "", newComputeCommand(computation))
 			if err := command.Apply(parser); err != nil {
 				return err
 			}
 		}
-		if err := kong.PostBuild(listComputationsSecond).Apply(parser); err != nil {
-			return err
-		}
 		return kong.PostBuild(nameOptions).Apply(parser)
 	})
 }
 
-// listComputationsSecond moves them from the end of the help to just after the default command.
-func listComputationsSecond(parser *kong.Kong) error {
+// ListComputationsSecond moves them from the end of the help to just after the default command.
+func ListComputationsSecond(parser *kong.Kong) error {
 	commands := parser.Model.Children
 	first := len(commands) - len(compute.All)
 	parser.Model.Children = slices.Concat(commands[:1], commands[first:], commands[1:first])
