@@ -22,7 +22,8 @@ const (
 	MediumWork = 2 * time.Second
 )
 
-// Less work than this takes longer to hand to another core than to do.
+// Less work than this stays on the core whose cache has its data. Waking another would cost a tenth more CPU time, and
+// save little waiting.
 const minSharedWork = 5 * time.Millisecond
 
 // A turn goes on to further tasks until it has lasted this long, since many are quicker than taking a slot.
