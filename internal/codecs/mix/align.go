@@ -9,8 +9,8 @@ type scoring struct {
 	dropOff int
 	// Blocks with at most maxBlockMisses are passed over without weighing each word.
 	maxBlockMisses int
-	// A significant chain looks for gaps once it has gappedBytes, which chance seldom gives. It looks at one more window
-	// for each windowPoints that it has.
+	// A chain looks for gaps once it has gappedBytes, which chance seldom gives, or if its seed is a trial. It looks at
+	// one more window for each windowPoints that it has.
 	gappedBytes, windowPoints int
 	// minWindowHits of a window must agree on a diagonal before a gap to it is tried.
 	minWindowHits int
@@ -21,7 +21,7 @@ type scoring struct {
 var (
 	byteScoring = scoring{
 		missPenalty: 4 * coarseBit, dropOff: 25 * coarseBit, maxBlockMisses: 0,
-		gappedBytes: 28, windowPoints: 384 * coarseBit, minWindowHits: 10, maxFilled: 6,
+		gappedBytes: 28, windowPoints: 192 * coarseBit, minWindowHits: 8, maxFilled: 6,
 	}
 	sequenceScoring = scoring{
 		missPenalty: 5 * coarseBit / 2, dropOff: 12 * coarseBit, maxBlockMisses: 12,

@@ -82,7 +82,7 @@ func longestRun(hits uint32) (start, length int) {
 // crossGap looks past the last segment for one that goes on with the same copy, and adds it to the chain.
 // open says that the new segment may grow further.
 func (g *grower) crossGap(limit, direction int) (crossed, open bool) {
-	if g.bytes < len(g.y.data)/4 && (g.bytes < g.gappedBytes || g.points < g.significant) {
+	if g.bytes < min(g.gappedBytes, len(g.y.data)/4) && !g.seeds.isTrial {
 		return false, false
 	}
 	last := &g.chain[len(g.chain)-1]

@@ -42,7 +42,7 @@ type grower struct {
 	sequences bool
 	*scoring
 	seeds seeder
-	// significant is the least worth, in coarse units, of a seed and of a chain that looks for gaps.
+	// significant is the least worth, in coarse units, of a seed.
 	significant int
 
 	source []byte // the strand of x that is being copied

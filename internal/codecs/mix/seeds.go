@@ -21,6 +21,8 @@ type seeder struct {
 	// and then the one that agrees for longer goes first.
 	starts       int
 	reverseFirst bool
+	// isTrial says that the latest seed is a trial (significance.go).
+	isTrial bool
 }
 
 // start readies the seeder for a pair.
@@ -57,6 +59,7 @@ func (s *seeder) start(g *grower, matchSequences bool) {
 
 // next returns the first seed from which a chain could grow past a place.
 func (s *seeder) next(g *grower, from int) (segment, bool) {
+	s.isTrial = false
 	if s.isPending {
 		s.isPending = false
 		return s.pending, true
@@ -71,6 +74,7 @@ func (s *seeder) next(g *grower, from int) (segment, bool) {
 	match := s.matches.peek(g)
 	if match.start-from > nearBytes || match.start == match.end {
 		if seed, found := s.short.next(g, from, match.start); found {
+			s.isTrial = s.short.tookTrial()
 			return seed, true
 		}
 	}

@@ -6,7 +6,8 @@ const (
 	// A seed needs significantBits or, where y is too plain for that, the bits of significantBytes average bytes.
 	// More of either is faster, and loses distant proteins.
 	significantBits, significantBytes = 88, 28
-	// In a part of y that is plainer than the rest, every seed is cheap. So one in trialBytes is tried anyway.
+	// In a part of y that is plainer than the rest, every seed is cheap. So one in trialBytes is tried anyway. Such a
+	// trial also looks for gaps however short it is, which follows a table of short rows that has gained a column.
 	trialBytes = 512
 )
 
@@ -35,6 +36,9 @@ func (c *cursor) dropCheapHits(g *grower) {
 	c.found = kept
 }
 
+// tookTrial reports whether the seed that next returned last is a trial.
+func (c *cursor) tookTrial() bool { return c.hits[c.taken-1].isTrial }
+
 // keyCost returns the own costs of the first eight and the last eight bytes of a hit's key.
 func (c *cursor) keyCost(y *object, h hit) int {
 	return sumWord(load64(y.costs, h.at)) + sumWord(load64(y.costs, h.at+c.keyBytes-8))
@@ -52,6 +56,6 @@ func (c *cursor) isSignificant(g *grower, h hit) bool {
 
 // isSignificantMatch judges the exact match that the latest hit led to. One that could resume a trail always counts.
 func (m *matcher) isSignificantMatch(g *grower, match segment) bool {
-	return match.end-match.start >= resumeBytes || m.hits[m.taken-1].isTrial ||
+	return match.end-match.start >= resumeBytes || m.tookTrial() ||
 		sumCosts(g.y.costs[match.start:match.end]) >= g.significant
 }

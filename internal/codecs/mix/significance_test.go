@@ -1,6 +1,8 @@
 package mix
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -32,5 +34,22 @@ func TestAPlainTextIsFoundBetweenDearInsertions(t *testing.T) {
 	}
 	if sizes := sizesOf(t, x, y); sizes.X+sizes.Y-sizes.XY < 0.6*sizes.X {
 		t.Errorf("x saves little of its own size: %+v", sizes)
+	}
+}
+
+// No row is long or dear enough to be a copy by itself.
+func TestATableOfShortRowsIsCloseToItselfWithAnotherColumn(t *testing.T) {
+	for _, rows := range []int{1000, 20_000} {
+		random := rand.New(rand.NewPCG(1, uint64(rows)))
+		var table, numbered, marked []byte
+		for i := range rows {
+			row := fmt.Sprintf("%d,%d,%d.0,%d", i/50, random.IntN(9999), 1+random.IntN(5), 964982703+random.IntN(99999))
+			table = fmt.Appendf(table, "%s\n", row)
+			numbered = fmt.Appendf(numbered, "%d,%s\n", i, row)
+			marked = fmt.Appendf(marked, "%s,1\n", row)
+		}
+		if first, last := ncd(t, table, numbered), ncd(t, table, marked); max(first, last) > 0.4 {
+			t.Errorf("%d rows are %.2f from those with a first column, and %.2f with a last", rows, first, last)
+		}
 	}
 }
