@@ -76,7 +76,7 @@ func (e *Engine) Compute(ctx context.Context, ticket *pool.Ticket, task plan.Tas
 	return p.Compute(ctx)
 }
 
-// Plan loads a job's inputs, gives each its digest, and cuts its work into tiles. It may be provisional.
+// Plan loads a job's inputs, gives each its digest, and cuts its work into tiles.
 func (e *Engine) Plan(ctx context.Context, ticket *pool.Ticket, task plan.Task) (*plan.Plan, error) {
 	if err := hashUploads(ctx, ticket, task, func(role.Role) bool { return true }); err != nil {
 		return nil, err

@@ -51,19 +51,15 @@ func Settings(r Runner, m *distance.Measure, partBytes int) (settings sketch.Set
 	return settings, err
 }
 
-// partBytes returns the size of the smallest item, beside the template.
-func (r Request) partBytes() int {
+func (j *Join) sketchAll(distinct []int32) ([]sketch.Sketch, error) {
 	smallest := math.MaxInt
-	for _, content := range r.Contents {
-		if len(content) > 0 {
-			smallest = min(smallest, len(content))
+	for _, item := range distinct {
+		if length := len(j.Contents[item]); length > 0 {
+			smallest = min(smallest, length)
 		}
 	}
-	return smallest - len(r.Measure.Template.Data)
-}
-
-func (j *Join) sketchAll(distinct []int32) (_ []sketch.Sketch, err error) {
-	if j.settings, err = Settings(j.Runner, j.Measure, j.partBytes()); err != nil {
+	var err error
+	if j.settings, err = Settings(j.Runner, j.Measure, smallest-len(j.Measure.Template.Data)); err != nil {
 		return nil, err
 	}
 	return SketchAll(j.Runner, j.settings, len(distinct), func(i int) []byte { return j.Contents[distinct[i]] })

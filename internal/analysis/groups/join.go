@@ -90,12 +90,12 @@ func NewJoin(r Request) (*Join, error) {
 	distinct := slices.Concat(j.probes, j.targets)
 	j.partnerBytes = j.meanBytes(distinct)
 
-	if r.usesIndex(PairCount(len(j.probes), len(j.targets)), j.partnerBytes) {
+	if r.Method == Indexed || r.Method == Auto && Indexable(r.Measure, r.Threshold) && !j.isQuickInFull() {
 		err = j.planIndexed(distinct)
 	} else {
 		j.planExhaustive(distinct)
 	}
-	j.keptShare = min(maxKeptEdges/float64(j.maxMeasured()+1), 1)
+	j.keptShare = min(maxKeptEdges/float64(j.MaxMeasured()+1), 1)
 	return j, err
 }
 
@@ -130,13 +130,8 @@ func (j *Join) meanBytes(items []int32) int {
 
 func (j *Join) pairWork() time.Duration { return j.Measure.Cost(j.partnerBytes, j.partnerBytes).Time }
 
-// usesIndex chooses the method for so many pairs of items of a mean length.
-func (r Request) usesIndex(pairs int64, meanBytes int) bool {
-	if r.Method != Auto {
-		return r.Method == Indexed
-	}
-	secondsInFull := float64(pairs) * r.Measure.Cost(meanBytes, meanBytes).Time.Seconds()
-	return Indexable(r.Measure, r.Threshold) && secondsInFull > maxExhaustiveWork.Seconds()
+func (j *Join) isQuickInFull() bool {
+	return float64(PairCount(len(j.probes), len(j.targets)))*j.pairWork().Seconds() <= maxExhaustiveWork.Seconds()
 }
 
 // planExhaustive puts the shorter item of each pair first. That order alone rules out most pairs.
@@ -200,8 +195,8 @@ func fairLimit(counts []int32, budget int64) int32 {
 // Exhaustive reports whether every pair is measured.
 func (j *Join) Exhaustive() bool { return j.finder == nil }
 
-// maxMeasured returns the most pairs that the steps measure.
-func (j *Join) maxMeasured() int64 {
+// MaxMeasured returns the most pairs that the steps measure.
+func (j *Join) MaxMeasured() int64 {
 	var total int64
 	for _, count := range j.partners {
 		total += int64(count)
@@ -209,9 +204,16 @@ func (j *Join) maxMeasured() int64 {
 	return total
 }
 
-// Bounds returns how much the steps can put out.
-func (j *Join) Bounds() Bounds {
-	return j.bounds(j.maxMeasured(), int64(len(j.Contents)-len(j.probes)-len(j.targets)))
+// MaxEdges returns about the most edges that the steps put out.
+func (j *Join) MaxEdges() int64 { return min(j.MaxMeasured(), maxKeptEdges+int64(len(j.Contents))) }
+
+// MaxPairs returns the most pairs that there can be, with those of equal items.
+func (j *Join) MaxPairs() int64 {
+	copies := int64(len(j.Contents) - len(j.probes) - len(j.targets))
+	if j.Against > 0 {
+		return j.MaxMeasured() + copies*min(j.MaxMeasured(), int64(len(j.Contents)))
+	}
+	return j.MaxMeasured() + copies
 }
 
 // Steps returns the number of steps.

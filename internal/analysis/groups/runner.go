@@ -58,7 +58,7 @@ func SketchAll(r Runner, settings sketch.Settings, count int, content func(i int
 
 // BuildIndex returns the index of sketches.
 func BuildIndex(r Runner, sketches []sketch.Sketch) (index *sketch.Index, err error) {
-	if err := r.TryReserve(sketch.IndexBytes(len(sketches), sketch.CountAnchors(sketches))); err != nil {
+	if err := r.TryReserve(sketch.IndexBytes(sketches)); err != nil {
 		return nil, err
 	}
 	err = r.Each(1, indexWork(sketches), func(ctx context.Context, _ int) error {

@@ -141,10 +141,10 @@ func (x *Index) Len() int { return len(x.items) }
 // Item returns the item of a rank, as its place among the sketches.
 func (x *Index) Item(rank int) int { return int(x.items[rank]) }
 
-// IndexBytes returns the most memory that an index takes, with a few probers. That is more than its sketches do.
-func IndexBytes(items, anchors int) int64 {
+// IndexBytes returns the most memory that the index of sketches takes, with a few probers.
+func IndexBytes(sketches []Sketch) int64 {
 	const bytesPerAnchor, bytesPerItem = anchorBytes + 8 + 4, 64 + sketchBytes + 2*layerBytes
-	return bytesPerAnchor*int64(anchors) + bytesPerItem*int64(items)
+	return bytesPerAnchor*int64(CountAnchors(sketches)) + bytesPerItem*int64(len(sketches))
 }
 
 // posted is an anchor with its postings.

@@ -82,20 +82,6 @@ type Settings struct {
 
 func (s Settings) findsParts() bool { return s.PartBytes > 0 }
 
-// ExpectedAnchors returns about how many anchors the sketch of content has, if that has no repeats.
-func (s Settings) ExpectedAnchors(content []byte) int {
-	length, anchors := float64(max(len(content), minK)), 0.0
-	for _, scale := range scalesFor(content) {
-		if length >= float64(scale.minSize) || s.findsParts() {
-			anchors += length * scale.rate(length, s)
-		}
-		if length >= float64(scale.minSize*finerOverlap) {
-			break
-		}
-	}
-	return int(anchors)
-}
-
 // Sketcher makes sketches. One goroutine uses it at a time.
 type Sketcher struct {
 	settings Settings

@@ -3,8 +3,6 @@ package compute
 import (
 	"context"
 	"fmt"
-	"slices"
-	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
 	"github.com/ncdserver/ncdserver/internal/analysis/distance"
@@ -57,7 +55,7 @@ func planGroups(b *plan.Builder) (plan.Finisher, error) {
 		return plan.Finisher{}, err
 	}
 	request := groups.Request{
-		Against: len(against), Measure: readMeasure(b), Threshold: groupsThresholdOption.Get(b.Options),
+		Against: len(against), Measure: readMeasure(b), Threshold: groupsThresholdOption.Get(b.Options), Runner: b,
 	}
 	var err error
 	if request.Method, err = readMethod(b, request.Threshold); err != nil {
@@ -76,55 +74,21 @@ func planGroups(b *plan.Builder) (plan.Finisher, error) {
 	}
 	request.Contents, request.Analyze = contentsOf(items), set.Object
 	b.DependsOn("groups " + groups.Version)
+	join, err := groups.NewJoin(request)
+	if err != nil {
+		return plan.Finisher{}, err
+	}
 	shape := groups.Shape{MaxPairs: maxPairsOption.Get(b.Options), ExcerptCharacters: excerptOption(0).Get(b.Options)}
-	p := &groupsPlan{request: request, items: items, shape: shape, scratchBytes: 2 * set.ScratchBytes}
-	if forecast, deferred := p.forecastToDefer(b); deferred {
-		b.Defer(forecast.IndexWork, p.addJoin)
-		return p.addFinish(b)
-	}
-	return p.addJoin(b)
-}
-
-// forecastToDefer spares a job's submission a large index, where even the worst case is within the limits. Uploads and
-// short items gain nothing by that: they take longer to queue than to index, and the index may show that they need no
-// queue.
-func (p *groupsPlan) forecastToDefer(b *plan.Builder) (_ groups.Forecast, deferred bool) {
-	const queueing, queueingPerItem = 25 * time.Millisecond, 20 * time.Microsecond
-	if b.Direct || slices.ContainsFunc(p.items, func(it plan.Item) bool { return !it.Input.Lasting() }) {
-		return groups.Forecast{}, false
-	}
-	forecast, indexed := p.request.Forecast()
-	p.bounds = forecast.Bounds
-	const resultCopies = 3 // as it is stored, and read back
-	bytes := forecast.IndexBytes + p.scratchBytes + p.gatheringBytes() + resultCopies*p.resultBytes()
-	isLarge := indexed && forecast.IndexWork >= queueing+queueingPerItem*time.Duration(len(p.items))
-	return forecast, isLarge && b.Admit(forecast.MaxSeconds) == nil && b.Fits(bytes)
-}
-
-// addJoin makes the index, if one is needed, and all the tiles.
-func (p *groupsPlan) addJoin(b *plan.Builder) (_ plan.Finisher, err error) {
-	p.request.Runner = b
-	if p.join, err = groups.NewJoin(p.request); err != nil {
+	p := &groupsPlan{join: join, items: items, shape: shape}
+	if p.tiles, err = b.AddSteps(join.Steps(), join.Work, 2*set.ScratchBytes, p.measure); err != nil {
 		return plan.Finisher{}, err
 	}
-	p.bounds = p.join.Bounds()
-	if p.tiles, err = b.AddSteps(p.join.Steps(), p.join.Work, p.scratchBytes, p.measure); err != nil {
-		return plan.Finisher{}, err
-	}
-	if err := b.Reserve(p.gatheringBytes()); err != nil {
-		return plan.Finisher{}, err
-	}
-	return p.addFinish(b)
-}
-
-// addFinish adds what follows the join.
-func (p *groupsPlan) addFinish(b *plan.Builder) (plan.Finisher, error) {
 	if overlapOption.Get(b.Options) {
 		if err := p.addOverlapTiles(b); err != nil {
 			return plan.Finisher{}, err
 		}
 	}
-	return plan.Finisher{ResultBytes: p.resultBytes(), Make: p.finish}, nil
+	return plan.Finisher{ResultBytes: p.resultBytes(), Make: p.finish}, b.Reserve(p.gatheringBytes())
 }
 
 // readMethod returns the method that exhaustive asks for.
@@ -167,13 +131,9 @@ func contentsOf(items []plan.Item) [][]byte {
 
 // groupsPlan is the tiles of a join, each of which puts out a groups.Found.
 type groupsPlan struct {
-	request groups.Request
-	// join is nil in a provisional plan.
 	join                *groups.Join
-	bounds              groups.Bounds
 	items               []plan.Item
 	shape               groups.Shape
-	scratchBytes        int64
 	tiles, overlapTiles plan.Span
 }
 
@@ -202,9 +162,9 @@ func (p *groupsPlan) Label(item int) string { return p.items[item].Input.Label }
 // Subject implements groups.Items.
 func (p *groupsPlan) Subject(item int) distance.Subject { return p.items[item].Subject(0) }
 
-func (p *groupsPlan) maxListed() int64 { return min(p.bounds.Pairs, int64(p.shape.MaxPairs)) }
+func (p *groupsPlan) maxListed() int64 { return min(p.join.MaxPairs(), int64(p.shape.MaxPairs)) }
 
-func (p *groupsPlan) maxMembers() int64 { return min(int64(len(p.items)), 2*p.bounds.Pairs) }
+func (p *groupsPlan) maxMembers() int64 { return min(int64(len(p.items)), 2*p.join.MaxPairs()) }
 
 func (p *groupsPlan) excerptBytes() int64 {
 	return p.maxMembers() * answer.ExcerptBytes(p.shape.ExcerptCharacters)
@@ -221,5 +181,5 @@ func (p *groupsPlan) resultBytes() int64 {
 // gatheringBytes covers the tiles' outputs, and the result that is made of them.
 func (p *groupsPlan) gatheringBytes() int64 {
 	const edgeBytes, pairBytes, itemBytes = 64, 160, 200
-	return p.bounds.Edges*edgeBytes + p.maxListed()*pairBytes + int64(len(p.items))*itemBytes + p.excerptBytes()
+	return p.join.MaxEdges()*edgeBytes + p.maxListed()*pairBytes + int64(len(p.items))*itemBytes + p.excerptBytes()
 }

@@ -22,8 +22,8 @@ const maxOverlapTiles = 64
 func (p *groupsPlan) addOverlapTiles(b *plan.Builder) error {
 	b.EndStage()
 	b.DependsOn("overlap " + overlap.Version)
-	template, longest := p.request.Measure.Template.Data, 0
-	for _, content := range p.request.Contents {
+	template, longest := p.join.Measure.Template.Data, 0
+	for _, content := range p.join.Contents {
 		longest = max(longest, len(content))
 	}
 	typical := meanSize(b.Inputs(manyItems.Role))

@@ -94,7 +94,7 @@ func (c *searchedCorpus) index(settings sketch.Settings, template distance.Templ
 	if x.Index, err = groups.BuildIndex(b, sketches); err != nil {
 		return nil, err
 	}
-	x.bytes += sketch.IndexBytes(len(sketches), sketch.CountAnchors(sketches))
+	x.bytes += sketch.IndexBytes(sketches)
 	cache.Put(x, x.bytes)
 	return x, nil
 }

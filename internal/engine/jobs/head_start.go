@@ -29,13 +29,10 @@ type headStart struct {
 func (m *Manager) startEarly(first bundle, p *plan.Plan) *sharedPlan {
 	// The job may have to wait in the queue, so its plan must not hold memory that others need.
 	const spareFactor = 3
-	if p.Ticket().Fits(spareFactor*m.config.Engine.Pool.AdmittedBytes()) != nil || m.plans.count() >= m.config.Workers {
+	if p.Ticket().Fits(spareFactor*m.config.Engine.Pool.AdmittedBytes()) != nil {
 		return nil
 	}
-	if p.Version() == plan.Provisional { // it has the inputs, and no tile to run
-		return m.plans.add(first.Job, p, nil)
-	}
-	if !m.slots.TryAcquire(1) {
+	if m.plans.count() >= m.config.Workers || !m.slots.TryAcquire(1) {
 		return nil
 	}
 	ctx, stop := context.WithCancel(m.running)

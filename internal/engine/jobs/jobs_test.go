@@ -3,7 +3,6 @@ package jobs
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -147,31 +146,6 @@ func TestShortWorkIsDoneAtOnceOrElseQueued(t *testing.T) {
 		if job.State != want || n.result(job.ID) != n.direct(request) || n.usage() > 1<<20 {
 			t.Errorf("with a patience of %d, %+v holds %d bytes", patience, job, n.usage())
 		}
-	}
-}
-
-func TestALargeIndexIsLeftToTheWorker(t *testing.T) {
-	const count, length = 64, 500_000
-	where, prose := store.Config{Folder: t.TempDir()}, testkit.Noise(1, count*length)
-	server := newNode(t, nodeConfig{store: where})
-	_, err := server.store.Put(t.Context(), "c", func(yield func(store.Entry, error) bool) {
-		for i := range count {
-			start := i*length - i%8/7*(length-10) // every eighth overlaps the one before
-			if !yield(store.Entry{Input: object.New(strconv.Itoa(i), "", prose[start:][:length])}, nil) {
-				return
-			}
-		}
-	})
-	testkit.Must(t, err)
-	request := newRequest("groups", "corpus=c&exhaustive=false&overlap=true", nil)
-	want, id := server.direct(request), server.submit(request).ID
-	if job, err := server.store.Job(t.Context(), id); err != nil || job.Version != plan.Provisional {
-		t.Errorf("the job was accepted as %q: %v", job.Version, err)
-	}
-	server.close()
-	worker := newNode(t, nodeConfig{store: where, workers: 1})
-	if worker.result(id) != want || worker.result(worker.submit(request).ID) != want {
-		t.Error("the job differs from the direct call")
 	}
 }
 

@@ -44,14 +44,7 @@ func (p *plans) get(ctx context.Context, job *store.Job) (shared *sharedPlan, er
 	shared.loading.Lock()
 	defer shared.loading.Unlock()
 	if shared.plan == nil {
-		if shared.plan, err = p.load(ctx, job); err != nil {
-			return shared, err
-		}
-	}
-	if held := shared.plan; held.Version() == plan.Provisional {
-		if shared.plan, err = held.Complete(ctx); err != nil {
-			held.Ticket().Close()
-		}
+		shared.plan, err = p.load(ctx, job)
 	}
 	return shared, err
 }

@@ -40,11 +40,12 @@ func (m *Manager) run(ctx context.Context, d delivery) error {
 	defer stop(nil)
 	go m.stopWhenNotNeeded(ctx, b, stop)
 	shared, err := m.plans.get(ctx, &job)
-	keepPlan := !b.Last || b.Version == plan.Provisional
+	keepPlan := !b.Last
 	defer func() { m.plans.release(shared, keepPlan) }()
 	if err == nil {
 		err = m.runPlanned(ctx, d, &job, shared)
 	}
+	// A plan from the request also holds the upload, so a worker's own plan may fit where this one did not.
 	if shared.headStart != nil && fault.KindOf(err) == fault.TooLarge {
 		keepPlan, err = false, errPlanAgain
 	}
@@ -219,17 +220,15 @@ func complete(ctx context.Context, tx store.Tx, d delivery) error {
 }
 
 // takeOver begins a job again under this release, once its own has stopped working on it. Sizes from two versions of a
-// codec must not meet in one result. A job that was accepted on a provisional plan has had no work yet.
+// codec must not meet in one result.
 func (m *Manager) takeOver(ctx context.Context, b bundle, p *plan.Plan) error {
 	err := m.update(ctx, b, func(tx store.Tx, job *store.Job) error {
-		if b.Version != plan.Provisional {
-			if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+2*b.Work {
-				return errOtherVersion
-			}
-			m.config.Logger.Warn("job begun again", "job", job.ID, "from", job.Version, "to", p.Version())
-			if err := tx.DeleteOutputs(job); err != nil {
-				return err
-			}
+		if m.store.Shared() && time.Since(time.UnixMilli(job.ChangedAt)) < upgradePatience+2*b.Work {
+			return errOtherVersion
+		}
+		m.config.Logger.Warn("job begun again", "job", job.ID, "from", job.Version, "to", p.Version())
+		if err := tx.DeleteOutputs(job); err != nil {
+			return err
 		}
 		_, err := m.begin(ctx, tx, job, p)
 		return err

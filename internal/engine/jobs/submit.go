@@ -103,7 +103,7 @@ func (m *Manager) runAtOnce(
 			saved += perByte * time.Duration(input.Size)
 		}
 	}
-	if p.Version() == plan.Provisional || p.TotalWork() >= saved*time.Duration(min(m.config.Workers, 2)) {
+	if p.TotalWork() >= saved*time.Duration(min(m.config.Workers, 2)) {
 		return newResult{}, false
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(m.atOncePatience)*saved)

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/ncdserver/ncdserver/internal/analysis/answer"
@@ -49,28 +48,20 @@ type Builder struct {
 
 // Build loads a task's inputs, and cuts its work into tiles. The ticket holds the plan's memory.
 func (h *Host) Build(ctx context.Context, ticket *pool.Ticket, task Task, planner Planner, direct bool) (*Plan, error) {
+	p := &Plan{host: h, ticket: ticket, kind: task.Kind, stated: task.Options.Stated()}
+	p.intake, p.warnings = task.Intake, task.Warnings
 	preparation, err := readPreparation(task.Options)
 	if err != nil {
 		return nil, err
 	}
-	b := &Builder{Options: task.Options, Preparation: preparation, Direct: direct, ctx: ctx, host: h, task: task}
-	b.plan = b.newPlan(ticket, task.Options.Stated())
-	return b.build(planner)
-}
-
-func (b *Builder) newPlan(ticket *pool.Ticket, stated options.Values) *Plan {
-	return &Plan{
-		host: b.host, ticket: ticket, kind: b.task.Kind, stated: stated,
-		intake: b.task.Intake, warnings: b.task.Warnings,
+	b := &Builder{
+		Options: task.Options, Preparation: preparation, Direct: direct,
+		ctx: ctx, host: h, task: task, plan: p,
 	}
-}
-
-func (b *Builder) build(planner Planner) (_ *Plan, err error) {
-	p := b.plan
 	if p.finisher, err = planner(b); err != nil {
 		return nil, err
 	}
-	p.finisher.ResultBytes += b.commonBytes() + b.task.intakeBytes()
+	p.finisher.ResultBytes += b.commonBytes() + task.intakeBytes()
 	if len(p.tiles) == 0 { // a job shows its progress in tiles, even where all the work is in finishing
 		b.Add(Tile{Run: func(context.Context, Outputs) ([]float64, error) { return []float64{}, nil }})
 	}
@@ -82,12 +73,12 @@ func (b *Builder) build(planner Planner) (_ *Plan, err error) {
 	for _, t := range p.tiles {
 		scratchBytes = max(scratchBytes, t.ScratchBytes)
 	}
-	if !b.Direct {
+	if !direct {
 		if err := p.checkStorable(); err != nil {
 			return nil, err
 		}
 	}
-	if err := p.ticket.Fits(scratchBytes); err != nil {
+	if err := ticket.Fits(scratchBytes); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -148,19 +139,6 @@ func (b *Builder) Add(t Tile) int {
 	b.plan.tiles = append(b.plan.tiles, t)
 	b.plan.work += t.Work
 	return len(b.plan.tiles) - 1
-}
-
-// Defer makes a job's plan provisional, where cutting its tiles would take much work and no limit will refuse them.
-// The job is accepted on this plan, which is never run. Plan.Complete has rest add all the tiles to a new one.
-func (b *Builder) Defer(cutting time.Duration, rest Planner) {
-	b.Add(Tile{Work: cutting})
-	versions := b.plan.versions
-	b.plan.complete = func(ctx context.Context) (*Plan, error) {
-		next := *b
-		next.ctx, next.plan = ctx, b.newPlan(b.plan.ticket, b.plan.stated)
-		next.plan.versions = slices.Clone(versions)
-		return next.build(rest)
-	}
 }
 
 // NextTile returns the number that the next tile will have.

@@ -87,8 +87,6 @@ type Plan struct {
 	versions []string
 	finisher Finisher
 	done     atomic.Int64
-	// complete is set by Builder.Defer.
-	complete func(context.Context) (*Plan, error)
 
 	storedMutex sync.Mutex
 	stored      Outputs
@@ -130,17 +128,8 @@ func (p *Plan) ReadsEarlier(span Span) bool {
 	return slices.ContainsFunc(p.tiles[span.From:span.To], func(t Tile) bool { return t.ReadsEarlier })
 }
 
-// Provisional is the version of a plan that serves only to accept a job.
-const Provisional = "provisional"
-
-// Complete returns the plan that takes the place of a provisional one. It has the same ticket.
-func (p *Plan) Complete(ctx context.Context) (*Plan, error) { return p.complete(ctx) }
-
 // Version names all that the outputs depend on beside the task. Outputs of different versions must not be mixed.
 func (p *Plan) Version() string {
-	if p.complete != nil {
-		return Provisional
-	}
 	// The cut follows the codecs' estimates of cost, which may change while their sizes do not.
 	cut := fmt.Sprintf("tiles %s (%d in %d ns)", tilingVersion, len(p.tiles), p.work)
 	return strings.Join(append([]string{cut, "prepare " + prepare.Version}, p.versions...), ", ")
