@@ -56,6 +56,7 @@ func (f nodeFlags) run(ctx context.Context, n node) (err error) {
 	corpora := catalog.New(data, n.mounts, config.Limits.CheckObjectSize)
 	config.Store, n.jobs.Catalog, n.handlers.Catalog = corpora, corpora, corpora
 	computer := metrics.NewEngine(config, registry)
+	machine.CalmMonitor()
 	go machine.TrimWhenIdle(ctx, computer.Pool)
 
 	n.jobs.Engine, n.jobs.Store, n.jobs.Logger, n.jobs.Metrics = computer, data, logger, registry

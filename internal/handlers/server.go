@@ -73,7 +73,10 @@ func New(config Config) (*Server, error) {
 	return s, nil
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.handler.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	growStack()
+	s.handler.ServeHTTP(w, r)
+}
 
 // Probes returns a handler for a process that takes no requests but those for its health and its metrics.
 func (s *Server) Probes() http.Handler {

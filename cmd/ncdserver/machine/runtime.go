@@ -54,6 +54,10 @@ func tuneRuntime(workers int, memoryBytes int64) {
 	}
 }
 
+// CalmMonitor makes the runtime's monitor thread wake less often. While any request runs, it would do so every 70 µs,
+// which is a twentieth of the CPU time of a short one (BenchmarkCalmMonitor).
+func CalmMonitor() { setTimerSlack(500 * time.Microsecond) }
+
 // collectAfterLarge lets the next request reuse a large one's pages. Left to itself, the collector would first let the
 // heap double into new pages, which cost far more to touch than this collection does (BenchmarkCollectAfterLarge).
 func collectAfterLarge(freedBytes int64) {

@@ -67,6 +67,24 @@ func BenchmarkBallast(b *testing.B) {
 	})
 }
 
+// BenchmarkCalmMonitor measures short requests with a pause after each, in which the monitor goes to sleep. It needs
+// CGO_ENABLED=0.
+func BenchmarkCalmMonitor(b *testing.B) {
+	x, y := testkit.Text(1, 100_000), testkit.Text(2, 100_000)
+	withAndWithout(b, func(b *testing.B, with bool) {
+		if with {
+			CalmMonitor()
+			defer setTimerSlack(50 * time.Microsecond) // Linux's default
+		}
+		before := cpuTime(b)
+		for b.Loop() {
+			serve(b, x, y)
+			time.Sleep(time.Millisecond)
+		}
+		b.ReportMetric(float64(cpuTime(b)-before)/float64(b.N), "cpu-ns/op")
+	})
+}
+
 // BenchmarkSpareThread times an empty request while every worker computes.
 func BenchmarkSpareThread(b *testing.B) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))

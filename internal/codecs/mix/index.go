@@ -92,9 +92,14 @@ func (x *index) swap(key uint32, block int) uint32 {
 	return old
 }
 
-// holds reports whether what was in key's slot has the same hash.
-func (x *index) holds(slot, key uint32) bool {
-	return (slot>>(x.bits&31)^key)<<(x.bits&31)>>(x.bits&31) <= offsetMask
+// holding returns a bit for each of at most 64 keys whose slot had the same hash. It takes no branch, which would often
+// be mispredicted.
+func (x *index) holding(slots, keys []uint32) (held uint64) {
+	shift := x.bits & 31
+	for i, key := range keys {
+		held |= (uint64(slots[i]^key<<shift) - 1<<offsetBits<<shift) >> 63 << (i & 63)
+	}
+	return held
 }
 
 // source returns where the anchor in a slot starts.
@@ -102,13 +107,11 @@ func (x *index) source(slot uint32) int {
 	return int(slot&(1<<(x.bits&31)-1))*blockBytes + int(slot>>(x.bits&31)&offsetMask)
 }
 
-// prefetchSources starts loading the bytes of data to which keys lead, given their slots.
-func (x *index) prefetchSources(keys, slots []uint32, data []byte) {
-	for i, key := range keys {
-		if x.holds(slots[i], key) {
-			at := min(x.source(slots[i]), len(data))
-			prefetch.Start(data[at:min(at+64, len(data))])
-		}
+// prefetchSources starts loading the bytes of data to which the held slots lead.
+func (x *index) prefetchSources(held uint64, slots []uint32, data []byte) {
+	for ; held != 0; held &= held - 1 {
+		at := min(x.source(slots[bits.TrailingZeros64(held)]), len(data))
+		prefetch.Start(data[at:min(at+64, len(data))])
 	}
 }
 

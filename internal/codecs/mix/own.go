@@ -76,20 +76,30 @@ func (m *ownModel) read(data []byte, a anchors, costs []uint8) {
 		}
 		batch := a.keys[m.used:end]
 		m.earlier.swapAll(slots[:len(batch)], &a, m.used)
-		if len(data) > cachedBytes {
-			m.earlier.prefetchSources(batch, slots[:], data)
-		}
-		for i, key := range batch {
-			if m.earlier.holds(slots[i], key) {
-				m.try(data, costs, a.place(m.used+i), m.earlier.source(slots[i]))
-			}
-		}
+		m.tryAll(data, costs, &a, batch, slots[:])
 		m.used = end
 	}
 	m.priceTo(data, costs, len(data))
 	if m.sequence {
 		for at := range missingPlaces(data, from, len(data)) {
 			costs[at] = 0
+		}
+	}
+}
+
+// tryAll tries each of the next keys whose slot had the same hash.
+func (m *ownModel) tryAll(data []byte, costs []uint8, a *anchors, keys, slots []uint32) {
+	var held [batchKeys / 64]uint64
+	for from := 0; from < len(keys); from += 64 {
+		held[from/64] = m.earlier.holding(slots[from:], keys[from:min(from+64, len(keys))])
+		if len(data) > cachedBytes {
+			m.earlier.prefetchSources(held[from/64], slots[from:], data)
+		}
+	}
+	for word, rest := range held {
+		for ; rest != 0; rest &= rest - 1 {
+			i := 64*word + bits.TrailingZeros64(rest)
+			m.try(data, costs, a.place(m.used+i), m.earlier.source(slots[i]))
 		}
 	}
 }

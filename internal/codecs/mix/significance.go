@@ -1,5 +1,7 @@
 package mix
 
+import "math/bits"
+
 // What y's own model predicts well agrees with x in many places, as the fixed fields of a log do. So, like a hit in
 // BLAST, a seed between other content than sequences is judged by its bits and not by its length.
 const (
@@ -29,9 +31,7 @@ func (c *cursor) dropCheapHits(g *grower) {
 			h.isTrial, c.nextTrial, cost = true, h.at+trialBytes, least
 		}
 		c.hits[uint8(kept)] = h
-		if cost >= least {
-			kept++
-		}
+		kept += int(uint(least-1-cost) >> (bits.UintSize - 1)) // a branch would often be mispredicted
 	}
 	c.found = kept
 }

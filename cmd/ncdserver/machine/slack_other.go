@@ -1,0 +1,7 @@
+//go:build !linux
+
+package machine
+
+import "time"
+
+func setTimerSlack(time.Duration) {}
