@@ -11,9 +11,9 @@ import (
 
 const (
 	// Requests past the first few at a time do without.
-	count = 8
-	// arenaBytes hold all that a pair makes of MaxUploadBytes, which is about four times as much.
-	arenaBytes     = 2 << 20
+	count      = 8
+	arenaBytes = 2 << 20
+	// MaxUploadBytes leaves room for all that a pair makes of its uploads, which is about three times as much again.
 	MaxUploadBytes = arenaBytes / 4
 	cacheLineBytes = 64
 )

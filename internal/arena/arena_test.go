@@ -35,7 +35,9 @@ func TestNoRequestSeesAnothersBytes(t *testing.T) {
 			for round := range 50 {
 				a, made := Borrow(), make([][]uint32, 4)
 				var tasks sync.WaitGroup
-				mark := func(task int) []uint32 { return slices.Repeat([]uint32{request<<8 + uint32(task+1)}, 7*round+1) }
+				mark := func(task int) []uint32 {
+					return slices.Repeat([]uint32{request<<8 + uint32(task+1)}, 7*round+1)
+				}
 				for task := range made {
 					tasks.Go(func() {
 						made[task] = Make[uint32](a, 7*round+1)

@@ -34,8 +34,8 @@ func passBMI2(words *uint64, keys *uint32, n int, shift uint) uint64
 //go:noescape
 func guessRunAVX2(tables *int16, data *uint8, n int, history uint8)
 
-// voteAVX2 counts the trigrams that end at n bytes, a multiple of 16 from 16 to 256. It reads from two bytes back.
-// It lists the slots that had no votes, and returns their number.
+// voteAVX2 counts the trigrams that end at n bytes, a multiple of 16 from 16 to 256.
+// It reads from two bytes back. It lists the slots that had no votes, and returns their number.
 //
 //go:noescape
 func voteAVX2(votes *uint32, used *uint16, data *uint8, n int) int

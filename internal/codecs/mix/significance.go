@@ -18,8 +18,8 @@ func significantWorth(y *object) int {
 	return min(significantBits*coarseBit, int(significantBytes*y.alone/coarse/int64(len(y.data)+1)))
 }
 
-// dropCheapHits keeps the trials, the long keys, and the short keys that are half significant by themselves. Most others
-// are there by chance, and each would cost a cache miss in x.
+// dropCheapHits keeps the trials, the long keys, and the short keys that are half significant by themselves. Most
+// others are there by chance, and each would cost a cache miss in x.
 func (c *cursor) dropCheapHits(g *grower) {
 	kept, least := 0, 1
 	if c.kind == shortKeys {

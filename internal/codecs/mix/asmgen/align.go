@@ -161,7 +161,8 @@ func compare() {
 	// The last vector starts early, so its first lanes count for nothing.
 	Label("last")
 	SUBQ(last, at)
-	early := Into(VPCMPGTB, Bytes("laneNumbers", func(i int) byte { return byte(i) }), Into(VPBROADCASTB, Half(VMOVQ, at)))
+	laneNumbers := Bytes("laneNumbers", func(i int) byte { return byte(i) })
+	early := Into(VPCMPGTB, laneNumbers, Into(VPBROADCASTB, Half(VMOVQ, at)))
 	MOVQ(last, at)
 	hits = agreeing()
 	tally(Into(VPANDN, hits, early), Into(VPOR, hits, early))

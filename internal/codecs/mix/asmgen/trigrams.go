@@ -10,8 +10,8 @@ import (
 func vote() {
 	TEXT("voteAVX2", 0, "func(votes *uint32, used *uint16, data *uint8, n int) int")
 	Pragma("noescape")
-	Doc("voteAVX2 counts the trigrams that end at n bytes, a multiple of 16 from 16 to 256. It reads from two bytes back.",
-		"It lists the slots that had no votes, and returns their number.")
+	Doc("voteAVX2 counts the trigrams that end at n bytes, a multiple of 16 from 16 to 256.",
+		"It reads from two bytes back. It lists the slots that had no votes, and returns their number.")
 	votes, used, data, n := Pointer("votes"), Pointer("used"), Pointer("data"), Load(Param("n"), GP64())
 	slots, before := AllocLocal(2*chunkBytes), AllocLocal(4*chunkBytes)
 	const one, unrolled = 1 << 8, 4
